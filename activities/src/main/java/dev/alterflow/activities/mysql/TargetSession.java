@@ -1,0 +1,230 @@
+package dev.alterflow.activities.mysql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.mysql.cj.jdbc.JdbcConnection;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to a target, for one thread at a time. It starts in UTC, in READ COMMITTED and
+ * with autocommit, whatever the server's defaults are, and it never reconnects. Every method throws
+ * {@link MySqlException}.
+ */
+public final class TargetSession implements AutoCloseable {
+  /** How long an answer may take before the server counts as gone. */
+  public static final Duration PATIENCE = Duration.ofSeconds(15);
+
+  private static final String OWN_MEANING =
+      "time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',"
+          + " foreign_key_checks = 1, character_set_client = utf8mb4,"
+          + " collation_connection = utf8mb4_0900_ai_ci";
+
+  /** All that a server's defaults could otherwise change under us. */
+  static final String PIN =
+      "SET "
+          + OWN_MEANING
+          + ", character_set_results = utf8mb4, autocommit = 1, completion_type = 'NO_CHAIN',"
+          + " transaction_isolation = 'READ-COMMITTED', unique_checks = 1, sql_safe_updates = 0,"
+          + " sql_big_selects = 1, sql_select_limit = 18446744073709551615, sql_auto_is_null = 0,"
+          + " sql_quote_show_create = 1, max_execution_time = 0, old_alter_table = 0,"
+          + " information_schema_stats_expiry = 0, range_optimizer_max_mem_size = 0,"
+          + " lock_wait_timeout = 5, innodb_lock_wait_timeout = 10, wait_timeout = 604800"
+          + " /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */";
+
+  private final Connection connection;
+  private final JdbcConnection driver;
+  private final Runnable discard;
+  private final boolean pooled;
+  private boolean changed;
+
+  TargetSession(Connection connection, boolean pooled, Runnable discard) throws SQLException {
+    this.connection = connection;
+    this.driver = connection.unwrap(JdbcConnection.class);
+    this.pooled = pooled;
+    this.discard = discard;
+  }
+
+  /** Opens a connection outside any pool; closing it ends all that it holds. */
+  public static TargetSession open(Login login) {
+    try {
+      Connection connection =
+          new com.mysql.cj.jdbc.Driver().connect(login.url(), login.driverProperties());
+      if (connection == null) {
+        throw new SQLException(login.address() + " is not a jdbc:mysql: URL");
+      }
+      TargetSession session = new TargetSession(connection, false, () -> {});
+      try {
+        session.execute(PIN);
+      } catch (MySqlException e) {
+        session.close();
+        throw e;
+      }
+      return session;
+    } catch (SQLException e) {
+      throw MySqlException.whileConnecting(e);
+    }
+  }
+
+  /** The id that KILL takes. */
+  public long id() {
+    return driver.getId();
+  }
+
+  /** Runs a statement and returns the rows that it matched. Without arguments, ? is plain text. */
+  public long execute(String sql, @Nullable Object... arguments) {
+    return run(sql, arguments, statement -> Math.max(0, statement.getLargeUpdateCount()));
+  }
+
+  /** Returns the whole result, which must therefore be bounded. */
+  public List<Row> query(String sql, @Nullable Object... arguments) {
+    return run(sql, arguments, TargetSession::rows);
+  }
+
+  public Optional<Row> first(String sql, @Nullable Object... arguments) {
+    return query(sql, arguments).stream().findFirst();
+  }
+
+  /** Runs a query that always gives a row. */
+  public Row one(String sql, @Nullable Object... arguments) {
+    return first(sql, arguments).orElseThrow();
+  }
+
+  /** Runs a statement that changes the session, which is put right before it is used again. */
+  public void change(String sql) {
+    changed = true;
+    execute(sql);
+  }
+
+  /** Runs a user's statement in the session and the database in which it has its meaning. */
+  public void executeAs(SessionSettings settings, @Nullable String database, String sql) {
+    if (database != null) {
+      execute("USE " + Quote.identifier(database));
+    }
+    // The driver always sends UTF-8, so another client character set would garble all but ASCII.
+    String named = requireNonNullElse(settings.characterSet(), "utf8mb4");
+    boolean harmless = named.startsWith("utf8") || sql.chars().allMatch(c -> c < 128);
+    changed = true;
+    execute(
+        "SET sql_mode = ?, time_zone = ?, foreign_key_checks = ?, character_set_client = ?, "
+            + (settings.collation() == null ? "character_set_connection" : "collation_connection")
+            + " = ?",
+        settings.sqlMode(),
+        settings.timeZone(),
+        settings.foreignKeyChecks() ? 1 : 0,
+        harmless ? named : "utf8mb4",
+        requireNonNullElse(settings.collation(), named));
+    try {
+      execute(sql);
+    } finally {
+      if (!driver.getSession().isClosed()) {
+        restoreMeaning();
+      }
+    }
+  }
+
+  /** Sets how long an answer may take; zero is for ever, and then someone else must watch. */
+  public void patience(Duration limit) {
+    try {
+      connection.setNetworkTimeout(Runnable::run, (int) limit.toMillis());
+    } catch (SQLException e) {
+      throw new MySqlException(e);
+    }
+  }
+
+  /** Cuts the connection. Safe from any thread. */
+  public void abort() {
+    try {
+      driver.abort(Runnable::run);
+    } catch (SQLException e) {
+      throw new MySqlException(e);
+    }
+  }
+
+  /** Ends the session's transaction and locks. Never fails: what is in doubt is thrown away. */
+  @Override
+  public void close() {
+    try (connection) {
+      if (pooled && !putRight()) {
+        discard.run();
+      }
+    } catch (SQLException e) {
+      discard.run();
+    }
+  }
+
+  private boolean putRight() throws SQLException {
+    try {
+      if (changed) {
+        execute("ROLLBACK");
+        execute("UNLOCK TABLES");
+        execute(PIN + ", @released = RELEASE_ALL_LOCKS()");
+      }
+      return !driver.isClosed();
+    } catch (MySqlException e) {
+      return false;
+    }
+  }
+
+  /** A failure here must not pass for the failure of the statement before, which took effect. */
+  private void restoreMeaning() {
+    try {
+      execute("SET " + OWN_MEANING);
+    } catch (MySqlException e) {
+      abort();
+    }
+  }
+
+  private <T> T run(String sql, @Nullable Object[] arguments, Reading<T> reading) {
+    try {
+      if (arguments.length == 0) {
+        try (java.sql.Statement statement = connection.createStatement()) {
+          statement.setEscapeProcessing(false);
+          statement.execute(sql);
+          return reading.read(statement);
+        }
+      }
+      try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        for (int i = 0; i < arguments.length; i++) {
+          statement.setObject(i + 1, arguments[i]);
+        }
+        statement.execute();
+        return reading.read(statement);
+      }
+    } catch (SQLException e) {
+      throw new MySqlException(e);
+    }
+  }
+
+  private static List<Row> rows(java.sql.Statement statement) throws SQLException {
+    try (ResultSet result = statement.getResultSet()) {
+      ResultSetMetaData columns = result.getMetaData();
+      List<String> labels = new ArrayList<>();
+      for (int i = 1; i <= columns.getColumnCount(); i++) {
+        labels.add(columns.getColumnLabel(i).toLowerCase(Locale.ROOT));
+      }
+      List<Row> rows = new ArrayList<>();
+      while (result.next()) {
+        List<byte @Nullable []> values = new ArrayList<>(labels.size());
+        for (int i = 1; i <= labels.size(); i++) {
+          values.add(result.getBytes(i));
+        }
+        rows.add(new Row(labels, values));
+      }
+      return rows;
+    }
+  }
+
+  private interface Reading<T> {
+    T read(java.sql.Statement statement) throws SQLException;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.alterflow.api;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One statement on its way through Alterflow. */
+public record Job(
+    long id,
+    String submissionId,
+    String target,
+    @Nullable String database,
+    String sql,
+    JobOptions options,
+    String submittedBy,
+    String type,
+    List<NamedObject> objects,
+    JobState state,
+    @Nullable String step,
+    String schemaState,
+    @Nullable String queue,
+    @Nullable String method,
+    List<Long> blockedBy,
+    @Nullable WaitingFor waitingFor,
+    @Nullable Progress progress,
+    List<Warning> warnings,
+    @Nullable Problem error,
+    @Nullable Long schemaVersion,
+    @Nullable Instant revertibleUntil,
+    @Nullable Long revertOf,
+    String workflowId,
+    @Nullable String workflowUrl,
+    Instant createdAt,
+    @Nullable Instant startedAt,
+    @Nullable Instant finishedAt) {}

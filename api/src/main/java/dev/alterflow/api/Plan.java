@@ -1,0 +1,18 @@
+package dev.alterflow.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement would do if it were submitted now. With an error, there is no method. */
+public record Plan(
+    String sql,
+    @Nullable String method,
+    @Nullable String reason,
+    long rowsEstimated,
+    long extraBytes,
+    @Nullable String before,
+    @Nullable String after,
+    boolean revertible,
+    List<Long> blockedBy,
+    List<Warning> warnings,
+    @Nullable Problem error) {}

@@ -1,0 +1,7 @@
+package dev.alterflow.api;
+
+/** How a target orders its jobs. */
+public enum SchedulingMode implements WireName {
+  CONCURRENT,
+  QUEUE
+}

@@ -1,0 +1,98 @@
+package dev.alterflow.server.cli;
+
+import static picocli.CommandLine.ScopeType.INHERIT;
+
+import dev.alterflow.api.AlterflowClient;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.NodeUnreachableException;
+import dev.alterflow.api.Problem;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** One run of the command line: the flags that every command has, its output and its node. */
+final class Invocation {
+  static final String DEFAULT_URL = "http://127.0.0.1:8080";
+
+  @Option(
+      names = "--json",
+      scope = INHERIT,
+      order = 97,
+      description = "Print one JSON document; all else goes to standard error.")
+  boolean json;
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      scope = INHERIT,
+      order = 98,
+      description = "The node to call, in place of ALTERFLOW_URL.")
+  @Nullable String url;
+
+  private final Shell shell;
+  private final Output out;
+  private final Output err;
+
+  Invocation(Shell shell) {
+    this.shell = shell;
+    this.out = new Output(shell.out());
+    this.err = new Output(shell.err());
+  }
+
+  Shell shell() {
+    return shell;
+  }
+
+  Output out() {
+    return out;
+  }
+
+  Output err() {
+    return err;
+  }
+
+  /** Where words for a person go. */
+  Output words() {
+    return json ? err : out;
+  }
+
+  AlterflowClient connect() {
+    String address = url != null ? url : shell.variable("ALTERFLOW_URL").orElse(DEFAULT_URL);
+    try {
+      return new AlterflowClient(new URI(address), shell.variable("ALTERFLOW_TOKEN").orElse(null));
+    } catch (URISyntaxException e) {
+      throw new AlterflowException(
+          ErrorCode.INVALID_REQUEST,
+          "The node's URL must look like " + DEFAULT_URL + ". Check ALTERFLOW_URL or --url");
+    }
+  }
+
+  /** Prints a command's result, as JSON or in words. */
+  void answer(Object document, Consumer<Output> inWords) {
+    if (json) {
+      out.json(document);
+    } else {
+      inWords.accept(out);
+    }
+  }
+
+  ExitStatus report(AlterflowException failure) {
+    Problem problem = failure.problem();
+    if (json) {
+      out.json(Map.of("error", problem));
+    }
+    err.line("alterflow: " + JobText.problem(problem));
+    if (failure.is(ErrorCode.UNAUTHENTICATED)) {
+      err.line("The command line takes its token from ALTERFLOW_TOKEN.");
+    } else if (failure instanceof NodeUnreachableException
+        && url == null
+        && shell.variable("ALTERFLOW_URL").isEmpty()) {
+      err.line("If the node is elsewhere, set ALTERFLOW_URL.");
+    }
+    return failure.is(ErrorCode.UNAVAILABLE) ? ExitStatus.UNREACHABLE : ExitStatus.REFUSED;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.alterflow.server.cli;
+
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Problem;
+import dev.alterflow.api.WaitingFor;
+import dev.alterflow.api.Warning;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Turns successive looks at jobs into lines that each tell something new. */
+final class JobLog {
+  /** Keeps a day's copy to a few thousand lines, and shows a CI system that the step is alive. */
+  private static final Duration REPEAT_AFTER = Duration.ofSeconds(15);
+
+  /** A failure early in a long script cancels all the rest, which must not bury the failure. */
+  private static final int SKIPPED_JOBS_NAMED = 10;
+
+  private static final int STATEMENT_COLUMNS = 100;
+
+  private final boolean withProgress;
+  private final Map<Long, Told> told = new HashMap<>();
+  private final Map<Long, Set<Warning>> warned = new HashMap<>();
+  private final Set<Long> finished = new HashSet<>();
+  private int skipped;
+
+  private record Told(String situation, Instant at) {}
+
+  /** Without progress, only warnings, endings and states that need a person are told. */
+  JobLog(boolean withProgress) {
+    this.withProgress = withProgress;
+  }
+
+  List<String> news(List<Job> jobs, Instant now) {
+    List<String> lines = new ArrayList<>();
+    long firstId = jobs.get(0).id();
+    for (Job job : jobs) {
+      if (finished.contains(job.id())) {
+        continue;
+      }
+      if (job.state().isFinal()) {
+        finished.add(job.id());
+        addEnding(job, lines);
+      } else if (job.state().isSettled() || (withProgress && !awaitsItsTurn(job, firstId))) {
+        addSituation(job, now, lines);
+      }
+      for (Warning warning : job.warnings()) {
+        if (warned.computeIfAbsent(job.id(), id -> new HashSet<>()).add(warning)) {
+          lines.add("Job " + job.id() + " warning: " + JobText.warning(warning));
+        }
+      }
+    }
+    return lines;
+  }
+
+  /** Waiting behind the script's own jobs is no news, unlike waiting for someone else's. */
+  private static boolean awaitsItsTurn(Job job, long firstId) {
+    return job.state() == JobState.QUEUED
+        && job.blockedBy().stream().allMatch(id -> id >= firstId)
+        && (job.waitingFor() == null || !job.blockedBy().isEmpty());
+  }
+
+  private void addEnding(Job job, List<String> lines) {
+    Problem error = job.error();
+    if (error != null && error.is(ErrorCode.DEPENDENCY_FAILED) && ++skipped > SKIPPED_JOBS_NAMED) {
+      return;
+    }
+    lines.add(head(job) + ": " + statement(job));
+    if (error != null) {
+      lines.add("Job " + job.id() + " error: " + JobText.problem(error));
+    }
+  }
+
+  private void addSituation(Job job, Instant now, List<String> lines) {
+    // A wait's message holds figures that change at every look, so only its code counts.
+    WaitingFor wait = job.waitingFor();
+    String situation = head(job) + job.blockedBy() + (wait == null ? "" : wait.code());
+    Told last = told.get(job.id());
+    boolean due =
+        last == null
+            || !last.situation().equals(situation)
+            || (withProgress
+                && job.state() == JobState.RUNNING
+                && !now.isBefore(last.at().plus(REPEAT_AFTER)));
+    if (!due) {
+      return;
+    }
+    told.put(job.id(), new Told(situation, now));
+    List<String> facts = new ArrayList<>();
+    if (job.progress() != null) {
+      facts.add(JobText.progress(job, job.progress()));
+    }
+    JobText.obstacle(job).ifPresent(facts::add);
+    if (last == null) {
+      facts.add(statement(job));
+    }
+    lines.add(head(job) + (facts.isEmpty() ? "" : ": " + String.join("; ", facts)));
+  }
+
+  private static String head(Job job) {
+    return "Job " + job.id() + " " + JobText.status(job);
+  }
+
+  private static String statement(Job job) {
+    return Text.shorten(JobText.statement(job.sql()), STATEMENT_COLUMNS);
+  }
+}

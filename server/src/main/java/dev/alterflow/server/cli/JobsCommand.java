@@ -1,0 +1,110 @@
+package dev.alterflow.server.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobFilter;
+import dev.alterflow.api.JobState;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = "List jobs, newest first.",
+    footer = {
+      "  alterflow jobs --state running",
+      "  alterflow jobs -d shop --table orders --limit 100"
+    })
+final class JobsCommand implements Callable<Integer> {
+  private static final int COLUMNS_IN_A_PIPE = 200;
+
+  private final Invocation invocation;
+
+  @Option(
+      names = {"-t", "--target"},
+      paramLabel = "TARGET",
+      description = "Only those on this MySQL server.")
+  @Nullable String target;
+
+  @Option(
+      names = {"-d", "--database"},
+      paramLabel = "DATABASE",
+      description = "Only those in this schema.")
+  @Nullable String database;
+
+  @Option(names = "--table", paramLabel = "NAME", description = "Only those that name this table.")
+  @Nullable String table;
+
+  @Option(
+      names = "--state",
+      paramLabel = "STATE",
+      completionCandidates = Choices.States.class,
+      description = "Only those in this state: ${COMPLETION-CANDIDATES}.")
+  @Nullable JobState state;
+
+  @Option(names = "--submission", paramLabel = "ID", description = "Only those of one script.")
+  @Nullable String submission;
+
+  @Option(names = "--before", paramLabel = "ID", description = "Only those older than this job.")
+  @Nullable Long before;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "How many, up to " + JobFilter.MAX_LIMIT + "; by default ${DEFAULT-VALUE}.")
+  int limit = 20;
+
+  JobsCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() {
+    JobFilter filter = new JobFilter(target, database, table, state, submission, before, limit);
+    List<Job> jobs = invocation.connect().jobs(filter);
+    invocation.answer(Map.of("jobs", jobs), out -> print(out, jobs));
+    return ExitStatus.DONE.code();
+  }
+
+  private void print(Output out, List<Job> jobs) {
+    if (jobs.isEmpty()) {
+      out.line("No jobs.");
+      return;
+    }
+    Instant now = Instant.now();
+    Table rows = new Table().row("ID", "STATE", "METHOD", "TARGET", "DATABASE", "AGE", "STATEMENT");
+    for (Job job : jobs) {
+      rows.row(
+          Long.toString(job.id()),
+          job.state().wireName() + remark(job),
+          requireNonNullElse(job.method(), "-"),
+          job.target(),
+          requireNonNullElse(job.database(), "-"),
+          Quantities.duration(
+              Duration.between(job.createdAt(), now).truncatedTo(ChronoUnit.SECONDS)),
+          JobText.statement(job.sql()));
+    }
+    rows.print(
+        out, invocation.shell().screen().get().map(Screen::columns).orElse(COLUMNS_IN_A_PIPE));
+    if (jobs.size() == limit) {
+      invocation.err().line("For older jobs, add --before " + jobs.get(jobs.size() - 1).id());
+    }
+  }
+
+  private static String remark(Job job) {
+    if (job.state().isFinal()) {
+      return "";
+    }
+    if (!job.blockedBy().isEmpty()) {
+      return " behind " + job.blockedBy().get(0);
+    }
+    return (job.progress() == null ? "" : " " + JobText.percent(job.progress()))
+        + (job.waitingFor() == null ? "" : " (" + job.waitingFor().code() + ")");
+  }
+}

@@ -1,0 +1,91 @@
+package dev.alterflow.server.cli;
+
+import dev.alterflow.api.AlterflowClient;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.NodeUnreachableException;
+import dev.alterflow.api.Submission;
+import java.net.ConnectException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    customSynopsis = "alterflow submit [OPTIONS] (SQL | -f FILE | -)",
+    description = {
+      "Run DDL statements, and watch them until they end or one is ready.",
+      "Ctrl-C stops the watching, not the jobs."
+    },
+    footer = {
+      "  alterflow submit -d shop 'ALTER TABLE orders ADD INDEX (created_at)'",
+      "  alterflow submit -d shop -f migration.sql --key release-42 --timeout 30m",
+      "  alterflow submit -d shop --cut-over manual --detach - < migration.sql"
+    })
+final class SubmitCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Mixin ScriptFlags script = new ScriptFlags();
+  @Mixin WatchFlags watch = new WatchFlags();
+
+  @Option(
+      names = "--key",
+      paramLabel = "KEY",
+      order = 10,
+      description = "Run again with the same key, the command picks up the same jobs.")
+  @Nullable String key;
+
+  @Option(names = "--detach", order = 11, description = "Return once the jobs are accepted.")
+  boolean detach;
+
+  SubmitCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() {
+    Submission submission = script.submission(invocation.shell());
+    AlterflowClient client = invocation.connect();
+    try (Interruption interruption = new Interruption()) {
+      List<Job> jobs;
+      try {
+        jobs = client.submit(submission, key);
+      } catch (NodeUnreachableException e) {
+        return reportUnknownOutcome(e).code();
+      }
+      invocation.words().line(accepted(jobs));
+      if (detach || jobs.isEmpty()) {
+        invocation.answer(Map.of("jobs", jobs), out -> {});
+        return ExitStatus.DONE.code();
+      }
+      return new Watch(invocation, client, watch, jobs)
+          .run(interruption, last -> Map.of("jobs", last))
+          .code();
+    }
+  }
+
+  private ExitStatus reportUnknownOutcome(NodeUnreachableException failure) {
+    ExitStatus status = invocation.report(failure);
+    if (!(failure.getCause() instanceof ConnectException)) {
+      invocation
+          .err()
+          .line(
+              "The script may have been accepted all the same. "
+                  + (key == null
+                      ? "Look at 'alterflow jobs' before you submit it again."
+                      : "It is safe to run this command again."));
+    }
+    return status;
+  }
+
+  private static String accepted(List<Job> jobs) {
+    if (jobs.size() <= 1) {
+      return jobs.isEmpty()
+          ? "There is nothing to run."
+          : "Accepted as job " + jobs.get(0).id() + ".";
+    }
+    return "Accepted as jobs " + jobs.get(0).id() + " to " + jobs.get(jobs.size() - 1).id() + ".";
+  }
+}

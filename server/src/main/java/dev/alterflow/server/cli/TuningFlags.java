@@ -1,0 +1,34 @@
+package dev.alterflow.server.cli;
+
+import dev.alterflow.api.CutOverMode;
+import dev.alterflow.api.JobPatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that can also change while a job runs. */
+final class TuningFlags {
+  @Option(
+      names = "--cut-over",
+      paramLabel = "WHEN",
+      order = 30,
+      completionCandidates = Choices.CutOverModes.class,
+      description = "auto, or manual to hold the finished copy until 'alterflow cut-over'.")
+  @Nullable CutOverMode cutOver;
+
+  @Option(names = "--threads", paramLabel = "N", order = 31, description = "Copy connections.")
+  @Nullable Integer threads;
+
+  @Option(names = "--batch-size", paramLabel = "N", order = 32, description = "Rows in a chunk.")
+  @Nullable Integer batchSize;
+
+  @Option(
+      names = "--max-rows-per-second",
+      paramLabel = "N",
+      order = 33,
+      description = "Limit the backfill; 0 means no limit.")
+  @Nullable Long maxRowsPerSecond;
+
+  JobPatch patch() {
+    return new JobPatch(threads, batchSize, maxRowsPerSecond, cutOver);
+  }
+}

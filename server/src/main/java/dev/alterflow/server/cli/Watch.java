@@ -1,0 +1,156 @@
+package dev.alterflow.server.cli;
+
+import dev.alterflow.api.AlterflowClient;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobState;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Follows jobs until they end, one is ready, or the user's patience ends. */
+final class Watch {
+  /** Small jobs end within this, so the first looks come quickly. */
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
+
+  /** A job's progress is itself up to two seconds old. */
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+
+  /** Outlasts a node's redeployment or a failover of the metadata server. */
+  private static final Duration OUTAGE_LIMIT = Duration.ofMinutes(5);
+
+  private final Invocation invocation;
+  private final WatchFlags flags;
+  private final WatchedJobs jobs;
+  private final ProgressView view;
+  private @Nullable Outage outage;
+
+  private record Outage(long startNanos, AlterflowException failure) {
+    Duration length() {
+      return Duration.ofNanos(System.nanoTime() - startNanos);
+    }
+  }
+
+  Watch(Invocation invocation, AlterflowClient client, WatchFlags flags, List<Job> first) {
+    this.invocation = invocation;
+    this.flags = flags;
+    this.jobs = new WatchedJobs(first, client::jobs, client::job);
+    this.view = new ProgressView(invocation);
+  }
+
+  /** Watches, sums up, and with {@code --json} prints that document of the jobs. */
+  ExitStatus run(Interruption interruption, Function<List<Job>, Object> document) {
+    if (flags.timeout != null) {
+      interruption.after(flags.timeout);
+    }
+    try {
+      follow();
+    } finally {
+      view.close();
+    }
+    List<Job> last = jobs.all();
+    ExitStatus status = status(last);
+    sumUp(last, status);
+    if (invocation.json) {
+      invocation.out().json(document.apply(last));
+    }
+    return status;
+  }
+
+  private void follow() {
+    view.show(jobs.all());
+    Duration pause = FIRST_PAUSE;
+    while (!isOver() && sleep(pause)) {
+      int before = jobs.unfinished();
+      refresh();
+      view.show(jobs.all());
+      // A whole page that ended means that more have, as after a failure early in a long script.
+      pause =
+          before - jobs.unfinished() >= WatchedJobs.PAGE
+              ? FIRST_PAUSE
+              : Collections.min(List.of(pause.plus(pause.dividedBy(4)), LONGEST_PAUSE));
+      if (outage != null && outage.length().compareTo(OUTAGE_LIMIT) > 0) {
+        return;
+      }
+    }
+  }
+
+  private void refresh() {
+    try {
+      jobs.refresh();
+      if (outage != null) {
+        view.note("The node answers again.");
+        outage = null;
+      }
+    } catch (AlterflowException e) {
+      if (!e.is(ErrorCode.UNAVAILABLE) && !e.is(ErrorCode.INTERNAL)) {
+        throw e;
+      }
+      if (outage == null && !Thread.currentThread().isInterrupted()) {
+        view.note(e.problem().message() + ". Still trying.");
+        outage = new Outage(System.nanoTime(), e);
+      }
+    }
+  }
+
+  private boolean isOver() {
+    return jobs.unfinished() == 0
+        || (!flags.untilDone && jobs.all().stream().anyMatch(job -> job.state() == JobState.READY));
+  }
+
+  private ExitStatus status(List<Job> last) {
+    if (!isOver()) {
+      return outage == null ? ExitStatus.STILL_GOING : ExitStatus.UNREACHABLE;
+    }
+    boolean failed =
+        last.stream()
+            .anyMatch(job -> job.state() == JobState.FAILED || job.state() == JobState.CANCELLED);
+    return failed ? ExitStatus.FAILED : ExitStatus.DONE;
+  }
+
+  private void sumUp(List<Job> last, ExitStatus status) {
+    Output out = invocation.words();
+    Job first = last.get(0);
+    if (last.size() > 1) {
+      out.line(JobText.tally(last) + ".");
+    } else if (first.revertibleUntil() != null) {
+      out.line(
+          "To undo it until %s: alterflow revert %s"
+              .formatted(Quantities.time(first.revertibleUntil()), first.id()));
+    }
+    List<Long> failed = idsIn(last, JobState.FAILED);
+    if (last.size() > 1 && !failed.isEmpty()) {
+      out.line("Failed: " + JobText.ids(failed) + ". See: alterflow show " + failed.get(0));
+    }
+    for (long id : idsIn(last, JobState.READY)) {
+      out.line("Job " + id + " has not changed its table yet. To swap: alterflow cut-over " + id);
+    }
+    if (status == ExitStatus.UNREACHABLE && outage != null) {
+      invocation.err().line("alterflow: " + JobText.problem(outage.failure().problem()));
+    }
+    if (!isOver()) {
+      out.line(
+          "Stopped watching; %s on. To watch again: alterflow watch %s%s"
+              .formatted(
+                  jobs.unfinished() == 1 ? "the job goes" : "the jobs go",
+                  first.id(),
+                  last.size() > 1 ? " --script" : ""));
+    }
+  }
+
+  private static List<Long> idsIn(List<Job> jobs, JobState state) {
+    return jobs.stream().filter(job -> job.state() == state).map(Job::id).toList();
+  }
+
+  private static boolean sleep(Duration pause) {
+    try {
+      Thread.sleep(pause.toMillis());
+      return true;
+    } catch (InterruptedException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.alterflow.server.cli;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How long a command stays with its jobs. */
+final class WatchFlags {
+  @Option(
+      names = "--timeout",
+      paramLabel = "DURATION",
+      order = 12,
+      description = "Stop watching after 90s, 10m or 1h30m, with status 4. The jobs go on.")
+  @Nullable Duration timeout;
+
+  @Option(
+      names = "--until-done",
+      order = 13,
+      description = "Keep watching while a job is ready, so that status 0 means done.")
+  boolean untilDone;
+}

@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# The test suite and the soak. The tests start and stop their own servers.
+: "${root:?}"
+
+provide_test_servers() {
+  require_build_tools
+  provide_mysql
+  provide_temporal
+  provide_time_zones
+}
+
+# Adds up the closing line that Surefire prints for each module.
+print_totals() {
+  awk -F '[:,] *' '
+    /Tests run: [0-9]+, Failures: [0-9]+, Errors: [0-9]+, Skipped: [0-9]+$/ {
+      run += $2; failures += $4; errors += $6; skipped += $8
+    }
+    END {
+      printf "Tests run: %d, Failures: %d, Errors: %d, Skipped: %d\n", run, failures, errors, skipped
+    }
+  ' "$1"
+}
+
+run_tests() {
+  local log=$root/.dev/test.log status=0
+  provide_test_servers
+  provide_browser
+  mkdir -p "$root/.dev"
+  cd "$root" || exit
+  # Error Prone sees only what is compiled, so no class of an earlier build may be left.
+  mvn --batch-mode --no-transfer-progress -Pchecks clean verify "$@" 2>&1 | tee "$log" || status=$?
+  print_totals "$log"
+  return "$status"
+}
+
+run_soak() {
+  if (($# > 2)) || ! [[ ${1:-} =~ ^([1-9][0-9]{0,5})([smh])$ ]]; then
+    fail "Usage: ./dev soak DURATION [SEED], with a duration such as 90s, 20m or 2h."
+  fi
+  local seconds=${BASH_REMATCH[1]}
+  case ${BASH_REMATCH[2]} in
+    m) seconds=$((seconds * 60)) ;;
+    h) seconds=$((seconds * 3600)) ;;
+  esac
+  [[ ${2:-} =~ ^[0-9]{0,18}$ ]] || fail "The seed must be a number of up to 18 digits, not '$2'."
+  provide_test_servers
+  cd "$root" || exit
+  ALTERFLOW_SOAK_SECONDS=$seconds ALTERFLOW_TEST_SEED=${2:-$((RANDOM * 32768 + RANDOM))} \
+    mvn --batch-mode --no-transfer-progress test -Dtest=RandomChangesTest
+}

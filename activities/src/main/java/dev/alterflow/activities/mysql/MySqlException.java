@@ -12,6 +12,7 @@ import java.util.Set;
 public final class MySqlException extends RuntimeException {
   public static final int UNKNOWN_DATABASE = 1049;
   public static final int DUPLICATE_ENTRY = 1062;
+  public static final int SYNTAX_ERROR = 1064;
   public static final int NO_SUCH_THREAD = 1094;
   public static final int NO_SUCH_TABLE = 1146;
   public static final int LOCK_WAIT_TIMEOUT = 1205;
@@ -20,6 +21,9 @@ public final class MySqlException extends RuntimeException {
 
   /** Too many connections, shutdown, a killed or timed-out session, offline mode. */
   private static final Set<Integer> SERVER_AWAY = Set.of(1040, 1053, 1203, 1927, 3032, 3169, 4031);
+
+  /** A missing privilege on a schema, a table, a column or the server. */
+  private static final Set<Integer> ACCESS_DENIED = Set.of(1044, 1142, 1143, 1227);
 
   private final int errno;
   private final boolean connectionLoss;
@@ -59,6 +63,11 @@ public final class MySqlException extends RuntimeException {
   /** Whether the statement had no effect for want of a lock, and may simply be tried again. */
   public boolean isContention() {
     return errno == LOCK_WAIT_TIMEOUT || errno == DEADLOCK || errno == QUERY_INTERRUPTED;
+  }
+
+  /** Whether the account lacks a privilege for the statement. */
+  public boolean isAccessDenied() {
+    return ACCESS_DENIED.contains(errno);
   }
 
   /** Whether the error says nothing about the statement itself. */

@@ -1,0 +1,137 @@
+package dev.alterflow.activities.preflight;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.api.TargetCheck;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** Compares the account's privileges with those that {@link Grant} lists. */
+final class GrantsCheck {
+  /** Stands for every working schema: only a pattern or a global grant covers it. */
+  private static final String ANY_WORKING_SCHEMA = Target.WORKING_PREFIX + "0_any";
+
+  private static final List<Grant> GLOBAL =
+      List.of(
+          Grant.LOG_STREAM, Grant.LOG_POSITION, Grant.INNODB_STATE, Grant.PREPARED_TRANSACTIONS);
+  private static final List<Grant> OPTIONAL =
+      List.of(Grant.ROUTINE_TEXT, Grant.DEFINERS, Grant.SYSTEM_DEFINERS);
+
+  private GrantsCheck() {}
+
+  static List<TargetCheck> all(Server server) {
+    List<TargetCheck> checks = forEverySchema(server);
+    checks.add(inSomeSchema(server, Grant.TABLES));
+    checks.add(optional(inSomeSchema(server, Grant.PROGRAMS)));
+    OPTIONAL.stream()
+        .filter(grant -> !grant.privileges(server.facts().version()).isEmpty())
+        .forEach(grant -> checks.add(optional(global(server, grant))));
+    return checks;
+  }
+
+  static List<TargetCheck> forCopy(Server server, String schema) {
+    List<TargetCheck> checks = forEverySchema(server);
+    checks.add(inSchema(server, name(Grant.TABLES), schema));
+    return checks;
+  }
+
+  private static List<TargetCheck> forEverySchema(Server server) {
+    List<TargetCheck> checks = new ArrayList<>();
+    GLOBAL.forEach(grant -> checks.add(global(server, grant)));
+    checks.add(locks(server));
+    checks.add(inSchema(server, "grant:control_schema", Target.CONTROL_SCHEMA));
+    checks.add(workingSchemas(server));
+    return checks;
+  }
+
+  private static TargetCheck global(Server server, Grant grant) {
+    Privileges held = server.privileges();
+    boolean implied =
+        switch (grant) {
+          case LOG_POSITION, DEFINERS -> held.hasGlobal("SUPER");
+          case ROUTINE_TEXT -> held.hasGlobal("SELECT");
+          default -> false;
+        };
+    List<String> missing =
+        missing(server, grant, privilege -> implied || held.hasGlobal(privilege));
+    return outcome(name(grant), grant, missing, "", grant.statement(server));
+  }
+
+  /** Tried rather than looked up, because grants on the single tables do as well. */
+  private static TargetCheck locks(Server server) {
+    boolean readable =
+        server
+            .ifPermitted(
+                "SELECT 1 FROM performance_schema.metadata_locks, performance_schema.threads LIMIT 0")
+            .isPresent();
+    return outcome(
+        name(Grant.LOCKS),
+        Grant.LOCKS,
+        readable ? List.of() : List.of("SELECT"),
+        " on performance_schema",
+        Grant.LOCKS.statement(server));
+  }
+
+  private static TargetCheck inSchema(Server server, String name, String schema) {
+    Privileges held = server.privileges();
+    List<String> missing = missing(server, Grant.TABLES, privilege -> held.has(privilege, schema));
+    // All of them: a grant on the schema itself hides what a pattern gave.
+    String fix = held.grantOn(Grant.TABLES.privileges(server.facts().version()), schema);
+    return outcome(name, Grant.TABLES, missing, " on " + schema, fix);
+  }
+
+  private static TargetCheck workingSchemas(Server server) {
+    Privileges held = server.privileges();
+    return outcome(
+        "grant:working_schemas",
+        Grant.TABLES,
+        missing(server, Grant.TABLES, privilege -> held.has(privilege, ANY_WORKING_SCHEMA)),
+        " on the schemas named " + Target.WORKING_PREFIX + "...",
+        held.grantOnPrefix(
+            Grant.TABLES.privileges(server.facts().version()), Target.WORKING_PREFIX));
+  }
+
+  /** Which schemas jobs will name is not known yet, so this says where the grant holds. */
+  private static TargetCheck inSomeSchema(Server server, Grant grant) {
+    List<String> places =
+        server.privileges().placesWith(grant.privileges(server.facts().version()));
+    return places.isEmpty()
+        ? Outcome.failed(
+            name(grant),
+            "The account lacks the privileges " + grant.purpose() + " in any schema of yours",
+            grant.statement(server))
+        : Outcome.passed(
+            name(grant),
+            "The account has the privileges "
+                + grant.purpose()
+                + " in "
+                + String.join(", ", places));
+  }
+
+  private static List<String> missing(Server server, Grant grant, Predicate<String> held) {
+    return grant.privileges(server.facts().version()).stream().filter(held.negate()).toList();
+  }
+
+  private static TargetCheck outcome(
+      String name, Grant grant, List<String> missing, String where, String fix) {
+    return missing.isEmpty()
+        ? Outcome.passed(name, "The account has the privileges" + where + " " + grant.purpose())
+        : Outcome.failed(
+            name,
+            "The account needs " + String.join(", ", missing) + where + " " + grant.purpose(),
+            fix);
+  }
+
+  private static TargetCheck optional(TargetCheck check) {
+    return check.ok()
+        ? check
+        : Outcome.limited(check.name(), check.message(), requireNonNull(check.fix()));
+  }
+
+  private static String name(Grant grant) {
+    return "grant:" + grant.name().toLowerCase(Locale.ROOT);
+  }
+}

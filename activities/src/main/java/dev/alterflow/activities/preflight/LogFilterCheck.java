@@ -1,0 +1,54 @@
+package dev.alterflow.activities.preflight;
+
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.api.TargetCheck;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** A filter that hides a schema from the log would hide a copy's markers or the table's changes. */
+final class LogFilterCheck {
+  private static final String NAME = "log_filters";
+  private static final int RENAMED_IN = 80200;
+
+  private LogFilterCheck() {}
+
+  static TargetCheck run(Server server, List<String> schemas) {
+    Optional<List<Row>> status =
+        server.ifPermitted(
+            server.facts().version() >= RENAMED_IN
+                ? "SHOW BINARY LOG STATUS"
+                : "SHOW MASTER STATUS");
+    if (status.isEmpty()) {
+      return Outcome.failed(
+          NAME,
+          "The account cannot read the binary log's filters",
+          Grant.LOG_POSITION.statement(server));
+    }
+    for (Row row : status.get()) {
+      String only = row.text("binlog_do_db");
+      for (String schema : schemas) {
+        if (!only.isEmpty() && !lists(server, only, schema)) {
+          return hidden(schema, "with binlog-do-db=" + schema + " as well");
+        }
+        if (only.isEmpty() && lists(server, row.text("binlog_ignore_db"), schema)) {
+          return hidden(schema, "without binlog-ignore-db=" + schema);
+        }
+      }
+    }
+    return Outcome.passed(
+        NAME, "No filter keeps " + String.join(" or ", schemas) + " out of the log");
+  }
+
+  private static boolean lists(Server server, String list, String schema) {
+    UnaryOperator<String> fold =
+        name -> server.facts().foldsNames() ? name.toLowerCase(Locale.ROOT) : name;
+    return fold.apply("," + list + ",").contains(fold.apply("," + schema + ","));
+  }
+
+  private static TargetCheck hidden(String schema, String how) {
+    return Outcome.failed(
+        NAME, "The binary log leaves out " + schema + "; restart the server " + how, null);
+  }
+}

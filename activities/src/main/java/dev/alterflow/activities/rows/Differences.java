@@ -1,0 +1,14 @@
+package dev.alterflow.activities.rows;
+
+import dev.alterflow.activities.key.Key;
+import java.util.Set;
+/**
+ * The keys of rows that differ, or that only one of the two tables has.
+ *
+ * @param complete false if there may be more
+ */
+public record Differences(Set<Key> keys, boolean complete) {
+  public Differences {
+    keys = Set.copyOf(keys);
+  }
+}

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -58,7 +59,16 @@ public final class Cli {
 
   /** Runs one command in this process's shell, and returns its exit status. */
   public static int run(String[] args) {
-    return run(List.of(args), Shell.ofThisProcess());
+    ThreadGroup threads = new ThreadGroup("command");
+    try {
+      return CompletableFuture.supplyAsync(
+              () -> run(List.of(args), Shell.ofThisProcess()),
+              command -> new Thread(threads, command, "command").start())
+          .join();
+    } finally {
+      // Java 17 cannot close an HTTP client, and on exit waits 300 ms for its selector thread.
+      threads.interrupt();
+    }
   }
 
   static int run(List<String> args, Shell shell) {

@@ -9,8 +9,11 @@ import dev.alterflow.api.NodeUnreachableException;
 import dev.alterflow.api.Problem;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.http.HttpClient;
 import java.util.Map;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -63,7 +66,13 @@ final class Invocation {
   AlterflowClient connect() {
     String address = url != null ? url : shell.variable("ALTERFLOW_URL").orElse(DEFAULT_URL);
     try {
-      return new AlterflowClient(new URI(address), shell.variable("ALTERFLOW_TOKEN").orElse(null));
+      URI node = new URI(address);
+      HttpClient.Builder http = AlterflowClient.newHttpClient();
+      if ("http".equals(node.getScheme())) {
+        http.sslContext(new NoTls()).sslParameters(new SSLParameters());
+      }
+      return new AlterflowClient(
+          node, shell.variable("ALTERFLOW_TOKEN").orElse(null), http.build());
     } catch (URISyntaxException e) {
       throw new AlterflowException(
           ErrorCode.INVALID_REQUEST,
@@ -94,5 +103,14 @@ final class Invocation {
       err.line("If the node is elsewhere, set ALTERFLOW_URL.");
     }
     return failure.is(ErrorCode.UNAVAILABLE) ? ExitStatus.UNREACHABLE : ExitStatus.REFUSED;
+  }
+
+  /**
+   * Spares a plain connection the quarter of a second that loading ciphers and certificates takes.
+   */
+  private static final class NoTls extends SSLContext {
+    NoTls() {
+      super(null, null, "none");
+    }
   }
 }

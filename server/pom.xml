@@ -119,6 +119,31 @@
           </filters>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <descriptors>
+            <descriptor>src/assembly/archive.xml</descriptor>
+          </descriptors>
+          <finalName>alterflow-${project.version}</finalName>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+          <!-- Unpacked by root, the files must not go to whoever has the builder's user id. -->
+          <overrideUid>0</overrideUid>
+          <overrideGid>0</overrideGid>
+          <overrideUserName>root</overrideUserName>
+          <overrideGroupName>root</overrideGroupName>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

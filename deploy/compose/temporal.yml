@@ -1,0 +1,3 @@
+# Hands a job's next step straight to the node that ran the last, which shortens small jobs.
+system.enableActivityEagerExecution:
+  - value: true

@@ -13,12 +13,16 @@ public record NodeSettings(
     List<TargetSettings> targets,
     int generalWorkers,
     int reorgWorkers) {
-  /** Where Temporal is. With an SSL context the connection uses TLS. */
+  /**
+   * Where Temporal is. With an SSL context the connection uses TLS, and the certificate must carry
+   * {@code tlsServerName}, or else the host of the address.
+   */
   public record Temporal(
       String address,
       String namespace,
       @Nullable String uiUrl,
       @Nullable SslContext tls,
+      @Nullable String tlsServerName,
       @Nullable String apiKey) {
     @Override
     public String toString() {

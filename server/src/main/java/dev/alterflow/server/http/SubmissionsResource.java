@@ -1,0 +1,144 @@
+package dev.alterflow.server.http;
+
+import com.google.common.base.Utf8;
+import com.google.common.primitives.Ints;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobFilter;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Plan;
+import dev.alterflow.api.Submission;
+import dev.alterflow.api.WireName;
+import dev.alterflow.server.access.Caller;
+import dev.alterflow.server.access.Requires;
+import dev.alterflow.server.access.Role;
+import dev.alterflow.server.node.Jobs;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HeaderParam;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Takes scripts, and lists the jobs made of them. */
+@Path("/v1")
+@Produces(MediaType.APPLICATION_JSON)
+public final class SubmissionsResource {
+  private static final Pattern IDEMPOTENCY_KEY = Pattern.compile("[ -~]{1,255}");
+
+  /** Jobs, in the order that the route states. */
+  public record JobList(List<Job> jobs) {}
+
+  /** A plan for each statement, in script order. */
+  public record PlanList(List<Plan> plans) {}
+
+  private final Jobs jobs;
+  private final RequestBodies bodies;
+
+  SubmissionsResource(Jobs jobs, RequestBodies bodies) {
+    this.jobs = jobs;
+    this.bodies = bodies;
+  }
+
+  @POST
+  @Path("/jobs")
+  @Requires(Role.OPERATOR)
+  @Operation(summary = "Makes a job of each DDL statement of a script, all or none")
+  @RequestBody(
+      required = true,
+      content = @Content(schema = @Schema(implementation = Submission.class)))
+  @ApiResponse(
+      responseCode = "202",
+      description = "The jobs, in script order",
+      content = @Content(schema = @Schema(implementation = JobList.class)))
+  public Response submit(
+      @Context Caller caller,
+      @Context ContainerRequestContext request,
+      @Parameter(description = "A key that was seen before returns the same jobs")
+          @HeaderParam("Idempotency-Key")
+          @Nullable String key) {
+    if (key != null && !IDEMPOTENCY_KEY.matcher(key).matches()) {
+      throw new AlterflowException(
+          ErrorCode.INVALID_REQUEST, "The Idempotency-Key must be 1 to 255 ASCII characters");
+    }
+    List<Job> made =
+        bodies.read(
+            request,
+            Submission.class,
+            submission -> jobs.submit(checked(caller, submission), key, caller.name()));
+    return Response.accepted(new JobList(made)).build();
+  }
+
+  @POST
+  @Path("/plans")
+  @Requires(Role.OPERATOR)
+  @Operation(summary = "Says what each statement of a script would do, and changes nothing")
+  @RequestBody(
+      required = true,
+      content = @Content(schema = @Schema(implementation = Submission.class)))
+  public PlanList plan(@Context Caller caller, @Context ContainerRequestContext request) {
+    return new PlanList(
+        bodies.read(
+            request, Submission.class, submission -> jobs.plan(checked(caller, submission))));
+  }
+
+  @GET
+  @Path("/jobs")
+  @Requires(Role.VIEWER)
+  @Operation(summary = "Lists jobs, newest first")
+  public JobList listJobs(
+      @Context Caller caller,
+      @QueryParam("target") @Nullable String target,
+      @QueryParam("database") @Nullable String database,
+      @QueryParam("table") @Nullable String table,
+      @Parameter(schema = @Schema(implementation = JobState.class)) @QueryParam("state")
+          @Nullable String state,
+      @QueryParam("submissionId") @Nullable String submissionId,
+      @Parameter(description = "Only jobs with a lower id", schema = @Schema(type = "integer"))
+          @QueryParam("before")
+          @Nullable String before,
+      @Parameter(description = "From 1 to 1000; 100 by default", schema = @Schema(type = "integer"))
+          @QueryParam("limit")
+          @Nullable String limit) {
+    JobFilter filter =
+        new JobFilter(
+            Parameters.optional(target, caller::target),
+            Parameters.text(database),
+            Parameters.text(table),
+            Parameters.optional(state, text -> WireName.parse(JobState.class, text)),
+            Parameters.text(submissionId),
+            Parameters.optional(before, text -> Parameters.wholeNumber("before", text)),
+            Ints.saturatedCast(Parameters.number("limit", limit, JobFilter.DEFAULT_LIMIT)));
+    return new JobList(jobs.list(filter, caller.targets()));
+  }
+
+  private static Submission checked(Caller caller, Submission submission) {
+    String target = caller.target(submission.target());
+    try {
+      if (Utf8.encodedLength(submission.sql()) > RequestBodies.MAX_SCRIPT_BYTES) {
+        throw RequestBodies.tooLarge();
+      }
+    } catch (IllegalArgumentException e) {
+      // On its way to MySQL it would silently become a question mark.
+      throw new AlterflowException(
+          ErrorCode.INVALID_REQUEST,
+          "'sql' holds half of a surrogate pair, which is no character",
+          e);
+    }
+    return new Submission(target, submission.database(), submission.sql(), submission.options());
+  }
+}

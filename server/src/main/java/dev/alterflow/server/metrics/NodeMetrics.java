@@ -1,0 +1,146 @@
+package dev.alterflow.server.metrics;
+
+import com.codahale.metrics.MetricRegistry;
+import com.uber.m3.tally.RootScopeBuilder;
+import com.uber.m3.tally.Scope;
+import com.uber.m3.tally.ScopeCloseException;
+import dev.alterflow.activities.job.Timings;
+import dev.alterflow.server.node.Targets;
+import dev.alterflow.workflows.Step;
+import io.prometheus.metrics.config.EscapingScheme;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.instrumentation.dropwizard.DropwizardExports;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A node's metrics. Its own are there from the start, so that an alert on them can be tested. */
+public final class NodeMetrics implements Timings, Closeable {
+  public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
+
+  private static final String RUNNING = "alterflow_running_jobs";
+  private static final String QUEUED = "alterflow_queued_jobs";
+
+  private record Timing(String name, String label, String help) {}
+
+  private final MetricRegistry registry;
+  private final LabelledMetrics metrics;
+  private final Scope temporalScope;
+  private final List<String> targetNames;
+  private final Map<String, String> help = new HashMap<>();
+  private volatile @Nullable JobCounts counts;
+
+  public NodeMetrics(MetricRegistry registry, List<String> targetNames) {
+    this.registry = registry;
+    this.metrics = new LabelledMetrics(registry);
+    this.targetNames = List.copyOf(targetNames);
+    this.temporalScope =
+        new RootScopeBuilder()
+            .reporter(new TemporalReporter(metrics))
+            .reportEvery(com.uber.m3.util.Duration.ofSeconds(1));
+    help.put(RUNNING, "Jobs that have started and not ended.");
+    help.put(QUEUED, "Jobs that wait to start.");
+    for (Kind kind : Kind.values()) {
+      help.put(timing(kind).name(), timing(kind).help());
+      labelValues(kind).forEach(value -> metrics.timer(series(kind, value)));
+    }
+  }
+
+  /** Where Temporal's SDK reports. */
+  public Scope temporalScope() {
+    return temporalScope;
+  }
+
+  /** Adds the gauges of running and queued jobs. */
+  public void countJobs(Targets targets) {
+    JobCounts jobs = new JobCounts(targets);
+    for (String target : targetNames) {
+      for (String queue : List.of("general", "reorg")) {
+        Map<String, String> labels = Map.of(Series.TARGET, target, "queue", queue);
+        metrics.addGauge(
+            new Series(RUNNING, labels), () -> jobs.count(target, queue, Targets.Load::running));
+        metrics.addGauge(
+            new Series(QUEUED, labels), () -> jobs.count(target, queue, Targets.Load::queued));
+      }
+    }
+    counts = jobs;
+  }
+
+  @Override
+  public void record(Kind kind, String label, Duration time) {
+    metrics.timer(series(kind, label)).record(time);
+  }
+
+  /** Returns every metric, less those of the targets that are not wanted. */
+  public byte[] prometheusText(Predicate<String> wantedTarget) {
+    JobCounts jobs = counts;
+    if (jobs != null) {
+      jobs.refresh();
+    }
+    List<MetricSnapshot> all = new ArrayList<>(metrics.snapshots(wantedTarget, help));
+    new DropwizardExports(registry, (name, metric) -> !metrics.holds(name))
+        .collect()
+        .forEach(all::add);
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try {
+      PrometheusTextFormatWriter.create()
+          .write(text, new MetricSnapshots(all), EscapingScheme.UNDERSCORE_ESCAPING);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toByteArray();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      temporalScope.close();
+    } catch (ScopeCloseException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private List<String> labelValues(Kind kind) {
+    return switch (kind) {
+      case JOB_TABLE -> OPERATIONS;
+      case STEP -> Arrays.stream(Step.values()).map(Step::label).toList();
+      case QUEUED, THROTTLED, TABLE_LOCK -> targetNames;
+    };
+  }
+
+  private static Series series(Kind kind, String value) {
+    Timing timing = timing(kind);
+    return new Series(timing.name(), Map.of(timing.label(), value));
+  }
+
+  private static Timing timing(Kind kind) {
+    return switch (kind) {
+      case JOB_TABLE ->
+          new Timing(
+              "alterflow_job_table_duration_seconds", "operation", "Operations on the job tables.");
+      case QUEUED ->
+          new Timing(
+              "alterflow_queued_duration_seconds", Series.TARGET, "From submission to start.");
+      case STEP -> new Timing("alterflow_step_duration_seconds", "step", "Runs of a step.");
+      case THROTTLED ->
+          new Timing(
+              "alterflow_throttled_duration_seconds",
+              Series.TARGET,
+              "Waits of copies for a throttle.");
+      case TABLE_LOCK ->
+          new Timing(
+              "alterflow_table_lock_duration_seconds", Series.TARGET, "Tables held for a swap.");
+    };
+  }
+}

@@ -1,24 +1,33 @@
 package dev.alterflow.server.cli;
 
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.TargetCheck;
 import dev.alterflow.api.TargetStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
     description = "List, check and steer the MySQL servers.",
     footer = {"  alterflow target list", "  alterflow target check main"})
-final class TargetCommand {
+final class TargetCommand implements Callable<Integer> {
   private static final String NAME = "The target.";
 
   private final Invocation invocation;
 
   TargetCommand(Invocation invocation) {
     this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() {
+    throw new AlterflowException(
+        ErrorCode.INVALID_REQUEST, "Say what to do: list, check, mode, pause or resume");
   }
 
   @Command(

@@ -8,6 +8,7 @@ import dev.alterflow.api.JobState;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -62,14 +63,18 @@ final class WatchedJobs {
     }
     Set<Long> running = read(JobState.RUNNING, null, PAGE);
     read(JobState.READY, null, PAGE);
-    NavigableSet<Long> rest = unfinished.tailSet(covered, false);
-    Stream<Long> justStopped =
+    Long justStopped =
         jobs.tailMap(covered, false).values().stream()
             .filter(job -> job.state() == JobState.RUNNING && !running.contains(job.id()))
-            .map(Job::id);
+            .map(Job::id)
+            .findFirst()
+            .orElse(null);
     // Behind a slow job others come and go unseen, so the rest is swept page by page.
-    Stream.of(justStopped, rest.tailSet(sweptUpTo, false).stream(), rest.stream())
-        .flatMap(Function.identity())
+    Stream.of(
+            justStopped,
+            unfinished.higher(Math.max(covered, sweptUpTo)),
+            unfinished.higher(covered))
+        .filter(Objects::nonNull)
         .findFirst()
         .ifPresent(first -> sweptUpTo = readPage(first));
   }

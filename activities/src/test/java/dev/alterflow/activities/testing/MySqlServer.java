@@ -24,8 +24,7 @@ public final class MySqlServer implements AutoCloseable {
   private static final int SAYS_REPLICA_SINCE = 80023;
   private static final AtomicInteger DATABASES = new AtomicInteger();
   private static final Supplier<MySqlServer> SHARED =
-      Suppliers.memoize(
-          () -> "1".equals(System.getenv("ALTERFLOW_TEST_GTID")) ? start(GTID) : start());
+      Suppliers.memoize(MySqlServer::startLikeShared);
 
   private final int port = ServerProcess.freePort();
   private final ServerProcess process;
@@ -56,6 +55,11 @@ public final class MySqlServer implements AutoCloseable {
   /** Starts a server of the caller's own. The options override the fixture's. */
   public static MySqlServer start(String... mysqldOptions) {
     return new MySqlServer(mysqldOptions);
+  }
+
+  /** Starts a server of the caller's own, which has GTIDs if the shared one has. */
+  public static MySqlServer startLikeShared() {
+    return "1".equals(System.getenv("ALTERFLOW_TEST_GTID")) ? start(GTID) : start();
   }
 
   public int port() {
@@ -131,8 +135,7 @@ public final class MySqlServer implements AutoCloseable {
           .pollInSameThread()
           .atMost(Duration.ofMinutes(1))
           .until(
-              () ->
-                  root.one("SHOW " + role + " STATUS").text(role + "_IO_Running").equals("Yes"));
+              () -> root.one("SHOW " + role + " STATUS").text(role + "_IO_Running").equals("Yes"));
     }
   }
 

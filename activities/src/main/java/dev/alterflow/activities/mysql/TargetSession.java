@@ -2,7 +2,10 @@ package dev.alterflow.activities.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.mysql.cj.NativeSession;
 import com.mysql.cj.jdbc.JdbcConnection;
+import java.io.IOException;
+import java.net.Socket;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,9 +60,13 @@ public final class TargetSession implements AutoCloseable {
 
   /** Opens a connection outside any pool; closing it ends all that it holds. */
   public static TargetSession open(Login login) {
+    return open(login, login.driverProperties());
+  }
+
+  /** Opens a connection outside any pool, with these settings for the driver. */
+  public static TargetSession open(Login login, Properties properties) {
     try {
-      Connection connection =
-          new com.mysql.cj.jdbc.Driver().connect(login.url(), login.driverProperties());
+      Connection connection = new com.mysql.cj.jdbc.Driver().connect(login.url(), properties);
       if (connection == null) {
         throw new SQLException(login.address() + " is not a jdbc:mysql: URL");
       }
@@ -139,6 +147,14 @@ public final class TargetSession implements AutoCloseable {
     } catch (SQLException e) {
       throw new MySqlException(e);
     }
+  }
+
+  /** Returns the socket, inside TLS, for a command that the driver lacks. Only abort may follow. */
+  public Socket socket() throws IOException {
+    return ((NativeSession) driver.getSession())
+        .getProtocol()
+        .getSocketConnection()
+        .getMysqlSocket();
   }
 
   /** Cuts the connection. Safe from any thread. */

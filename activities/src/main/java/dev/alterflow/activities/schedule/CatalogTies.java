@@ -1,0 +1,100 @@
+package dev.alterflow.activities.schedule;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.sql.ObjectName;
+import dev.alterflow.activities.sql.ObjectName.Kind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** Reads the ties that a target's catalog holds now. */
+record CatalogTies(TargetSession session, Folding folding) {
+  /** Beyond this many tables it is cheaper to read their schemas whole. */
+  private static final int MAX_LISTED_TABLES = 200;
+
+  /**
+   * Returns at least the foreign keys of these tables and schemas. It is one query, or a table that
+   * a running job renames could be missed under both of its names.
+   */
+  List<Tie> foreignKeysOf(Set<ObjectName> children) {
+    if (children.isEmpty()) {
+      return List.of();
+    }
+    List<String> arguments =
+        new ArrayList<>(children.stream().map(ObjectName::schema).collect(toSet()));
+    String sql =
+        "SELECT constraint_schema, table_name, unique_constraint_schema, referenced_table_name"
+            + " FROM information_schema.referential_constraints WHERE constraint_schema IN "
+            + placeholders(arguments.size());
+    if (children.size() <= MAX_LISTED_TABLES
+        && children.stream().allMatch(child -> child.kind() == Kind.TABLE)) {
+      sql += " AND table_name IN " + placeholders(children.size());
+      children.forEach(child -> arguments.add(child.name()));
+    }
+    return session.query(sql, arguments.toArray()).stream()
+        .map(
+            row -> new Tie(Tie.Kind.REFERENCES, name(Kind.TABLE, row, 0), name(Kind.TABLE, row, 2)))
+        .toList();
+  }
+
+  List<Tie> constraintsIn(String schema) {
+    return ties(
+        Tie.Kind.BELONGS_TO,
+        """
+        SELECT IF(constraint_type = 'CHECK', 'CHECK', 'FOREIGN_KEY'), table_schema, constraint_name,
+          'TABLE', table_schema, table_name
+        FROM information_schema.table_constraints
+        WHERE table_schema = ? AND constraint_type IN ('CHECK', 'FOREIGN KEY')
+        """,
+        schema);
+  }
+
+  List<Tie> triggersIn(String schema) {
+    return ties(
+        Tie.Kind.BELONGS_TO,
+        """
+        SELECT 'TRIGGER', trigger_schema, trigger_name, 'TABLE', trigger_schema, event_object_table
+        FROM information_schema.triggers WHERE trigger_schema = ?
+        """,
+        schema);
+  }
+
+  List<Tie> viewsIn(String schema) {
+    return ties(
+        Tie.Kind.USES,
+        """
+        SELECT 'TABLE', view_schema, view_name, 'TABLE', table_schema, table_name
+        FROM information_schema.view_table_usage WHERE view_schema = ?
+        UNION ALL
+        SELECT 'TABLE', table_schema, table_name, 'FUNCTION', specific_schema,
+          specific_name COLLATE utf8_bin
+        FROM information_schema.view_routine_usage WHERE table_schema = ?
+        """,
+        schema,
+        schema);
+  }
+
+  /** Each row gives kind, schema and name, twice. */
+  private List<Tie> ties(Tie.Kind kind, String sql, Object... arguments) {
+    return session.query(sql, arguments).stream()
+        .map(
+            row ->
+                new Tie(
+                    kind,
+                    name(Kind.valueOf(row.text(0)), row, 1),
+                    name(Kind.valueOf(row.text(3)), row, 4)))
+        .toList();
+  }
+
+  private ObjectName name(Kind kind, Row row, int column) {
+    return folding.name(new ObjectName(kind, row.text(column), row.text(column + 1)));
+  }
+
+  private static String placeholders(int count) {
+    return "(" + String.join(", ", Collections.nCopies(count, "?")) + ")";
+  }
+}

@@ -94,7 +94,12 @@ public final class RowKey {
 
   /** Returns one expression for each key column, for {@link #read}. */
   public String selectList() {
-    return parts.stream().map(part -> part.select(part.name())).collect(joining(", "));
+    return String.join(", ", selections());
+  }
+
+  /** Returns the expressions of {@link #selectList} one by one. */
+  public List<String> selections() {
+    return parts.stream().map(part -> part.select(part.name())).toList();
   }
 
   public Key read(Row row, int firstColumn) {

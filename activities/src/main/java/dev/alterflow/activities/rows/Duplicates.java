@@ -61,21 +61,24 @@ final class Duplicates {
           }
           return select(recorded.text(1)).stream()
               .map(row -> mapping.shadowKey().read(row, 0))
-              .distinct()
               .toList();
         });
   }
 
   private String recording(Selection rows) {
-    RowKey shadow = mapping.shadowKey();
-    return ("IF(%s, @af_inside := CONCAT_WS(',', %s, %s),"
-            + " IF(LENGTH(@af_outside) < %d, @af_outside := CONCAT(@af_outside, ';', CONCAT_WS(',', %s)), ''))")
-        .formatted(
-            rows.in(shadow),
-            mapping.sourceKey().selectList(),
-            shadow.selectList(),
-            MOST_BYTES,
-            shadow.selectList());
+    String met = inHex(mapping.shadowKey());
+    String inside = "@af_inside := CONCAT(%s, ',', %s)".formatted(inHex(mapping.sourceKey()), met);
+    String outside =
+        "IF(LENGTH(@af_outside) < %d, @af_outside := CONCAT(@af_outside, %s, ';'), '')"
+            .formatted(MOST_BYTES, met);
+    return "IF(%s, %s, %s)".formatted(rows.in(mapping.shadowKey()), inside, outside);
+  }
+
+  /** Spells a key as a list of hexadecimal literals, which hold neither comma nor semicolon. */
+  private static String inHex(RowKey key) {
+    return key.selections().stream()
+        .map(value -> "CONCAT('x', QUOTE(HEX(CAST(" + value + " AS BINARY))))")
+        .collect(Collectors.joining(", ", "CONCAT_WS(',', ", ")"));
   }
 
   /** Has MySQL name the value and the index, unless the rows were mended just now. */
@@ -109,16 +112,11 @@ final class Duplicates {
   private List<Row> select(String recorded) {
     String query =
         Splitter.on(';')
+            .omitEmptyStrings()
             .splitToStream(recorded)
-            .skip(recorded.isEmpty() || recorded.startsWith(";") ? 1 : 0)
             .distinct()
             .limit(Selection.MOST_KEYS)
-            .map(
-                row ->
-                    Splitter.on(',')
-                        .splitToStream(row)
-                        .map(Quote::text)
-                        .collect(Collectors.joining(", ", "SELECT ", "")))
+            .map(literals -> "SELECT " + literals)
             .collect(Collectors.joining(" UNION ALL "));
     return query.isEmpty() ? List.of() : session.query(query);
   }

@@ -5,6 +5,7 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.sql.Statement;
 import dev.alterflow.api.Warning;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,5 +51,32 @@ public record JobPlan(
         List.of(),
         false,
         List.of());
+  }
+
+  JobPlan with(Warning warning) {
+    List<Warning> all = Stream.concat(warnings.stream(), Stream.of(warning)).toList();
+    return new JobPlan(
+        method,
+        reason,
+        sql,
+        timeZone,
+        bounded,
+        replicaSafe,
+        rowsEstimated,
+        extraBytes,
+        before,
+        after,
+        sideSchemas,
+        setAside,
+        revertible,
+        all);
+  }
+
+  static Warning destroys(String what) {
+    return new Warning("DESTROYS_DATA", "This destroys " + what + " for good");
+  }
+
+  static Warning blocksWrites(TableName table) {
+    return new Warning("BLOCKS_WRITES", "Writes to " + table + " wait until the statement ends");
   }
 }

@@ -45,7 +45,7 @@ public final class EmptyCopy {
     return sameChecks && wanted.becomes(read(session, copy));
   }
 
-  static CreateText read(TargetSession session, TableName table) {
+  public static CreateText read(TargetSession session, TableName table) {
     return CreateText.parse(Catalog.withoutCounter(Catalog.showCreate(session, table)));
   }
 

@@ -2,7 +2,6 @@ package dev.alterflow.activities.shadow;
 
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.Row;
-import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TargetSession;
 import java.util.List;
 import java.util.Optional;
@@ -52,13 +51,15 @@ public final class WorkingSchemas {
     String prefix = clonePrefix(mark);
     for (String schema : startingWith(session, prefix)) {
       if (schema.substring(prefix.length()).matches("\\d+_")) {
-        // Clones in one schema may be the parents of clones in another.
-        session.executeAs(
-            new SessionSettings("", SessionSettings.UTC, false, null, null),
-            null,
-            "DROP DATABASE IF EXISTS " + Quote.identifier(schema));
+        dropWithClones(session, schema);
       }
     }
+  }
+
+  /** Clones in one schema may be the parents of clones in another, so foreign keys are ignored. */
+  public static void dropWithClones(TargetSession session, String schema) {
+    session.executeAs(
+        EmptyCopy.LENIENT, null, "DROP DATABASE IF EXISTS " + Quote.identifier(schema));
   }
 
   /** Drops a schema unless someone has put something there. */

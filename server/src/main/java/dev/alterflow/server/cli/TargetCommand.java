@@ -118,9 +118,14 @@ final class TargetCommand implements Callable<Integer> {
     Table rows = new Table();
     checks.forEach(check -> rows.row(check.ok() ? "ok" : "FAILS", check.name(), check.message()));
     rows.print(out);
+    printFixes(out, checks, false, "To mend this, run on the target as an administrator:");
+    printFixes(out, checks, true, "Only if you need what is optional:");
+  }
+
+  private static void printFixes(Output out, List<TargetCheck> checks, boolean ok, String title) {
     List<String> fixes =
         checks.stream()
-            .filter(check -> !check.ok())
+            .filter(check -> check.ok() == ok)
             .map(TargetCheck::fix)
             .filter(Objects::nonNull)
             .map(String::strip)
@@ -128,7 +133,7 @@ final class TargetCommand implements Callable<Integer> {
             .toList();
     if (!fixes.isEmpty()) {
       out.line("");
-      out.line("To mend this, run on the target as an administrator:");
+      out.line(title);
       fixes.forEach(fix -> out.block("  ", fix.endsWith(";") ? fix : fix + ";"));
     }
   }

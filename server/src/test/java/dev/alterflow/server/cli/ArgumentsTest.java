@@ -3,8 +3,10 @@ package dev.alterflow.server.cli;
 import static dev.alterflow.server.cli.SampleJob.job;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
@@ -18,6 +20,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +67,9 @@ class ArgumentsTest {
     run("submit", "x", "--no-replica-safe", "--in-order").expect(0);
     assertThat(submitted().options())
         .isEqualTo(JobOptions.builder().replicaSafe(false).inOrder(true).build());
+
+    run("submit", "--in-order=false", "x").expect(0);
+    assertThat(submitted().options().inOrder()).isFalse();
   }
 
   @ParameterizedTest
@@ -141,6 +149,22 @@ class ArgumentsTest {
     }
     assertThat(completion).contains("\"rolling_back\"");
     assertThat(run().expect(2).err()).isEqualTo(help);
+  }
+
+  @Test
+  void theManualNamesEveryFlagAndNoOther() throws IOException {
+    Pattern flag = Pattern.compile("--[a-z][a-z-]+");
+    Set<String> known =
+        flag.matcher(run("completion").out()).results().map(MatchResult::group).collect(toSet());
+    Set<String> documented =
+        flag.matcher(
+                Files.readString(Path.of("../docs/cli.md"))
+                    .replaceAll("mysqldump \\S+|--no-[a-z-]+", ""))
+            .results()
+            .map(MatchResult::group)
+            .collect(toSet());
+
+    assertThat(Sets.symmetricDifference(known, documented)).isEmpty();
   }
 
   private CommandRun run(String... args) {

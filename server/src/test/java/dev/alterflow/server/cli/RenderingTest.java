@@ -168,17 +168,22 @@ class RenderingTest {
   void checksEndWithTheSqlThatMendsThem() {
     List<TargetCheck> checks =
         List.of(
-            new TargetCheck("log_bin", true, "It is on", "SET unneeded"),
+            new TargetCheck("log_bin", true, "It is on", null),
+            new TargetCheck("events", true, "Optional: no EVENT", "GRANT EVENT ON *.* TO a;"),
             new TargetCheck("grants", false, "DROP is missing", "GRANT DROP ON *.* TO a"));
 
     assertThat(printed(out -> TargetCommand.printChecks(out, checks)))
         .isEqualTo(
             """
             ok     log_bin  It is on
+            ok     events   Optional: no EVENT
             FAILS  grants   DROP is missing
 
             To mend this, run on the target as an administrator:
               GRANT DROP ON *.* TO a;
+
+            Only if you need what is optional:
+              GRANT EVENT ON *.* TO a;
             """);
   }
 

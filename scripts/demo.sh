@@ -77,7 +77,7 @@ run_demo() {
   trap 'rm -f "$demo/writing"' EXIT
   generate_writes | sql --batch --unbuffered --skip-column-names shop >"$demo/acknowledged" &
   local workload=$!
-  alterflow submit -d shop -f "$root/scripts/demo-changes.sql" --in-order=false --threads 4
+  alterflow submit -d shop -f "$root/scripts/demo-changes.sql" --no-in-order --threads 4
   rm "$demo/writing"
   wait "$workload" || fail "One of the application's writes failed."
 

@@ -29,7 +29,8 @@ public final class MetadataLocks {
 
   /**
    * Waits up to about 300 ms for the present holders of locks on these names to leave. A schema
-   * stands for everything in it. Where locks cannot be seen, only the watchdog guards.
+   * stands for everything in it. Where locks cannot be seen, only the watchdog guards. The session
+   * must not be under LOCK TABLES.
    *
    * @return empty if the locks should be asked for now, or else a message that names a holder
    */

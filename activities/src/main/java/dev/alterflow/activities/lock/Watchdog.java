@@ -60,7 +60,7 @@ public final class Watchdog implements AutoCloseable {
   /** The pause during a long statement. It must stay well under the longest lock wait. */
   private static final Duration CALM_PAUSE = Duration.ofMillis(80);
 
-  /** How long after the start, or after a cancellation, the looks stay frequent. */
+  /** How near the deadline, or the start if there is none, the looks are frequent. */
   private static final Duration ALERT_TIME = Duration.ofMillis(500);
 
   /** Long enough to replace a lost connection once, so that this does not cost hours of work. */
@@ -110,7 +110,7 @@ public final class Watchdog implements AutoCloseable {
     return watchdog;
   }
 
-  /** Returns the reason for the latest cancellation, if there was one. */
+  /** Returns why statements were cancelled: the first reason, unless a stop came later. */
   public Optional<Reason> cancelled() {
     return Optional.ofNullable(cancelled);
   }
@@ -203,8 +203,8 @@ public final class Watchdog implements AutoCloseable {
   }
 
   private Duration pause(Lookout.Sighting sighting) {
-    Duration alertUntil = ALERT_TIME.plus(requireNonNullElse(limits.deadline(), Duration.ZERO));
-    boolean alert = sighting.waitsForLock() || clock.elapsed().compareTo(alertUntil) < 0;
+    Duration distance = clock.elapsed().minus(requireNonNullElse(limits.deadline(), Duration.ZERO));
+    boolean alert = sighting.waitsForLock() || distance.abs().compareTo(ALERT_TIME) < 0;
     return alert ? ALERT_PAUSE : CALM_PAUSE;
   }
 

@@ -27,13 +27,13 @@ final class LogFilterCheck {
           Grant.LOG_POSITION.statement(server));
     }
     for (Row row : status.get()) {
-      String only = row.text("binlog_do_db");
+      // No list can name the working schemas, and a swap from an unlogged one breaks every replica.
+      if (!row.text("binlog_do_db").isEmpty()) {
+        return hidden("Alterflow's schemas", "binlog-do-db");
+      }
       for (String schema : schemas) {
-        if (!only.isEmpty() && !lists(server, only, schema)) {
-          return hidden(schema, "with binlog-do-db=" + schema + " as well");
-        }
-        if (only.isEmpty() && lists(server, row.text("binlog_ignore_db"), schema)) {
-          return hidden(schema, "without binlog-ignore-db=" + schema);
+        if (lists(server, row.text("binlog_ignore_db"), schema)) {
+          return hidden(schema, "binlog-ignore-db=" + schema);
         }
       }
     }
@@ -47,8 +47,10 @@ final class LogFilterCheck {
     return fold.apply("," + list + ",").contains(fold.apply("," + schema + ","));
   }
 
-  private static TargetCheck hidden(String schema, String how) {
+  private static TargetCheck hidden(String schema, String option) {
     return Outcome.failed(
-        NAME, "The binary log leaves out " + schema + "; restart the server " + how, null);
+        NAME,
+        "The binary log leaves out " + schema + "; restart the server without " + option,
+        null);
   }
 }

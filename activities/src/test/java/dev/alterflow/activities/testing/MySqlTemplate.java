@@ -44,7 +44,7 @@ final class MySqlTemplate {
   private static final String SETUP =
       """
       CREATE USER %1$s@'%%' IDENTIFIED BY '%2$s';
-      GRANT %3$s ON *.* TO %1$s@'%%';
+      %3$s
       CREATE DATABASE util;
       CREATE TABLE util.seq (n INT PRIMARY KEY);
       SET cte_max_recursion_depth = 100000;
@@ -52,7 +52,7 @@ final class MySqlTemplate {
         (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 100000) SELECT n FROM s;
       USE mysql;
       """
-          .formatted(USER, PASSWORD, LeastGrants.PRIVILEGES);
+          .formatted(USER, PASSWORD, LeastGrants.script(USER + "@'%'"));
 
   private MySqlTemplate() {}
 

@@ -28,7 +28,7 @@ import com.google.common.collect.ImmutableSet;
  * old definition to the new, in a revert too. No sync may run meanwhile. Rows that the application
  * changes may show up as different, but equal rows never do.
  *
- * <p>The session must be between transactions, and is left as it was found.
+ * <p>The session must be between transactions, and is left as it was found, LOCK TABLES included.
  */
 public final class Comparison {
   /** Compares in UTC, where no two instants read the same, and in a mode that takes any value. */
@@ -69,12 +69,12 @@ public final class Comparison {
 
   /** Returns at most so many differences in a range. One snapshot covers it, so keep it a chunk. */
   public Differences differences(KeyRange range, int most) {
-    Set<Key> found = inSession(() -> inRange(Selection.of(range), most + 1));
+    Set<Key> found = inSession(() -> inRange(Selection.of(range), most + 1L));
     return new Differences(
         ImmutableSet.copyOf(Iterables.limit(found, most)), found.size() <= most);
   }
 
-  /** Returns all differences among any number of keys. Works under LOCK TABLES. */
+  /** Returns all differences among any number of keys. */
   public Differences differences(Collection<Key> keys) {
     Set<Key> found = new HashSet<>();
     for (List<Key> batch : Iterables.partition(keys, Selection.MOST_KEYS)) {
@@ -83,12 +83,11 @@ public final class Comparison {
     return new Differences(found, true);
   }
 
-  private Set<Key> inRange(Selection rows, int limit) {
+  private Set<Key> inRange(Selection rows, long limit) {
     if (!convert(rows)) {
       return pageByPage(rows, limit);
     }
     session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-    session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
     List<Row> unequal = unequal(rows, limit);
     Set<Key> found = keys(unequal);
     long absent = unequal.stream().filter(row -> row.number(0) == 1).count();
@@ -96,11 +95,10 @@ public final class Comparison {
     if (unequal.size() < limit && count(newKey, rows) != count(oldKey, rows) - absent) {
       found.addAll(surplus(rows, limit));
     }
-    return unequal.size() < limit || found.size() >= limit ? found : pageByPage(rows, limit);
+    return found;
   }
 
-  private Set<Key> pageByPage(Selection rows, int limit) {
-    session.execute("COMMIT");
+  private Set<Key> pageByPage(Selection rows, long limit) {
     Set<Key> found = new LinkedHashSet<>(surplus(rows, limit));
     List<Key> page = rows.page(session, oldKey, null);
     while (!page.isEmpty() && found.size() < limit) {
@@ -127,10 +125,10 @@ public final class Comparison {
   }
 
   /** Returns the old rows without an equal new one: whether there is none at all, and the key. */
-  private List<Row> unequal(Selection rows, int limit) {
+  private List<Row> unequal(Selection rows, long limit) {
     String absent = isAbsent(newKey);
     return session.query(
-        "SELECT %s, %s FROM %s%s%s WHERE %s AND (%s OR NOT (%s)) LIMIT %d"
+        "SELECT DISTINCT %s, %s FROM %s%s%s WHERE %s AND (%s OR NOT (%s)) LIMIT %d"
             .formatted(
                 absent,
                 oldKey.selectList(),
@@ -144,7 +142,7 @@ public final class Comparison {
   }
 
   /** Returns the keys that only the table with the new definition has. */
-  private List<Key> surplus(Selection rows, int limit) {
+  private List<Key> surplus(Selection rows, long limit) {
     String query =
         "SELECT DISTINCT %s FROM %s%s WHERE %s AND %s LIMIT %d"
             .formatted(
@@ -207,19 +205,19 @@ public final class Comparison {
   }
 
   private Set<Key> inSession(Supplier<Set<Key>> work) {
-    Row before = session.one("SELECT @@sql_mode, @@time_zone");
-    session.change("SET " + PLAIN);
+    Row before = session.one("SELECT @@sql_mode, @@time_zone, @@autocommit");
+    // Without BEGIN, which would release LOCK TABLES.
+    session.change("SET autocommit = 0, " + PLAIN);
     try {
       return work.get();
     } finally {
-      session.execute("COMMIT");
       if (converted != null) {
         session.execute("DROP TEMPORARY TABLE IF EXISTS " + converted.key().table().quoted());
       }
-      session.execute(
-          "SET sql_mode = %s, time_zone = %s"
-              .formatted(Quote.text(before.text(0)), Quote.text(before.text(1))));
       session.execute("COMMIT");
+      session.execute(
+          "SET sql_mode = %s, time_zone = %s, autocommit = %d"
+              .formatted(Quote.text(before.text(0)), Quote.text(before.text(1)), before.number(2)));
     }
   }
 

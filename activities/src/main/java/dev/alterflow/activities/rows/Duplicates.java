@@ -33,18 +33,6 @@ final class Duplicates {
     this.writes = writes;
   }
 
-  /** MySQL cannot look up the row that a value collides with in such an index. */
-  static void refuseUntraceable(Projection.Request request) {
-    for (Index index : request.written().indexes()) {
-      if (index.unique()
-          && index.parts().stream()
-              .anyMatch(part -> Strings.nullToEmpty(part.expression()).endsWith(" array)"))) {
-        throw request.refusal(
-            "index %s is unique and multi-valued".formatted(index.name()), "Use strategy native");
-      }
-    }
-  }
-
   /**
    * Returns some of the other rows of the shadow that keep these rows out, and changes nothing.
    * Throws DUPLICATE_ROWS if two of these rows collide, as one statement read both from the source.
@@ -94,6 +82,9 @@ final class Duplicates {
     } catch (MySqlException e) {
       if (!isDuplicate(e)) {
         throw e;
+      }
+      if (mapping.arrayIndexes().raised(e)) {
+        return;
       }
       String message =
           "%s: the rows (%s) and (%s) collide: %s. Change or delete one of them, and submit again"

@@ -22,7 +22,7 @@ final class Misfits {
    */
   private static final Set<Integer> ABOUT_A_VALUE =
       Set.of(
-          1048, 1118, 1210, RENUMBERED, 1265, 1300, 1301, 1366, 1411, 1525, 1526, 1591, 3020, 3643,
+          1048, 1118, 1210, RENUMBERED, 1265, 1300, 1301, 1366, 1411, 1525, 1526, 1591, 3020, 3643, 3673,
           3751, 3752, 3819, 3854, 3903, 3904, 3905, 3906, 3907);
 
   private final RowMapping mapping;
@@ -58,16 +58,21 @@ final class Misfits {
 
   private void bisect(List<Key> keys) {
     try {
-      writes.rehearse(() -> writes.insertOrEvaluate(Selection.of(keys), "NULL"));
+      writes.rehearse(
+          () -> {
+            writes.delete(Selection.of(keys));
+            return writes.insertOrEvaluate(Selection.of(keys), "NULL");
+          });
     } catch (MySqlException e) {
-      if (!isMisfit(e)) {
+      if (!isMisfit(e) && !mapping.arrayIndexes().raised(e)) {
         throw e;
       }
-      if (keys.size() == 1) {
+      if (keys.size() > 1) {
+        bisect(keys.subList(0, keys.size() / 2));
+        bisect(keys.subList(keys.size() / 2, keys.size()));
+      } else if (isMisfit(e)) {
         throw misfit(keys.get(0), e);
       }
-      bisect(keys.subList(0, keys.size() / 2));
-      bisect(keys.subList(keys.size() / 2, keys.size()));
     }
   }
 

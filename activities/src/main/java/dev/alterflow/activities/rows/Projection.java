@@ -33,6 +33,7 @@ record Projection(
    */
   record Request(
       TableName subject,
+      boolean revert,
       TableDefinition read,
       TableDefinition written,
       List<ColumnPair> pairs,
@@ -45,8 +46,12 @@ record Projection(
     }
 
     AlterflowException refusal(String cause, String wayOut) {
-      return new AlterflowException(
-          ErrorCode.UNSUPPORTED_TABLE, "Cannot copy %s: %s. %s".formatted(subject, cause, wayOut));
+      String message =
+          revert
+              ? "Cannot revert %s: %s. Submit the opposite change as a new job"
+                  .formatted(subject, cause)
+              : "Cannot copy %s: %s. %s".formatted(subject, cause, wayOut);
+      return new AlterflowException(ErrorCode.UNSUPPORTED_TABLE, message);
     }
   }
 

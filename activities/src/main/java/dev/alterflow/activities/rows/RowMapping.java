@@ -32,11 +32,14 @@ public final class RowMapping {
   private final Projection projection;
   private final boolean backward;
   private final @Nullable Stash stash;
+  private final ArrayIndexes arrayIndexes;
 
-  private RowMapping(Change change, Projection projection, boolean backward, @Nullable Stash stash) {
+  private RowMapping(
+      Change change, Projection.Request request, Projection projection, @Nullable Stash stash) {
     this.change = change;
     this.projection = projection;
-    this.backward = backward;
+    this.backward = request.revert();
+    this.arrayIndexes = ArrayIndexes.of(request);
     this.stash = stash;
   }
 
@@ -51,7 +54,7 @@ public final class RowMapping {
     Projection.Request request =
         request(session, source.name(), source, shadow, alteration, settings, startedAt);
     Change change = change(request, alteration);
-    return new RowMapping(change, change.projection(), false, null);
+    return new RowMapping(change, request, change.projection(), null);
   }
 
   /** Returns the mapping of a revert: the live table is the source, and the kept one the shadow. */
@@ -76,6 +79,7 @@ public final class RowMapping {
     Projection.Request request =
         new Projection.Request(
             live.name(),
+            true,
             live,
             kept,
             ColumnPair.carried(forward.pairs()).stream().map(ColumnPair::reversed).toList(),
@@ -83,19 +87,18 @@ public final class RowMapping {
             mode,
             forward.zone(),
             Instant.now());
-    Duplicates.refuseUntraceable(request);
     List<Column> dropped = request.added();
     for (Column column : dropped) {
       if (Defaults.usesColumns(column)) {
         throw request.refusal(
             "the default of the dropped column %s depends on other columns".formatted(column.name()),
-            "Add the column again, and fill it from " + kept.name());
+            "Drop the default");
       }
     }
     return new RowMapping(
         change,
+        request,
         Projection.of(request, dropped),
-        true,
         dropped.isEmpty() ? null : new Stash(stash, kept, change.oldKey(), dropped));
   }
 
@@ -169,6 +172,10 @@ public final class RowMapping {
     return projection;
   }
 
+  ArrayIndexes arrayIndexes() {
+    return arrayIndexes;
+  }
+
   Optional<Stash> stashed() {
     return Optional.ofNullable(stash);
   }
@@ -196,6 +203,7 @@ public final class RowMapping {
       Instant startedAt) {
     return new Projection.Request(
         subject,
+        false,
         before,
         after,
         ColumnPair.of(before, after, alteration),
@@ -223,7 +231,6 @@ public final class RowMapping {
           "its key gets narrower, and a lax SQL mode would cut one key into another",
           "Add STRICT_ALL_TABLES to the option sqlMode, or use strategy native");
     }
-    Duplicates.refuseUntraceable(request);
     return new Change(
         oldKey,
         newKey,

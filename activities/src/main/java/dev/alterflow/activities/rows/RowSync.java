@@ -1,5 +1,6 @@
 package dev.alterflow.activities.rows;
 
+import com.google.common.collect.Streams;
 import java.util.Collection;
 import java.util.function.Consumer;
 import java.util.HashSet;
@@ -73,33 +74,24 @@ public final class RowSync {
    * @param inserted keys that belong to new rows, which a revert gives no old values
    * @param beforeEviction is told of other rows before they are deleted to make room, and must see
    *     to it that they are synced later, even after a crash
-   * @return false if passing duplicates remain; then all these keys must be given again
+   * @return false if passing duplicates remain; then their rows may be missing from the shadow, and all these keys must be given again
    */
   public boolean syncKeys(
       Collection<Key> keys,
       Set<Key> inserted,
       KeyRange copied,
       Consumer<Collection<Key>> beforeEviction) {
-    Set<Key> toCome = new HashSet<>(keys);
-    Consumer<Collection<Key>> unlessToCome =
-        evicted -> {
-          List<Key> others = evicted.stream().filter(key -> !toCome.contains(key)).toList();
-          if (!others.isEmpty()) {
-            beforeEviction.accept(others);
-          }
-        };
     if (mapping.stash().isPresent()) {
-      for (List<Key> batch : batches(Collections2.filter(keys, inserted::contains))) {
-        writes.commit(() -> writes.forget(Selection.of(batch).and(Selection.of(copied))));
+      for (Selection batch : batches(Collections2.filter(keys, inserted::contains), copied)) {
+        writes.commit(() -> writes.forget(batch));
       }
     }
-    for (List<Key> batch : batches(keys)) {
-      batch.forEach(toCome::remove);
-      if (sync(Selection.of(batch).and(Selection.of(copied)), unlessToCome).isEmpty()) {
-        return false;
-      }
+    if (syncInTurn(keys, copied, beforeEviction)) {
+      return true;
     }
-    return true;
+    // Obstacles that cannot be traced are stale rows, and so most likely among these.
+    batches(keys, copied).forEach(batch -> writes.commit(() -> writes.delete(batch)));
+    return syncInTurn(keys, copied, beforeEviction);
   }
 
   /**
@@ -110,6 +102,25 @@ public final class RowSync {
     return sync(Selection.of(range), beforeEviction).stream().mapToLong(rows -> rows).findFirst();
   }
 
+  private boolean syncInTurn(
+      Collection<Key> keys, KeyRange copied, Consumer<Collection<Key>> beforeEviction) {
+    Set<Key> toCome = new HashSet<>(keys);
+    Consumer<Collection<Key>> unlessToCome =
+        evicted -> {
+          List<Key> others = evicted.stream().filter(key -> !toCome.contains(key)).toList();
+          if (!others.isEmpty()) {
+            beforeEviction.accept(others);
+          }
+        };
+    for (List<Key> batch : Iterables.partition(keys, Selection.MOST_KEYS)) {
+      batch.forEach(toCome::remove);
+      if (sync(Selection.of(batch).and(Selection.of(copied)), unlessToCome).isEmpty()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private Optional<Long> sync(Selection rows, Consumer<Collection<Key>> beforeEviction) {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
       Optional<Long> written = replace(rows);
@@ -118,7 +129,8 @@ public final class RowSync {
       }
       List<Key> obstacles = obstacles(rows);
       if (obstacles.isEmpty()) {
-        continue;
+        // The cause has gone, or cannot be traced.
+        return replace(rows);
       }
       Selection widened = rows.or(Selection.of(obstacles));
       written = replace(widened);
@@ -156,7 +168,7 @@ public final class RowSync {
     } catch (MySqlException e) {
       if (Misfits.isMisfit(e)) {
         misfits.blame(rows);
-      } else if (!Duplicates.isDuplicate(e)) {
+      } else if (!Duplicates.isDuplicate(e) && !mapping.arrayIndexes().raised(e)) {
         throw e;
       }
       return Optional.empty();
@@ -172,7 +184,9 @@ public final class RowSync {
         });
   }
 
-  private static Iterable<List<Key>> batches(Collection<Key> keys) {
-    return Iterables.partition(keys, Selection.MOST_KEYS);
+  private static List<Selection> batches(Collection<Key> keys, KeyRange copied) {
+    return Streams.stream(Iterables.partition(keys, Selection.MOST_KEYS))
+        .map(batch -> Selection.of(batch).and(Selection.of(copied)))
+        .toList();
   }
 }

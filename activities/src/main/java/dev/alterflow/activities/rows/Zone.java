@@ -67,7 +67,9 @@ record Zone(String name, boolean fixed, boolean utc) {
             ? "CONCAT(%s, %s)".formatted(value, Quote.text(" does not exist in zone " + name))
             : "IF(YEAR(%s) BETWEEN 1970 AND 2037 AND %s >= TIMESTAMP'1970-01-02 00:00:00', CONCAT(%s), '0000-00-00')"
                 .formatted(value, value, instant);
-    return "CASE WHEN COALESCE(%1$s + 0, 0) = 0 THEN CONCAT(%1$s) WHEN %2$s = %3$s THEN CONCAT(%4$s) ELSE %5$s END"
-        .formatted(value, local(instant), rounded, instant, otherwise);
+    // CONVERT_TZ would make NULL of a zero date, and carry the 31st of February over into March.
+    String noDate = "COALESCE(%1$s + 0, 0) = 0 OR DAY(%1$s) > DAY(LAST_DAY(%1$s))".formatted(value);
+    return "CASE WHEN %s THEN CONCAT(%s) WHEN %s = %s THEN CONCAT(%s) ELSE %s END"
+        .formatted(noDate, value, local(instant), rounded, instant, otherwise);
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
+import dev.alterflow.activities.catalog.Catalog;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -75,6 +76,12 @@ public record Fingerprint(
   /** Returns InnoDB's id of the table, or its partitions' highest. A rebuild gives a higher one. */
   public static OptionalLong tableId(TargetSession session, TableName table) {
     return InnoDbTable.find(session, table).stream().mapToLong(InnoDbTable::id).max();
+  }
+
+  /** Whether two texts of SHOW CREATE TABLE, perhaps from two servers, are one definition. */
+  public static boolean sameTable(String one, String other) {
+    return Definitions.withoutImpliedCollations(Catalog.withoutCounter(one))
+        .equals(Definitions.withoutImpliedCollations(Catalog.withoutCounter(other)));
   }
 
   /** Says whether the statement took effect between this fingerprint and a later one of it. */

@@ -2,6 +2,8 @@ package dev.alterflow.activities.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Problem;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
@@ -11,6 +13,7 @@ import java.util.Set;
 /** An error from MySQL or from the connection to it. */
 public final class MySqlException extends RuntimeException {
   public static final int UNKNOWN_DATABASE = 1049;
+  public static final int UNKNOWN_COLUMN = 1054;
   public static final int DUPLICATE_ENTRY = 1062;
   public static final int SYNTAX_ERROR = 1064;
   public static final int NO_SUCH_THREAD = 1094;
@@ -68,6 +71,15 @@ public final class MySqlException extends RuntimeException {
   /** Whether the account lacks a privilege for the statement. */
   public boolean isAccessDenied() {
     return ACCESS_DENIED.contains(errno);
+  }
+
+  /** Whether the server takes no writes. Error 1290 also stands for other options. */
+  public boolean isReadOnly() {
+    return errno == 1792 || errno == 1836 || (errno == 1290 && getMessage().contains("read-only"));
+  }
+
+  public Problem toProblem(ErrorCode code) {
+    return new Problem(code.name(), getMessage(), errno);
   }
 
   /** Whether the error says nothing about the statement itself. */

@@ -28,6 +28,9 @@ public final class TargetSession implements AutoCloseable {
   /** How long an answer may take before the server counts as gone. */
   public static final Duration PATIENCE = Duration.ofSeconds(15);
 
+  /** A fenced session may sit idle for days while a copy is throttled. */
+  public static final int IDLE_SECONDS = 604_800;
+
   private static final String OWN_MEANING =
       "time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',"
           + " foreign_key_checks = 1, character_set_client = utf8mb4,"
@@ -42,7 +45,8 @@ public final class TargetSession implements AutoCloseable {
           + " sql_big_selects = 1, sql_select_limit = 18446744073709551615, sql_auto_is_null = 0,"
           + " sql_quote_show_create = 1, max_execution_time = 0, old_alter_table = 0,"
           + " information_schema_stats_expiry = 0, range_optimizer_max_mem_size = 0,"
-          + " lock_wait_timeout = 5, innodb_lock_wait_timeout = 10, wait_timeout = 604800"
+          + " lock_wait_timeout = 5, innodb_lock_wait_timeout = 10, wait_timeout = "
+          + IDLE_SECONDS
           + " /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */";
 
   private final Connection connection;
@@ -105,6 +109,16 @@ public final class TargetSession implements AutoCloseable {
   /** Runs a query that always gives a row. */
   public Row one(String sql, @Nullable Object... arguments) {
     return first(sql, arguments).orElseThrow();
+  }
+
+  /** Says that the session is about to be changed, and must be put right before it is reused. */
+  public void changes() {
+    changed = true;
+  }
+
+  /** Puts the settings back to what they were at the start. Its locks stay. */
+  public void pin() {
+    execute(PIN);
   }
 
   /** Runs a statement that changes the session, which is put right before it is used again. */

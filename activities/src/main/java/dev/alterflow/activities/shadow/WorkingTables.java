@@ -82,7 +82,7 @@ public record WorkingTables(String mark, TableName source, boolean sideSchemas) 
   }
 
   /** Looks first, as even a DROP that finds nothing is logged and flushed. */
-  static void drop(TargetSession session, TableName table) {
+  public static void drop(TargetSession session, TableName table) {
     if (Catalog.exists(session, table)) {
       // Replication filters go by the default database.
       session.execute("USE " + Quote.identifier(table.schema()));

@@ -1,0 +1,124 @@
+package dev.alterflow.activities.copy;
+
+import dev.alterflow.activities.execute.NativeStep;
+import dev.alterflow.activities.job.Attempt;
+import dev.alterflow.activities.lock.MetadataLocks;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.shadow.ShadowTable;
+import dev.alterflow.activities.sql.ObjectName;
+import dev.alterflow.activities.store.OpenJob;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.workflows.Outcome;
+import dev.alterflow.workflows.Outcome.Kind;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The step {@code cut-over}: looks for a moment at which the swap harms nobody. */
+final class CutOver {
+  /** If catching up takes this long, so would the last sync under the lock. */
+  private static final Duration QUICK = Duration.ofMillis(60);
+
+  /** Under a load at which no catch-up is quick, the swap's own deadline has to decide. */
+  private static final int MOST_CATCH_UPS = 10;
+
+  private static final Duration CATCH_UP_LIMIT = Duration.ofSeconds(5);
+  private static final Duration REST = Duration.ofMillis(250);
+
+  private final Copy copy;
+  private final Rounds rounds;
+  private final Attempt attempt;
+  private final TargetSession session;
+
+  CutOver(Copy copy, Rounds rounds) {
+    this.copy = copy;
+    this.rounds = rounds;
+    attempt = copy.attempt();
+    session = copy.fence().session();
+  }
+
+  Outcome run() {
+    CopyTables tables = copy.tables();
+    if (!tables.backward()) {
+      ShadowTable.requireAsPlanned(session, tables.working(), attempt.plan());
+    }
+    tables.working().prepareKept(session);
+    // Without statistics the first queries on the new table could pick bad plans.
+    session.query("ANALYZE TABLE " + tables.shadow().quoted());
+    while (attempt.job().cutOverRequested()) {
+      if (!getClose()) {
+        continue;
+      }
+      Optional<String> obstacle = trySwap();
+      if (obstacle.isEmpty()) {
+        return Outcome.of(Kind.APPLIED);
+      }
+      Duration waited = attempt.waitFor(NativeStep.METADATA_LOCK, obstacle.get());
+      if (waited.compareTo(attempt.job().lockTimeout()) >= 0) {
+        holdForOperator(obstacle.get());
+      } else {
+        backOff(NativeStep.backOff(waited));
+      }
+    }
+    return Outcome.again(Duration.ZERO, "a manual cut-over");
+  }
+
+  private boolean getClose() {
+    for (int tries = 0; tries < MOST_CATCH_UPS; tries++) {
+      long started = System.nanoTime();
+      if (!rounds.catchUp(CATCH_UP_LIMIT)) {
+        return false;
+      }
+      if (System.nanoTime() - started < QUICK.toNanos()) {
+        break;
+      }
+    }
+    return true;
+  }
+
+  /** Returns what stood in the way, or nothing once the tables are swapped. */
+  private Optional<String> trySwap() {
+    TableName table = copy.tables().source().name();
+    List<ObjectName> names = List.of(ObjectName.of(table), ObjectName.of(copy.tables().shadow()));
+    try (TargetSession second = attempt.target().borrow()) {
+      Swap swap = new Swap(copy, rounds, second);
+      swap.rehearse();
+      Optional<String> holder = MetadataLocks.awaitGap(second, names);
+      if (holder.isPresent()) {
+        return holder;
+      }
+      // What was written while it looked for a gap is better synced before the lock.
+      boolean close = rounds.catchUp(REST);
+      attempt.refresh();
+      attempt.checkStop();
+      if (close && attempt.job().cutOverRequested() && swap.run()) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          "The swap of " + table + " did not fit in its time, as the table or the server is busy");
+    }
+  }
+
+  private void backOff(Duration time) {
+    for (long rests = Math.max(1, time.dividedBy(REST)); rests > 0; rests--) {
+      attempt.rest(REST);
+      rounds.round();
+    }
+  }
+
+  private void holdForOperator(String obstacle) {
+    String message =
+        "No swap within "
+            + attempt.job().lockTimeout().toSeconds()
+            + " s. "
+            + obstacle
+            + ". Ask for a cut-over to try again";
+    attempt.update(
+        job -> {
+          job.requestCutOver(false);
+          job.waitFor(ErrorCode.LOCK_TIMEOUT.name(), message);
+          job.note(OpenJob.SYSTEM, "lock-timeout", message);
+        });
+  }
+}

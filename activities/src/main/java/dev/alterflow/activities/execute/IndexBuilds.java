@@ -1,0 +1,18 @@
+package dev.alterflow.activities.execute;
+
+import dev.alterflow.activities.mysql.TargetSession;
+
+/** Tunes a session of its own for building indexes. */
+public final class IndexBuilds {
+  /** With MySQL's default of 1 MiB, a build spends most of its time merging sorted runs. */
+  private static final long SORT_BUFFER_BYTES = 256L << 20;
+
+  private IndexBuilds() {}
+
+  public static void widenSortBuffer(TargetSession session) {
+    session.change(
+        "SET @widened = 1 /*!80027 , innodb_ddl_buffer_size = GREATEST(@@innodb_ddl_buffer_size, "
+            + SORT_BUFFER_BYTES
+            + ") */");
+  }
+}

@@ -1,0 +1,12 @@
+package dev.alterflow.activities.execute;
+
+import dev.alterflow.activities.mysql.TargetSession;
+
+/** A change that one DDL statement makes. */
+public interface NativeChange extends Effect {
+  /** Makes what the statement needs. Returns false if the plan no longer fits the tables. */
+  boolean prepare(TargetSession session);
+
+  /** Runs under the watchdog, so it must not touch anything that can wait. */
+  void run(TargetSession session);
+}

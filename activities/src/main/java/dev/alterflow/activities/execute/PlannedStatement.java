@@ -1,0 +1,36 @@
+package dev.alterflow.activities.execute;
+
+import dev.alterflow.activities.execute.Fingerprint.Verdict;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.plan.JobPlan;
+import dev.alterflow.activities.sql.Statement;
+
+/** The user's statement, with the algorithm that was planned for it. */
+record PlannedStatement(Statement statement, JobPlan plan) implements NativeChange {
+  @Override
+  public Verdict verdict(Fence fence) {
+    Fingerprint before = fence.found().intent();
+    return before == null
+        ? Verdict.NOT_APPLIED
+        : before.compare(Fingerprint.take(fence.session(), statement));
+  }
+
+  @Override
+  public boolean prepare(TargetSession session) {
+    if (plan.method().readsRows()) {
+      IndexBuilds.widenSortBuffer(session);
+    }
+    return true;
+  }
+
+  @Override
+  public void run(TargetSession session) {
+    session.executeAs(
+        statement.session().withTimeZone(plan.timeZone()), statement.database(), plan.sql());
+  }
+
+  @Override
+  public void tidy(TargetSession session, boolean applied) {
+    // A statement of MySQL's own leaves nothing behind.
+  }
+}

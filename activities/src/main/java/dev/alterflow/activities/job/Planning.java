@@ -1,0 +1,102 @@
+package dev.alterflow.activities.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.alterflow.activities.execute.Fence;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.plan.JobPlan;
+import dev.alterflow.activities.plan.Method;
+import dev.alterflow.activities.plan.Planner;
+import dev.alterflow.activities.revert.RevertPlan;
+import dev.alterflow.activities.store.Lane;
+import dev.alterflow.activities.store.OpenJob;
+import dev.alterflow.activities.store.QueueTable;
+import dev.alterflow.activities.store.Session;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Problem;
+import dev.alterflow.workflows.Outcome;
+import dev.alterflow.workflows.Outcome.Kind;
+import dev.alterflow.workflows.Step;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+
+/** The step {@code plan}. A job that has a plan keeps it, as its change may have run already. */
+final class Planning {
+  private Planning() {}
+
+  static Outcome plan(Attempt attempt) {
+    if (attempt.job().method() == null) {
+      JobPlan plan;
+      try (Fence fence = Fence.take(attempt, attempt.target().borrow())) {
+        attempt.reach("before-trial");
+        plan =
+            attempt.isRevert()
+                ? RevertPlan.of(attempt.target(), fence.session(), attempt.original())
+                : choose(attempt, fence.session());
+      }
+      attempt.between("commit", () -> attempt.update((session, job) -> store(session, job, plan)));
+    }
+    Method method = attempt.plan().method();
+    Kind kind =
+        method == Method.COPY ? Kind.COPY : method.readsRows() ? Kind.NATIVE_REORG : Kind.NATIVE;
+    return Outcome.of(kind, method.wireName());
+  }
+
+  /** While a job is planned again, its error says why the method before gave way. */
+  private static JobPlan choose(Attempt attempt, TargetSession session) {
+    OpenJob job = attempt.job();
+    Problem setback = job.error();
+    try {
+      return planWithout(attempt, session, job.ruledOut());
+    } catch (AlterflowException refusal) {
+      if (setback == null) {
+        throw refusal;
+      }
+      Duration spent = Duration.between(requireNonNull(job.startedAt()), Instant.now());
+      if (setback.is(ErrorCode.LOCK_TIMEOUT) && spent.compareTo(job.lockTimeout()) < 0) {
+        // No other method will do, but this one only had bad luck.
+        return planWithout(attempt, session, Set.of());
+      }
+      boolean aboutRows =
+          setback.is(ErrorCode.DUPLICATE_ROWS) || setback.is(ErrorCode.DATA_DOES_NOT_FIT);
+      String message =
+          aboutRows ? setback.message() : setback.message() + ". " + refusal.getMessage();
+      throw new AlterflowException(
+          new Problem(setback.code(), message, setback.mysqlErrno()), refusal);
+    }
+  }
+
+  private static JobPlan planWithout(Attempt attempt, TargetSession session, Set<Method> ruledOut) {
+    return Planner.plan(
+        attempt.target(),
+        session,
+        attempt.statement(),
+        attempt.job().options(),
+        attempt.mark(),
+        ruledOut);
+  }
+
+  private static void store(Session session, OpenJob job, JobPlan plan) {
+    if (job.method() != null || job.state() == JobState.ROLLING_BACK) {
+      return;
+    }
+    boolean readsRows = plan.method().readsRows();
+    job.setPlan(
+        plan,
+        QueueTable.contains(session, job.id())
+            ? job.lane()
+            : readsRows ? Lane.REORG : Lane.GENERAL);
+    job.setError(null);
+    job.stopWaiting();
+    plan.warnings().stream()
+        .filter(warning -> warning.code().equals("LOG_RETENTION"))
+        .forEach(job::warn);
+    if (!readsRows && job.state() == JobState.QUEUED) {
+      job.moveTo(JobState.RUNNING);
+      job.enter(Step.APPLY);
+    }
+  }
+}

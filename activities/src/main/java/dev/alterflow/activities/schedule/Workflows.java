@@ -1,0 +1,12 @@
+package dev.alterflow.activities.schedule;
+
+import dev.alterflow.activities.store.JobRequest;
+
+/** The way to the workflows of jobs. Calls return at once; the reconciler makes up for losses. */
+public interface Workflows {
+  /** Ends the job's wait, starting its workflow if need be. */
+  void wake(JobRequest job, boolean hasWorkflow);
+
+  /** Also stops the step that it is in. */
+  void interrupt(JobRequest job, boolean hasWorkflow);
+}

@@ -1,0 +1,172 @@
+package dev.alterflow.server.node;
+
+import com.google.common.base.Throwables;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.alterflow.activities.schedule.Workflows;
+import dev.alterflow.activities.store.JobRef;
+import dev.alterflow.activities.store.JobRequest;
+import dev.alterflow.workflows.JobRun;
+import dev.alterflow.workflows.JobWorkflow;
+import dev.alterflow.workflows.TaskQueues;
+import io.grpc.Status;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowNotFoundException;
+import io.temporal.client.WorkflowOptions;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts and signals workflows in the background. What it loses, the reconciler sends again. */
+final class Dispatcher implements Workflows, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+  private static final int THREADS = 3;
+  private static final int MOST_PENDING = 5000;
+
+  /** How soon another node gets a workflow task that a dead or frozen node had. */
+  private static final Duration TASK_TIMEOUT = Duration.ofSeconds(5);
+
+  private final TemporalLink temporal;
+  private final ThreadPoolExecutor starts = pool("workflow-start-%d");
+
+  /** Apart from the starts, so that a pause does not wait behind a long script. */
+  private final ThreadPoolExecutor signals = pool("workflow-signal-%d");
+
+  /** Jobs that this node has just sent for; their workflows may still wait for a worker. */
+  private final Cache<Long, Boolean> recent =
+      CacheBuilder.newBuilder()
+          .expireAfterWrite(Duration.ofSeconds(10))
+          .maximumSize(2L * MOST_PENDING)
+          .build();
+
+  Dispatcher(TemporalLink temporal) {
+    this.temporal = temporal;
+  }
+
+  @Override
+  public void wake(JobRequest job, boolean hasWorkflow) {
+    send(job, hasWorkflow, JobWorkflow::wake);
+  }
+
+  @Override
+  public void interrupt(JobRequest job, boolean hasWorkflow) {
+    send(job, hasWorkflow, JobWorkflow::interrupt);
+  }
+
+  boolean justSent(long jobId) {
+    return recent.getIfPresent(jobId) != null;
+  }
+
+  boolean isBehind() {
+    return !starts.getQueue().isEmpty();
+  }
+
+  /** Returns nothing if Temporal knows no such workflow. */
+  Optional<WorkflowExecutionStatus> status(JobRef job) {
+    try {
+      return Optional.of(
+          temporal.client().newUntypedWorkflowStub(job.workflowId()).describe().getStatus());
+    } catch (RuntimeException e) {
+      if (e instanceof WorkflowNotFoundException
+          || Status.fromThrowable(e).getCode() == Status.Code.NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Gives a job whose workflow has ended, or is lost, a new one. */
+  void restart(JobRequest job) {
+    start(job, WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY);
+  }
+
+  @Override
+  public void close() {
+    starts.shutdownNow();
+    signals.shutdownNow();
+  }
+
+  private void send(JobRequest job, boolean hasWorkflow, Consumer<JobWorkflow> signal) {
+    recent.put(job.id(), true);
+    (hasWorkflow ? signals : starts)
+        .execute(
+            () -> {
+              try {
+                if (temporal.outage().isPresent()) {
+                  recent.invalidate(job.id());
+                } else if (hasWorkflow
+                    || !start(
+                        job, WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)) {
+                  signal.accept(
+                      temporal.client().newWorkflowStub(JobWorkflow.class, job.ref().workflowId()));
+                }
+              } catch (WorkflowNotFoundException e) {
+                LOG.debug("The workflow of job {} has ended", job.id(), e);
+                recent.invalidate(job.id());
+              } catch (RuntimeException e) {
+                LOG.warn(
+                    "Cannot reach the workflow of job {}, and will try again: {}",
+                    job.id(),
+                    Throwables.getRootCause(e).getMessage());
+                recent.invalidate(job.id());
+              }
+            });
+  }
+
+  /** Returns false if the workflow had been started before. */
+  private boolean start(JobRequest job, WorkflowIdReusePolicy reuse) {
+    WorkflowOptions options =
+        WorkflowOptions.newBuilder()
+            .setWorkflowId(job.ref().workflowId())
+            .setTaskQueue(TaskQueues.GENERAL)
+            .setWorkflowIdReusePolicy(reuse)
+            .setWorkflowTaskTimeout(TASK_TIMEOUT)
+            .setDisableEagerExecution(false)
+            .setStaticSummary(summary(job))
+            .build();
+    try {
+      WorkflowClient.start(
+          temporal.client().newWorkflowStub(JobWorkflow.class, options)::run,
+          JobRun.first(job.id()));
+      return true;
+    } catch (WorkflowExecutionAlreadyStarted e) {
+      return false;
+    }
+  }
+
+  /** The web UI renders Markdown, so all but plain characters of a name are left out. */
+  private static String summary(JobRequest job) {
+    String object =
+        job.objects().isEmpty()
+            ? ""
+            : job.objects().get(0).toString().replaceAll("[^\\p{L}\\p{N}_.$ -]", "?");
+    return "Job "
+        + job.id()
+        + ": "
+        + job.type().replace('_', ' ')
+        + " `"
+        + object
+        + "` on "
+        + job.target();
+  }
+
+  private static ThreadPoolExecutor pool(String names) {
+    return new ThreadPoolExecutor(
+        THREADS,
+        THREADS,
+        0,
+        TimeUnit.SECONDS,
+        new LinkedBlockingQueue<>(MOST_PENDING),
+        new ThreadFactoryBuilder().setNameFormat(names).setDaemon(true).build(),
+        new ThreadPoolExecutor.DiscardPolicy());
+  }
+}

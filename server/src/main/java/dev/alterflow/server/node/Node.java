@@ -1,0 +1,180 @@
+package dev.alterflow.server.node;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.uber.m3.tally.Scope;
+import dev.alterflow.activities.job.FaultPoints;
+import dev.alterflow.activities.job.Janitor;
+import dev.alterflow.activities.job.Services;
+import dev.alterflow.activities.job.Timings;
+import dev.alterflow.activities.mysql.ServerFacts;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSet;
+import dev.alterflow.activities.revert.KeptTables;
+import dev.alterflow.activities.schedule.Bell;
+import dev.alterflow.activities.schedule.Controls;
+import dev.alterflow.activities.schedule.Intake;
+import dev.alterflow.activities.schedule.Scheduler;
+import dev.alterflow.activities.sql.Script;
+import dev.alterflow.activities.store.MetadataStore;
+import dev.alterflow.activities.store.TargetTable;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.WaitingFor;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One node without its HTTP front: the stores, the worker pools and the background chores. */
+public final class Node implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+  /** A target that does not answer holds a janitor's thread for some seconds. */
+  private static final int JANITOR_THREADS = 4;
+
+  private final Services services;
+  private final TemporalLink temporal;
+  private final Dispatcher dispatcher;
+  private final WorkerPools workers;
+  private final Jobs jobs;
+  private final Targets targets;
+  private final ScheduledExecutorService reconciling = threads(1, "reconciler");
+  private final ScheduledExecutorService cleaning = threads(JANITOR_THREADS, "janitor-%d");
+
+  private Node(
+      NodeSettings settings,
+      MetadataStore store,
+      TemporalLink temporal,
+      Timings timings,
+      FaultPoints faults) {
+    this.temporal = temporal;
+    TargetSet targetSet = new TargetSet(settings.targets());
+    Bell bell = new Bell();
+    dispatcher = new Dispatcher(temporal);
+    services =
+        new Services(
+            store, targetSet, new Scheduler(targetSet, dispatcher, bell), bell, timings, faults);
+    Controls controls = new Controls(store, services.scheduler());
+    KeptTables kept = new KeptTables(store, targetSet);
+    jobs =
+        new StoredJobs(
+            services, new Intake(store, targetSet, dispatcher), controls, kept, temporal);
+    targets = new StoredTargets(services, controls);
+    workers = new WorkerPools(settings, services, temporal);
+
+    Reconciler reconciler = new Reconciler(services, controls, dispatcher);
+    repeat(
+        reconciling,
+        "Reconciling",
+        Reconciler.INTERVAL,
+        () -> {
+          // The workers can only start once Temporal answers, which may be long after the node.
+          if (temporal.probe()) {
+            workers.start();
+            reconciler.run();
+          }
+        });
+    for (Target target : targetSet.all()) {
+      repeat(
+          cleaning,
+          "Cleaning target " + target.name(),
+          Janitor.INTERVAL,
+          new Janitor(store, kept, target));
+    }
+  }
+
+  /** Migrates the metadata schema and starts work. Temporal and the targets may be away. */
+  public static Node start(
+      NodeSettings settings, Timings timings, FaultPoints faults, Scope temporalMetrics) {
+    Thread warmUp = new Thread(Script::warmUp, "parser-warm-up");
+    warmUp.setDaemon(true);
+    warmUp.start();
+    MetadataStore store = MetadataStore.open(settings.metadata(), timings);
+    try {
+      store.write(
+          "add",
+          session ->
+              settings.targets().forEach(target -> TargetTable.register(session, target.name())));
+      return new Node(
+          settings, store, new TemporalLink(settings.temporal(), temporalMetrics), timings, faults);
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  public Jobs jobs() {
+    return jobs;
+  }
+
+  public Targets targets() {
+    return targets;
+  }
+
+  /** Each check returns what is wrong, or nothing. */
+  public Map<String, Supplier<Optional<String>>> healthChecks() {
+    Map<String, Supplier<Optional<String>>> checks = new LinkedHashMap<>();
+    checks.put("metadata", () -> problemOf(() -> services.store().read("get", TargetTable::all)));
+    checks.put(
+        "temporal",
+        () -> temporal.probe() ? Optional.empty() : temporal.outage().map(WaitingFor::message));
+    for (Target target : services.targets().all()) {
+      checks.put(
+          "target-" + target.name(),
+          () -> problemOf(() -> services.targets().ask(target.name(), ServerFacts::read)));
+    }
+    return checks;
+  }
+
+  /** Hands running steps over to other nodes, or to this one's next start. */
+  @Override
+  public void close() {
+    reconciling.shutdownNow();
+    cleaning.shutdownNow();
+    workers.close();
+    dispatcher.close();
+    temporal.close();
+    services.targets().close();
+    services.store().close();
+  }
+
+  private static Optional<String> problemOf(Runnable check) {
+    try {
+      check.run();
+      return Optional.empty();
+    } catch (AlterflowException e) {
+      return Optional.of(e.problem().message());
+    }
+  }
+
+  /** A chore that fails is tried again, and an outage is logged once rather than every second. */
+  private static void repeat(
+      ScheduledExecutorService executor, String name, Duration interval, Runnable chore) {
+    AtomicBoolean failing = new AtomicBoolean();
+    Runnable guarded =
+        () -> {
+          try {
+            chore.run();
+            failing.set(false);
+          } catch (RuntimeException e) {
+            if (!failing.getAndSet(true) && !executor.isShutdown()) {
+              LOG.warn("{} failed, and will be tried again: {}", name, e.toString());
+            }
+          }
+        };
+    Future<?> unused =
+        executor.scheduleWithFixedDelay(guarded, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private static ScheduledExecutorService threads(int count, String names) {
+    return Executors.newScheduledThreadPool(
+        count, new ThreadFactoryBuilder().setNameFormat(names).setDaemon(true).build());
+  }
+}

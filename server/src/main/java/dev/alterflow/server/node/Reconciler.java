@@ -1,0 +1,118 @@
+package dev.alterflow.server.node;
+
+import dev.alterflow.activities.job.Services;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.schedule.Controls;
+import dev.alterflow.activities.store.JobRef;
+import dev.alterflow.activities.store.JobTable;
+import dev.alterflow.activities.store.OpenJob;
+import dev.alterflow.activities.store.TargetTable;
+import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobState;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Repairs what a crash leaves between the job tables and Temporal: a job without a workflow, a
+ * wake-up that got lost, a workflow that someone terminated. Every node runs one.
+ */
+final class Reconciler implements Runnable {
+  static final Duration INTERVAL = Duration.ofSeconds(1);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+  private static final int MOST_WAKE_UPS = 50;
+
+  /** How many workflows of each kind it looks at each time, which bounds its load on Temporal. */
+  private static final int MOST_LOOKS = 10;
+
+  private final Services services;
+  private final Controls controls;
+
+  private final Dispatcher dispatcher;
+  private long lastQueued;
+  private long lastStarted;
+
+  Reconciler(Services services, Controls controls, Dispatcher dispatcher) {
+    this.services = services;
+    this.controls = controls;
+
+    this.dispatcher = dispatcher;
+  }
+
+  @Override
+  public void run() {
+
+    if (!dispatcher.isBehind()) {
+      wakeOverdue();
+    }
+    lastStarted = lookAtWorkflows(false, lastStarted);
+    lastQueued = lookAtWorkflows(true, lastQueued);
+    grantSlots();
+  }
+
+  private void wakeOverdue() {
+    List<Long> ids =
+        services.store().read("list", session -> JobTable.overdue(session, MOST_WAKE_UPS));
+    if (ids.isEmpty()) {
+      return;
+    }
+    List<OpenJob> overdue =
+        services.store().transact("update", session -> JobTable.postponeWakeUps(session, ids));
+    for (OpenJob job : overdue) {
+      if (!dispatcher.justSent(job.id()) && !repair(job.request().ref())) {
+        dispatcher.wake(job.request(), job.workflowStarted());
+      }
+    }
+  }
+
+  /** Returns where to go on next time. */
+  private long lookAtWorkflows(boolean queued, long after) {
+    List<JobRef> jobs =
+        services
+            .store()
+            .read("list", session -> JobTable.withWorkflow(session, queued, after, MOST_LOOKS));
+    jobs.forEach(this::repair);
+    return jobs.size() < MOST_LOOKS ? 0 : jobs.get(jobs.size() - 1).id();
+  }
+
+  /** Gives the job a new workflow if it has no running one, and returns whether it had none. */
+  private boolean repair(JobRef ref) {
+    WorkflowExecutionStatus status = dispatcher.status(ref).orElse(null);
+    if (status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
+        || status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW) {
+      return false;
+    }
+    // Read after the status: a workflow ends by itself only once its job is in history.
+    Optional<OpenJob> job =
+        services.store().read("get", session -> JobTable.find(session, ref.id()));
+    if (job.isPresent()) {
+      if (status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED
+          && job.get().state() != JobState.ROLLING_BACK) {
+        LOG.info("The workflow of job {} was terminated, so the job is cancelled", ref.id());
+        controls.act(ref.id(), JobAction.CANCEL, "temporal", "Its workflow was terminated");
+      }
+      dispatcher.restart(job.get().request());
+    }
+    return true;
+  }
+
+  /** Slots pass from job to job, so this only matters once maxReorgJobs has been raised. */
+  private void grantSlots() {
+    List<String> names = services.targets().all().stream().map(Target::name).toList();
+    for (String target :
+        services.store().read("list", session -> JobTable.targetsWantingSlots(session, names))) {
+      services
+          .store()
+          .write(
+              "admit",
+              session -> {
+                TargetTable.lock(session, target);
+                services.scheduler().grantSlots(session, target);
+              });
+    }
+  }
+}

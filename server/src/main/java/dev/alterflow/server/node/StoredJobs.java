@@ -1,0 +1,152 @@
+package dev.alterflow.server.node;
+
+import com.google.common.collect.Lists;
+import dev.alterflow.activities.job.Services;
+import dev.alterflow.activities.revert.KeptTables;
+import dev.alterflow.activities.schedule.Blockers;
+import dev.alterflow.activities.schedule.Controls;
+import dev.alterflow.activities.schedule.Intake;
+import dev.alterflow.activities.store.EventTable;
+import dev.alterflow.activities.store.JobTable;
+import dev.alterflow.activities.store.JobViews;
+import dev.alterflow.activities.store.JobViews.View;
+import dev.alterflow.activities.store.Session;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobDetail;
+import dev.alterflow.api.JobEvent;
+import dev.alterflow.api.JobFilter;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobPatch;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Plan;
+import dev.alterflow.api.Submission;
+import dev.alterflow.api.WaitingFor;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs, answered from the metadata schema alone, so that it works while Temporal is away. */
+final class StoredJobs implements Jobs {
+  private final Services services;
+  private final Intake intake;
+  private final Controls controls;
+  private final KeptTables kept;
+  private final TemporalLink temporal;
+
+  StoredJobs(
+      Services services, Intake intake, Controls controls, KeptTables kept, TemporalLink temporal) {
+    this.services = services;
+    this.intake = intake;
+    this.controls = controls;
+    this.kept = kept;
+    this.temporal = temporal;
+  }
+
+  @Override
+  public List<Job> submit(Submission submission, @Nullable String idempotencyKey, String actor) {
+    List<Long> ids = intake.submit(submission, idempotencyKey, actor);
+    return showAccepted(ids);
+  }
+
+  @Override
+  public List<Plan> plan(Submission submission) {
+    return intake.plan(submission);
+  }
+
+  @Override
+  public List<Job> list(JobFilter filter, Set<String> targets) {
+    if (filter.target() != null) {
+      services.targets().get(filter.target());
+    }
+    return services
+        .store()
+        .read(
+            "list",
+            session ->
+                Lists.reverse(
+                        show(session, Lists.reverse(JobViews.search(session, filter, targets))))
+                    .stream()
+                    // A job may have moved on since it was found.
+                    .filter(job -> filter.state() == null || job.state() == filter.state())
+                    .toList());
+  }
+
+  @Override
+  public Job get(long id) {
+    return services.store().read("get", session -> show(session, List.of(id))).stream()
+        .findFirst()
+        .orElseThrow(() -> JobTable.notFound(id));
+  }
+
+  @Override
+  public Job await(long id, Duration limit) {
+    return services.bell().await(id, limit, () -> get(id), job -> job.state().isSettled());
+  }
+
+  @Override
+  public List<JobEvent> events(long id) {
+    return services.store().read("get", session -> EventTable.of(session, id));
+  }
+
+  @Override
+  public JobDetail detail(long id) {
+    return services.store().read("get", session -> JobViews.detail(session, id));
+  }
+
+  @Override
+  public Job act(long id, JobAction action, String actor) {
+    controls.act(id, action, actor, "");
+    return get(id);
+  }
+
+  @Override
+  public Job tune(long id, JobPatch patch, String actor) {
+    controls.tune(id, patch, actor);
+    return get(id);
+  }
+
+  @Override
+  public Job revert(long id, JobOptions options, String actor) {
+    return showAccepted(List.of(intake.revert(id, options, actor))).get(0);
+  }
+
+  @Override
+  public Job purge(long id, String actor) {
+    kept.purge(id, actor);
+    return get(id);
+  }
+
+  /** A plain UNAVAILABLE here would pass for a refusal, and the jobs be submitted twice. */
+  private List<Job> showAccepted(List<Long> ids) {
+    try {
+      return services.store().read("get", session -> show(session, ids));
+    } catch (AlterflowException e) {
+      throw new AlterflowException(
+          ErrorCode.UNAVAILABLE,
+          "The request was accepted, from job "
+              + ids.get(0)
+              + " on, but cannot be shown. "
+              + e.getMessage(),
+          e);
+    }
+  }
+
+  private List<Job> show(Session session, List<Long> ascendingIds) {
+    List<View> views = JobViews.byIds(session, ascendingIds);
+    Map<Long, List<Long>> blockers = Blockers.of(session, views);
+    WaitingFor outage = temporal.outage().orElse(null);
+    return views.stream()
+        .map(
+            view ->
+                view.toJob(
+                    blockers.getOrDefault(view.request().id(), List.of()),
+                    view.state().isFinal() || view.state() == JobState.PAUSED ? null : outage,
+                    temporal.url(view.request().ref())))
+        .toList();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.alterflow.server.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.uber.m3.tally.Scope;
+import dev.alterflow.activities.store.JobRef;
+import dev.alterflow.api.WaitingFor;
+import dev.alterflow.workflows.Payloads;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.serviceclient.RpcRetryOptions;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The connection to Temporal, and whether Temporal answered when it was last asked. */
+final class TemporalLink implements AutoCloseable {
+  /** The reconciler repeats what fails, so a call gives up soon instead of holding a thread. */
+  private static final Duration CALL_LIMIT = Duration.ofSeconds(5);
+
+  private final NodeSettings.Temporal settings;
+  private final WorkflowServiceStubs service;
+  private final WorkflowClient client;
+  private volatile @Nullable WaitingFor outage;
+
+  TemporalLink(NodeSettings.Temporal settings, Scope metrics) {
+    this.settings = settings;
+    WorkflowServiceStubsOptions.Builder options =
+        WorkflowServiceStubsOptions.newBuilder()
+            .setTarget(settings.address())
+            .setMetricsScope(metrics)
+            .setRpcTimeout(CALL_LIMIT)
+            .setConnectionBackoffResetFrequency(Duration.ofSeconds(1))
+            .setRpcRetryOptions(
+                RpcRetryOptions.newBuilder()
+                    .setExpiration(CALL_LIMIT)
+                    .setMaximumInterval(Duration.ofSeconds(1))
+                    .build());
+    String apiKey = settings.apiKey();
+    if (apiKey != null) {
+      options.addApiKey(() -> apiKey);
+    }
+    if (settings.tls() != null) {
+      options.setSslContext(settings.tls());
+    }
+    service = WorkflowServiceStubs.newServiceStubs(options.build());
+    client =
+        WorkflowClient.newInstance(
+            service,
+            WorkflowClientOptions.newBuilder()
+                .setNamespace(settings.namespace())
+                .setDataConverter(Payloads.converter())
+                .build());
+  }
+
+  WorkflowClient client() {
+    return client;
+  }
+
+  /** Asks Temporal, and returns whether it answered. */
+  boolean probe() {
+    try {
+      service
+          .blockingStub()
+          .withDeadlineAfter(CALL_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
+          .describeNamespace(
+              DescribeNamespaceRequest.newBuilder().setNamespace(settings.namespace()).build());
+      outage = null;
+    } catch (StatusRuntimeException e) {
+      WaitingFor known = outage;
+      outage =
+          new WaitingFor(
+              "TEMPORAL_UNAVAILABLE",
+              "Temporal (" + settings + ") is unavailable: " + e.getMessage(),
+              known != null ? known.since() : Instant.now().truncatedTo(ChronoUnit.MILLIS));
+    }
+    return outage == null;
+  }
+
+  Optional<WaitingFor> outage() {
+    return Optional.ofNullable(outage);
+  }
+
+  /** The workflow's page in Temporal's web UI, if that is configured. */
+  @Nullable String url(JobRef job) {
+    String base = settings.uiUrl();
+    return base == null
+        ? null
+        : base.replaceFirst("/+$", "")
+            + "/namespaces/"
+            + URLEncoder.encode(settings.namespace(), UTF_8)
+            + "/workflows/"
+            + job.workflowId();
+  }
+
+  @Override
+  public void close() {
+    service.shutdownNow();
+  }
+}

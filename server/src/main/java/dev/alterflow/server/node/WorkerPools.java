@@ -1,0 +1,83 @@
+package dev.alterflow.server.node;
+
+import dev.alterflow.activities.job.JobSteps;
+import dev.alterflow.activities.job.Services;
+import dev.alterflow.activities.job.StepRunner;
+import dev.alterflow.workflows.DdlJobWorkflow;
+import dev.alterflow.workflows.TaskQueues;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
+import io.temporal.worker.WorkerOptions;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** The two bounded worker pools. Reorg work has its own, so it can never use up the general one. */
+final class WorkerPools implements AutoCloseable {
+  /** A waiting workflow that is evicted costs a short replay, not a thread. */
+  private static final int CACHED_WORKFLOWS = 300;
+
+  /** Steps stop at their next checkpoint, which is about a second away. */
+  private static final Duration HAND_OVER_LIMIT = Duration.ofSeconds(5);
+
+  private final WorkerFactory factory;
+  private final StepRunner runner;
+  private boolean closed;
+
+  WorkerPools(NodeSettings settings, Services services, TemporalLink temporal) {
+    runner = new StepRunner(services, 2 * settings.generalWorkers() + settings.reorgWorkers());
+    JobSteps steps = new JobSteps(services, runner);
+    factory =
+        WorkerFactory.newInstance(
+            temporal.client(),
+            WorkerFactoryOptions.newBuilder()
+                .setWorkflowCacheSize(CACHED_WORKFLOWS)
+                .setShutdownCheckInterval(Duration.ofMillis(25))
+                .build());
+    if (settings.generalWorkers() > 0) {
+      Worker general = factory.newWorker(TaskQueues.GENERAL, options(settings.generalWorkers()));
+      general.registerWorkflowImplementationTypes(DdlJobWorkflow.class);
+      general.registerActivitiesImplementations(steps);
+    }
+    if (settings.reorgWorkers() > 0) {
+      factory
+          .newWorker(TaskQueues.REORG, options(settings.reorgWorkers()))
+          .registerActivitiesImplementations(steps);
+    }
+  }
+
+  /** Needs Temporal to answer. Does nothing if the pools run already. */
+  synchronized void start() {
+    if (!closed) {
+      factory.start();
+    }
+  }
+
+  /** Takes no more work, and hands over what it has. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    factory.shutdown();
+    runner.handOver();
+    factory.awaitTermination(HAND_OVER_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+    factory.shutdownNow();
+    runner.close();
+  }
+
+  private static WorkerOptions options(int size) {
+    return WorkerOptions.newBuilder()
+        .setMaxConcurrentActivityExecutionSize(size)
+        .setMaxConcurrentLocalActivityExecutionSize(size)
+        // One slot each goes to the polls of the shared queue and of this node's own.
+        .setMaxConcurrentWorkflowTaskExecutionSize(size + 2)
+        // Each open poll of a frozen node can swallow a task until it times out, so keep them few.
+        .setMaxConcurrentActivityTaskPollers(1)
+        .setMaxConcurrentWorkflowTaskPollers(2)
+        .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(1))
+        // A cancellation arrives only with the answer to a heartbeat.
+        .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(1))
+        // The workflow never blocks, but a busy machine can hold its first run up for a second.
+        .setDefaultDeadlockDetectionTimeout(4000)
+        .build();
+  }
+}

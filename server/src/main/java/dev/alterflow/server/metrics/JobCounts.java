@@ -1,7 +1,8 @@
 package dev.alterflow.server.metrics;
 
-import static java.util.stream.Collectors.toMap;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.alterflow.server.node.Targets;
 import java.time.Duration;
@@ -45,8 +46,9 @@ final class JobCounts {
     }
     try {
       loads =
-          Uninterruptibles.getUninterruptibly(reading, READ_LIMIT).stream()
-              .collect(toMap(load -> List.of(load.target(), load.queue()), load -> load));
+          Maps.uniqueIndex(
+              requireNonNull(Uninterruptibles.getUninterruptibly(reading, READ_LIMIT)),
+              load -> List.of(load.target(), load.queue()));
     } catch (ExecutionException | TimeoutException e) {
       loads = Map.of();
     }

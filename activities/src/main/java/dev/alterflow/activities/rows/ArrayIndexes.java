@@ -1,15 +1,16 @@
 package dev.alterflow.activities.rows;
 
-import java.util.ArrayList;
+import com.google.common.base.Strings;
 import dev.alterflow.activities.catalog.Column;
 import dev.alterflow.activities.catalog.Index;
-import java.util.List;
 import dev.alterflow.activities.mysql.MySqlException;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
-import com.google.common.base.Strings;
+import java.util.stream.Stream;
+
 /**
  * The unique multi-valued indexes of a shadow. MySQL cannot look up the row that a value collides
  * with in one, so they are only allowed where the source has them too and every collision passes.
@@ -23,7 +24,8 @@ record ArrayIndexes(List<String> names) {
       if (index.unique() && expressions(index).anyMatch(text -> text.endsWith(" array)"))) {
         if (!holdsInSource(request, index)) {
           throw request.refusal(
-              "the unique multi-valued index %s is new, or its columns change".formatted(index.name()),
+              "the unique multi-valued index %s is new, or its columns change"
+                  .formatted(index.name()),
               "Use strategy native for that part of the change");
         }
         names.add(index.name());

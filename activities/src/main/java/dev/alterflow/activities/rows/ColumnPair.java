@@ -1,14 +1,15 @@
 package dev.alterflow.activities.rows;
 
+import dev.alterflow.activities.catalog.Column;
+import dev.alterflow.activities.catalog.TableDefinition;
 import dev.alterflow.activities.sql.Alteration;
 import java.util.ArrayList;
-import dev.alterflow.activities.catalog.Column;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import dev.alterflow.activities.catalog.TableDefinition;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
+
 /** One column in the table that is read, and in the table that is written. */
 record ColumnPair(Column from, Column to) {
   /** Pairs the columns that outlive an ALTER. One that is dropped and added again does not. */

@@ -1,28 +1,29 @@
 package dev.alterflow.activities.rows;
 
-import java.util.ArrayList;
-import java.util.Collection;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import dev.alterflow.activities.catalog.Column;
-import java.util.HashSet;
 import dev.alterflow.activities.key.Key;
 import dev.alterflow.activities.key.KeyRange;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.alterflow.activities.key.RowKey;
 import dev.alterflow.activities.mysql.MySqlException;
-import org.jspecify.annotations.Nullable;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.Row;
-import dev.alterflow.activities.key.RowKey;
-import java.util.Set;
-import java.util.function.Supplier;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.ImmutableSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Compares a shadow with its source, value by value, and locks neither. It always converts from the
  * old definition to the new, in a revert too. No sync may run meanwhile. Rows that the application
@@ -70,8 +71,7 @@ public final class Comparison {
   /** Returns at most so many differences in a range. One snapshot covers it, so keep it a chunk. */
   public Differences differences(KeyRange range, int most) {
     Set<Key> found = inSession(() -> inRange(Selection.of(range), most + 1L));
-    return new Differences(
-        ImmutableSet.copyOf(Iterables.limit(found, most)), found.size() <= most);
+    return new Differences(ImmutableSet.copyOf(Iterables.limit(found, most)), found.size() <= most);
   }
 
   /** Returns all differences among any number of keys. */

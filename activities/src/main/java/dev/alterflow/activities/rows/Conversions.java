@@ -1,12 +1,13 @@
 package dev.alterflow.activities.rows;
 
 import dev.alterflow.activities.catalog.Column;
-import java.util.Optional;
 import java.util.Objects;
+import java.util.Optional;
+
 /**
  * Makes INSERT ... SELECT convert a value as MySQL's copying ALTER does. The two take different
- * paths through the server: ALTER reads a value in the form that the new type prefers, and INSERT in
- * the form of the old type.
+ * paths through the server: ALTER reads a value in the form that the new type prefers, and INSERT
+ * in the form of the old type.
  */
 final class Conversions {
   /** Raises error 1242 when it is evaluated, whatever the SQL mode. */
@@ -68,7 +69,9 @@ final class Conversions {
     };
   }
 
-  /** Whether each value either arrives as it is or is refused, so the two can be compared as such. */
+  /**
+   * Whether each value either arrives as it is or is refused, so the two can be compared as such.
+   */
   static boolean keepsValues(ColumnPair pair, SqlMode mode) {
     Column from = pair.from();
     Column to = pair.to();

@@ -1,14 +1,15 @@
 package dev.alterflow.activities.rows;
 
+import com.google.common.base.Strings;
 import dev.alterflow.activities.catalog.Column;
 import java.time.Instant;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.time.format.DateTimeFormatter;
 import java.time.ZoneOffset;
-import com.google.common.base.Strings;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** The values that ALTER gives to the existing rows in an added column. */
 final class Defaults {
   private static final Pattern CLOCK =

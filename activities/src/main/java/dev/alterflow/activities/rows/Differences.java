@@ -2,6 +2,7 @@ package dev.alterflow.activities.rows;
 
 import dev.alterflow.activities.key.Key;
 import java.util.Set;
+
 /**
  * The keys of rows that differ, or that only one of the two tables has.
  *

@@ -1,23 +1,21 @@
 package dev.alterflow.activities.rows;
 
+import com.google.common.base.Splitter;
+import dev.alterflow.activities.key.Key;
+import dev.alterflow.activities.key.RowKey;
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import dev.alterflow.activities.catalog.Index;
-import dev.alterflow.activities.key.Key;
-import java.util.List;
-import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.api.Problem;
-import dev.alterflow.activities.mysql.Quote;
-import dev.alterflow.activities.mysql.Row;
-import dev.alterflow.activities.key.RowKey;
-import dev.alterflow.activities.mysql.TargetSession;
+import java.util.List;
 import java.util.stream.Collectors;
-import com.google.common.base.Strings;
-import com.google.common.base.Splitter;
+
 /**
- * Tells a real duplicate from a passing one, which arises when a unique value has moved between rows
- * and the shadow still has it in the old one. MySQL itself finds the rows that collide, so prefixes,
- * collations and functional indexes need no care here.
+ * Tells a real duplicate from a passing one, which arises when a unique value has moved between
+ * rows and the shadow still has it in the old one. MySQL itself finds the rows that collide, so
+ * prefixes, collations and functional indexes need no care here.
  */
 final class Duplicates {
   /** Bounds the list of keys in the server's variable, and so the statements made from it. */

@@ -1,21 +1,22 @@
 package dev.alterflow.activities.rows;
 
+import com.google.common.collect.Lists;
 import dev.alterflow.activities.catalog.Column;
-import java.util.HashSet;
 import dev.alterflow.activities.catalog.Index;
+import dev.alterflow.activities.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.Quote;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.alterflow.activities.mysql.Quote;
 import java.util.Set;
-import dev.alterflow.activities.catalog.TableDefinition;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import com.google.common.collect.Lists;
+import org.jspecify.annotations.Nullable;
+
 /** What MySQL evaluates when it writes a row: generated columns, defaults, CHECKs and indexes. */
 final class Expressions {
   private static final Pattern CHECK = Pattern.compile("(?m)^  CONSTRAINT (`.*?`) CHECK (.*)$");

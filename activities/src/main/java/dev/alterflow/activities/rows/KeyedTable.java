@@ -1,18 +1,19 @@
 package dev.alterflow.activities.rows;
 
-import java.util.ArrayList;
-import java.util.Collection;
+import com.google.common.collect.Streams;
 import dev.alterflow.activities.catalog.Column;
 import dev.alterflow.activities.catalog.Index;
-import java.util.List;
-import dev.alterflow.activities.mysql.Quote;
-import dev.alterflow.activities.key.RowKey;
-import java.util.stream.Stream;
 import dev.alterflow.activities.catalog.TableDefinition;
+import dev.alterflow.activities.key.RowKey;
+import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import com.google.common.collect.Streams;
+import java.util.stream.Stream;
+
 /** A working table with a row key and some more columns, typed exactly as in another table. */
 final class KeyedTable {
   private final TableName model;

@@ -1,29 +1,52 @@
 package dev.alterflow.activities.rows;
 
-import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
-import dev.alterflow.activities.key.Key;
-import java.util.List;
-import dev.alterflow.activities.mysql.MySqlException;
-import org.jspecify.annotations.Nullable;
-import dev.alterflow.api.Problem;
-import java.util.Set;
-import dev.alterflow.activities.mysql.TargetSession;
-import java.sql.SQLException;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
+import dev.alterflow.activities.key.Key;
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Problem;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Finds the row that the shadow's definition has no room for. */
 final class Misfits {
   private static final int RENUMBERED = 1242;
 
   /**
-   * Errors about a value that have no SQLSTATE to say so: NULLs, truncation, bad characters, results
-   * that are too big, partitions, geometry, CHECKs and functional indexes.
+   * Errors about a value that have no SQLSTATE to say so: NULLs, truncation, bad characters,
+   * results that are too big, partitions, geometry, CHECKs and functional indexes.
    */
   private static final Set<Integer> ABOUT_A_VALUE =
       Set.of(
-          1048, 1118, 1210, RENUMBERED, 1265, 1300, 1301, 1366, 1411, 1525, 1526, 1591, 3020, 3643, 3673,
-          3751, 3752, 3819, 3854, 3903, 3904, 3905, 3906, 3907);
+          1048,
+          1118,
+          1210,
+          RENUMBERED,
+          1265,
+          1300,
+          1301,
+          1366,
+          1411,
+          1525,
+          1526,
+          1591,
+          3020,
+          3643,
+          3673,
+          3751,
+          3752,
+          3819,
+          3854,
+          3903,
+          3904,
+          3905,
+          3906,
+          3907);
 
   private final RowMapping mapping;
   private final TargetSession session;
@@ -43,7 +66,9 @@ final class Misfits {
             && Strings.nullToEmpty(cause.getSQLState()).startsWith("22"));
   }
 
-  /** Throws DATA_DOES_NOT_FIT for the first of these rows that does not fit, if one still doesn't. */
+  /**
+   * Throws DATA_DOES_NOT_FIT for the first of these rows that does not fit, if one still doesn't.
+   */
   void blame(Selection rows) {
     List<Key> page = page(rows, null);
     while (!page.isEmpty()) {
@@ -80,7 +105,8 @@ final class Misfits {
     String cause =
         mapping.projection().carried().keySet().stream()
             .filter(pair -> error.errno() == RENUMBERED && Conversions.becomesCounter(pair))
-            .map(pair -> "AUTO_INCREMENT would renumber its 0 or NULL in column " + pair.to().name())
+            .map(
+                pair -> "AUTO_INCREMENT would renumber its 0 or NULL in column " + pair.to().name())
             .findFirst()
             .orElseGet(() -> mapping.explain(error));
     String message =

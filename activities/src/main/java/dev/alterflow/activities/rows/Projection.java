@@ -1,19 +1,20 @@
 package dev.alterflow.activities.rows;
 
-import dev.alterflow.api.AlterflowException;
-import java.util.Collection;
 import dev.alterflow.activities.catalog.Column;
+import dev.alterflow.activities.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.alterflow.activities.mysql.Quote;
-import dev.alterflow.activities.mysql.SessionSettings;
 import java.util.stream.Stream;
-import dev.alterflow.activities.catalog.TableDefinition;
-import dev.alterflow.activities.mysql.TableName;
+
 /**
  * How the rows of one table become those of another.
  *
@@ -155,7 +156,8 @@ record Projection(
       return;
     }
     Collection<String> expressions = Expressions.of(request.written(), request.added()).values();
-    Stream<Column> converted = pairs.stream().filter(pair -> !pair.sameType()).map(ColumnPair::from);
+    Stream<Column> converted =
+        pairs.stream().filter(pair -> !pair.sameType()).map(ColumnPair::from);
     Stream<Column> used =
         request.written().columns().stream()
             .filter(column -> expressions.stream().anyMatch(e -> Expressions.mentions(e, column)));

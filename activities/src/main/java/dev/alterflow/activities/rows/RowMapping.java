@@ -1,21 +1,22 @@
 package dev.alterflow.activities.rows;
 
-import dev.alterflow.activities.sql.Alteration;
 import dev.alterflow.activities.catalog.Column;
-import java.util.HashMap;
 import dev.alterflow.activities.catalog.Index;
+import dev.alterflow.activities.catalog.TableDefinition;
+import dev.alterflow.activities.key.RowKey;
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.sql.Alteration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.alterflow.activities.mysql.MySqlException;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.alterflow.activities.key.RowKey;
-import dev.alterflow.activities.mysql.SessionSettings;
-import dev.alterflow.activities.catalog.TableDefinition;
-import dev.alterflow.activities.mysql.TableName;
-import dev.alterflow.activities.mysql.TargetSession;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How a source's rows become a shadow's, exactly as MySQL's own ALTER would make them. It is worked
  * out from definitions alone, so the tables need not exist.
@@ -91,7 +92,8 @@ public final class RowMapping {
     for (Column column : dropped) {
       if (Defaults.usesColumns(column)) {
         throw request.refusal(
-            "the default of the dropped column %s depends on other columns".formatted(column.name()),
+            "the default of the dropped column %s depends on other columns"
+                .formatted(column.name()),
             "Drop the default");
       }
     }
@@ -217,7 +219,8 @@ public final class RowMapping {
     Map<String, String> names = new HashMap<>();
     request.pairs().forEach(pair -> names.put(pair.from().name(), pair.to().name()));
     for (Column column : request.read().columns()) {
-      boolean dropped = alteration.droppedColumns().contains(column.name().toLowerCase(Locale.ROOT));
+      boolean dropped =
+          alteration.droppedColumns().contains(column.name().toLowerCase(Locale.ROOT));
       if (!dropped && !names.containsKey(column.name())) {
         throw request.refusal(
             "it is not clear what becomes of column " + column.name(),

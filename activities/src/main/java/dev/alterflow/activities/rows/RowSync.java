@@ -1,31 +1,33 @@
 package dev.alterflow.activities.rows;
 
-import com.google.common.collect.Streams;
-import java.util.Collection;
-import java.util.function.Consumer;
-import java.util.HashSet;
-import dev.alterflow.activities.key.Key;
-import dev.alterflow.activities.key.KeyRange;
-import java.util.List;
-import dev.alterflow.activities.mysql.MySqlException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
-import dev.alterflow.activities.mysql.TargetSession;
-import java.util.OptionalLong;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import dev.alterflow.activities.key.Key;
+import dev.alterflow.activities.key.KeyRange;
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.TargetSession;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Brings rows of the shadow up to date from the source. Values never pass through Java, only a plain
- * INSERT is ever committed, and no source row is locked. No method leaves a transaction open.
+ * Brings rows of the shadow up to date from the source. Values never pass through Java, only a
+ * plain INSERT is ever committed, and no source row is locked. No method leaves a transaction open.
  *
- * <p>A row that cannot get in ends in DUPLICATE_ROWS or DATA_DOES_NOT_FIT. Other errors pass through
- * as {@link MySqlException}.
+ * <p>A row that cannot get in ends in DUPLICATE_ROWS or DATA_DOES_NOT_FIT. Other errors pass
+ * through as {@link MySqlException}.
  */
 public final class RowSync {
-  /** Each try clears up to a thousand obstacles; this is enough for a chunk that is full of them. */
+  /**
+   * Each try clears up to a thousand obstacles; this is enough for a chunk that is full of them.
+   */
   private static final int MOST_TRIES = 50;
 
   /** Keeps the undo log and the replicas' delay small while the shadow is cleared. */
@@ -51,8 +53,8 @@ public final class RowSync {
   }
 
   /**
-   * Copies a range of which the shadow has no rows, and returns their number. If it returns nothing,
-   * nothing was copied and the range needs {@link #syncRange}. May run beside itself.
+   * Copies a range of which the shadow has no rows, and returns their number. If it returns
+   * nothing, nothing was copied and the range needs {@link #syncRange}. May run beside itself.
    */
   public OptionalLong copyFresh(KeyRange range) {
     Selection rows = Selection.of(range);
@@ -74,7 +76,8 @@ public final class RowSync {
    * @param inserted keys that belong to new rows, which a revert gives no old values
    * @param beforeEviction is told of other rows before they are deleted to make room, and must see
    *     to it that they are synced later, even after a crash
-   * @return false if passing duplicates remain; then their rows may be missing from the shadow, and all these keys must be given again
+   * @return false if passing duplicates remain; then their rows may be missing from the shadow, and
+   *     all these keys must be given again
    */
   public boolean syncKeys(
       Collection<Key> keys,

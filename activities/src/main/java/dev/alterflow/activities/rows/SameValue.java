@@ -1,6 +1,7 @@
 package dev.alterflow.activities.rows;
 
 import dev.alterflow.activities.catalog.Column;
+
 /** Equality that is stricter than MySQL's own, which overlooks case, padding and JSON's types. */
 final class SameValue {
   private SameValue() {}

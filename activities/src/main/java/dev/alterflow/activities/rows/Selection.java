@@ -1,12 +1,13 @@
 package dev.alterflow.activities.rows;
 
-import java.util.Collection;
 import dev.alterflow.activities.key.Key;
 import dev.alterflow.activities.key.KeyRange;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.alterflow.activities.key.RowKey;
 import dev.alterflow.activities.mysql.TargetSession;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Some rows by their keys, in whichever table has that key. */
 interface Selection {
   /** The most keys in one statement. */

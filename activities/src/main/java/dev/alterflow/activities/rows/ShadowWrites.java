@@ -1,14 +1,15 @@
 package dev.alterflow.activities.rows;
 
 import dev.alterflow.activities.catalog.Column;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.alterflow.activities.mysql.MySqlException;
-import org.jspecify.annotations.Nullable;
 import dev.alterflow.activities.key.RowKey;
-import java.util.function.Supplier;
+import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** The transactions and the statements that write a shadow, on one session. */
 final class ShadowWrites {
   /** Each deadlock lets another chunk through, so this many in a row mean something else. */

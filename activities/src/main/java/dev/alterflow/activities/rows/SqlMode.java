@@ -1,10 +1,11 @@
 package dev.alterflow.activities.rows;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import java.util.Locale;
 import java.util.Set;
-import com.google.common.base.Splitter;
-import com.google.common.collect.Sets;
-import com.google.common.collect.ImmutableSet;
+
 /** A value of sql_mode. */
 record SqlMode(ImmutableSet<String> flags) {
   static final String NO_ZERO_DATE = "NO_ZERO_DATE";

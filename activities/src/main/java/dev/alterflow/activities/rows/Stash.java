@@ -1,15 +1,16 @@
 package dev.alterflow.activities.rows;
 
 import dev.alterflow.activities.catalog.Column;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.alterflow.activities.mysql.Quote;
-import dev.alterflow.activities.key.RowKey;
 import dev.alterflow.activities.catalog.TableDefinition;
+import dev.alterflow.activities.key.RowKey;
+import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 /**
  * Keeps the values of dropped columns while a revert deletes and inserts their rows. A row is
  * stashed in the transaction that first deletes it, and stays, so no crash or eviction loses it.
@@ -38,7 +39,9 @@ final class Stash {
     return dropped;
   }
 
-  /** Goes through a temporary table, as GTIDs forbid CREATE TABLE ... SELECT before MySQL 8.0.21. */
+  /**
+   * Goes through a temporary table, as GTIDs forbid CREATE TABLE ... SELECT before MySQL 8.0.21.
+   */
   void create(TargetSession session) {
     TableName model = new TableName(table().schema(), Target.WORKING_PREFIX + "stash_model");
     String mode = session.one("SELECT @@sql_mode").text(0);

@@ -1,6 +1,7 @@
 package dev.alterflow.activities.rows;
 
 import dev.alterflow.activities.catalog.Column;
+
 /** Column types that MySQL converts by the same rules. */
 enum TypeFamily {
   INTEGER,

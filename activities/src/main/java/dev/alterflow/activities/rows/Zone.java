@@ -1,13 +1,14 @@
 package dev.alterflow.activities.rows;
 
-import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
-import java.util.List;
-import java.util.Optional;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import java.util.List;
+import java.util.Optional;
+
 /** A job's time zone, as the target understands it. */
 record Zone(String name, boolean fixed, boolean utc) {
   private static final String UTC = "'" + SessionSettings.UTC + "'";
@@ -55,8 +56,8 @@ record Zone(String name, boolean fixed, boolean utc) {
   }
 
   /**
-   * CONVERT_TZ silently moves a time of the skipped hour, and leaves one outside its range as it is.
-   * Neither survives the way back, and then text that no TIMESTAMP takes raises ALTER's error.
+   * CONVERT_TZ silently moves a time of the skipped hour, and leaves one outside its range as it
+   * is. Neither survives the way back, and then text that no TIMESTAMP takes raises ALTER's error.
    */
   private String toInstant(String value, int digits, SqlMode mode) {
     // ALTER rounds first, which can carry a time over a change of the clocks.

@@ -1,17 +1,19 @@
 package dev.alterflow.activities.rows;
 
-import java.util.stream.IntStream;
+import static dev.alterflow.activities.rows.Trial.key;
+import static dev.alterflow.activities.rows.Trial.keys;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.alterflow.activities.key.KeyRange;
 import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.alterflow.activities.rows.Trial.keys;
-import static dev.alterflow.activities.rows.Trial.key;
 import java.util.function.IntFunction;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class ComparisonTest {
   /** A type, a value, and the nearest other value. */
   private static final List<List<String>> DAMAGES =
@@ -61,7 +63,9 @@ class ComparisonTest {
         // By way of NULL, as MySQL skips an update to a value that it takes for the same.
         trial.run("UPDATE _af_1_new SET c%d = NULL WHERE id = 2".formatted(i));
         trial.run("UPDATE _af_1_new SET c%d = %s WHERE id = 2".formatted(i, DAMAGES.get(i).get(2)));
-        assertThat(comparison.differences(KeyRange.ALL, 5).keys()).as("%s", DAMAGES.get(i)).isEqualTo(keys(2));
+        assertThat(comparison.differences(KeyRange.ALL, 5).keys())
+            .as("%s", DAMAGES.get(i))
+            .isEqualTo(keys(2));
         sync.syncKeys(keys(2), Set.of(), KeyRange.ALL, Trial.NO_EVICTION);
         assertThat(comparison.differences(keys(1, 2)).keys()).isEmpty();
       }
@@ -73,13 +77,17 @@ class ComparisonTest {
   void seesExchangedMissingAndExtraRows(String change) {
     try (Trial trial =
         new Trial(
-            "(id INT PRIMARY KEY, n INT, other INT)", "INSERT INTO t SELECT n, n, 0 FROM util.seq WHERE n <= 9")) {
+            "(id INT PRIMARY KEY, n INT, other INT)",
+            "INSERT INTO t SELECT n, n, 0 FROM util.seq WHERE n <= 9")) {
       trial.alter(change).copy();
       trial.run(
-          "UPDATE _af_1_new SET n = 3 - n WHERE id <= 2", "UPDATE _af_1_new SET id = 20 WHERE id = 5");
+          "UPDATE _af_1_new SET n = 3 - n WHERE id <= 2",
+          "UPDATE _af_1_new SET id = 20 WHERE id = 5");
       Comparison comparison = new Comparison(trial.mapping(), trial.session);
-      assertThat(comparison.differences(KeyRange.ALL, 4)).isEqualTo(new Differences(keys(1, 2, 5, 20), true));
-      assertThat(comparison.differences(new KeyRange(key(1), key(5)), 4).keys()).isEqualTo(keys(2, 5));
+      assertThat(comparison.differences(KeyRange.ALL, 4))
+          .isEqualTo(new Differences(keys(1, 2, 5, 20), true));
+      assertThat(comparison.differences(new KeyRange(key(1), key(5)), 4).keys())
+          .isEqualTo(keys(2, 5));
       for (int most = 1; most <= 3; most++) {
         Differences some = comparison.differences(KeyRange.ALL, most);
         assertThat(some.keys()).hasSize(most);
@@ -91,7 +99,9 @@ class ComparisonTest {
   @Test
   void seesAValueThatNoLongerFits() {
     try (Trial trial =
-        new Trial("(id INT PRIMARY KEY, word VARCHAR(9))", "INSERT INTO t SELECT n, 'abc' FROM util.seq WHERE n <= 9")) {
+        new Trial(
+            "(id INT PRIMARY KEY, word VARCHAR(9))",
+            "INSERT INTO t SELECT n, 'abc' FROM util.seq WHERE n <= 9")) {
       trial.alter("MODIFY word VARCHAR(3)").copy();
       trial.run("UPDATE t SET word = 'abcd' WHERE id = 4", "DELETE FROM t WHERE id = 9");
       assertThat(trial.differences()).isEqualTo(keys(4, 9));
@@ -126,12 +136,15 @@ class ComparisonTest {
 
   @Test
   void leavesTheSessionAsItWas() {
-    try (Trial trial = new Trial("(id INT PRIMARY KEY, at DATETIME)").alter("MODIFY at TIMESTAMP")) {
+    try (Trial trial =
+        new Trial("(id INT PRIMARY KEY, at DATETIME)").alter("MODIFY at TIMESTAMP")) {
       trial.sync();
       String settings = "SELECT @@sql_mode, @@time_zone, @@autocommit, @@transaction_isolation";
       String before = Trial.printed(trial.session.one(settings));
       assertThat(trial.differences()).isEmpty();
-      assertThat(Trial.printed(trial.session.one(settings))).isEqualTo(before).contains("Europe/Berlin");
+      assertThat(Trial.printed(trial.session.one(settings)))
+          .isEqualTo(before)
+          .contains("Europe/Berlin");
     }
   }
 

@@ -1,22 +1,24 @@
 package dev.alterflow.activities.rows;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.catalog.Column;
+import dev.alterflow.activities.catalog.TableDefinition;
+import dev.alterflow.activities.key.Key;
+import dev.alterflow.activities.key.KeyRange;
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.sql.Alteration;
 import dev.alterflow.api.AlterflowException;
 import java.util.ArrayList;
-import dev.alterflow.activities.catalog.Column;
-import java.util.stream.IntStream;
-import dev.alterflow.activities.key.Key;
-import dev.alterflow.activities.key.KeyRange;
 import java.util.List;
 import java.util.Map;
-import dev.alterflow.activities.mysql.MySqlException;
-import dev.alterflow.activities.mysql.SessionSettings;
 import java.util.Set;
-import dev.alterflow.activities.catalog.TableDefinition;
-import dev.alterflow.activities.mysql.TableName;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 /**
  * Converts each type to each other, by a copy and by MySQL's own ALTER. With
  * -Dalterflow.allConversions=true it takes all the sample types, and some minutes.
@@ -52,7 +54,9 @@ class ConversionsTest {
         }
       }
       assertThat(String.join("\n", wrong)).isEmpty();
-      assertThat(copied).as("conversions not refused").isGreaterThan(TYPES.size() * TYPES.size() * 9 / 5);
+      assertThat(copied)
+          .as("conversions not refused")
+          .isGreaterThan(TYPES.size() * TYPES.size() * 9 / 5);
     }
   }
 
@@ -60,7 +64,8 @@ class ConversionsTest {
   private static void temporary(Trial trial, String name, int type) {
     trial.run(
         "DROP TEMPORARY TABLE IF EXISTS " + name,
-        "CREATE TEMPORARY TABLE %s (id INT PRIMARY KEY, c%d %s)".formatted(name, type, TYPES.get(type)));
+        "CREATE TEMPORARY TABLE %s (id INT PRIMARY KEY, c%d %s)"
+            .formatted(name, type, TYPES.get(type)));
   }
 
   private record Pairing(Trial trial, TableDefinition all, int from, int to, String mode) {
@@ -107,7 +112,8 @@ class ConversionsTest {
           trial.application,
           definition("samples", from),
           definition("copied", to),
-          new Alteration(all.name(), null, "", "", null, null, renamed, Set.of(), false, false, null),
+          new Alteration(
+              all.name(), null, "", "", null, null, renamed, Set.of(), false, false, null),
           new SessionSettings(mode, SessionSettings.UTC, true, null, null),
           Trial.START);
     }
@@ -144,10 +150,12 @@ class ConversionsTest {
 
     private List<String> read(String table, int type, String rows) {
       Column column = all.columns().get(type + 1);
-      boolean hiddenDigits = TypeFamily.FLOAT.includes(column) || TypeFamily.LABELS.includes(column);
+      boolean hiddenDigits =
+          TypeFamily.FLOAT.includes(column) || TypeFamily.LABELS.includes(column);
       return trial.query(
           "SELECT CAST(%s AS BINARY), %s FROM %s WHERE %s ORDER BY id"
-              .formatted(column.name(), hiddenDigits ? column.name() + " + 0e0" : "0", table, rows));
+              .formatted(
+                  column.name(), hiddenDigits ? column.name() + " + 0e0" : "0", table, rows));
     }
   }
 }

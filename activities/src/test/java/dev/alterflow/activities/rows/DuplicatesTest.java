@@ -1,28 +1,30 @@
 package dev.alterflow.activities.rows;
 
-import dev.alterflow.api.AlterflowException;
-import java.util.ArrayList;
-import dev.alterflow.api.ErrorCode;
-import dev.alterflow.activities.key.Key;
-import dev.alterflow.activities.key.KeyRange;
-import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
+import static dev.alterflow.activities.rows.Trial.NO_EVICTION;
+import static dev.alterflow.activities.rows.Trial.assertFails;
+import static dev.alterflow.activities.rows.Trial.key;
+import static dev.alterflow.activities.rows.Trial.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.alterflow.activities.rows.Trial.NO_EVICTION;
-import static dev.alterflow.activities.rows.Trial.keys;
-import static dev.alterflow.activities.rows.Trial.key;
-import static dev.alterflow.activities.rows.Trial.assertFails;
-import java.util.Collections;
-import java.util.Random;
+
+import dev.alterflow.activities.key.Key;
+import dev.alterflow.activities.key.KeyRange;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class DuplicatesTest {
   @ParameterizedTest
   @ValueSource(
@@ -87,7 +89,9 @@ class DuplicatesTest {
   @Test
   void evictsToFollowAValueThatShiftsAlongTheTable() {
     try (Trial trial =
-        new Trial("(id INT PRIMARY KEY, v INT)", "INSERT INTO t SELECT n, n FROM util.seq WHERE n <= 3000")) {
+        new Trial(
+            "(id INT PRIMARY KEY, v INT)",
+            "INSERT INTO t SELECT n, n FROM util.seq WHERE n <= 3000")) {
       RowSync sync = trial.alter("ADD UNIQUE (v)").copy();
       trial.run("UPDATE t SET v = v + 1");
       assertThatThrownBy(() -> sync.syncKeys(keys(1), Set.of(), KeyRange.ALL, NO_EVICTION))
@@ -129,17 +133,24 @@ class DuplicatesTest {
   void failsIfAndOnlyIfTheSourceHasADuplicate(int seed) {
     try (Trial trial =
         new Trial(
-            "(id INT PRIMARY KEY, a INT, b INT)", "INSERT INTO t SELECT n, n, n FROM util.seq WHERE n < 31")) {
+            "(id INT PRIMARY KEY, a INT, b INT)",
+            "INSERT INTO t SELECT n, n, n FROM util.seq WHERE n < 31")) {
       RowSync sync = trial.alter("ADD UNIQUE (a), ADD UNIQUE (b)").copy();
       trial.run("UPDATE t SET a = a * %d %% 31, b = b * %d %% 31".formatted(seed + 2, seed + 9));
-      List<Key> order = LongStream.range(1, 31).mapToObj(Trial::key).collect(Collectors.toCollection(ArrayList::new));
+      List<Key> order =
+          LongStream.range(1, 31)
+              .mapToObj(Trial::key)
+              .collect(Collectors.toCollection(ArrayList::new));
       Collections.shuffle(order, new Random(seed));
       Runnable drain =
           () -> {
             Deque<Key> pending = new ArrayDeque<>(order);
             for (int round = 0; !pending.isEmpty(); round++) {
               assertThat(round).isLessThan(300);
-              assertThat(sync.syncKeys(List.of(pending.remove()), Set.of(), KeyRange.ALL, pending::addAll)).isTrue();
+              assertThat(
+                      sync.syncKeys(
+                          List.of(pending.remove()), Set.of(), KeyRange.ALL, pending::addAll))
+                  .isTrue();
             }
           };
       drain.run();

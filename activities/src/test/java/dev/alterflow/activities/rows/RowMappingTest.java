@@ -1,16 +1,18 @@
 package dev.alterflow.activities.rows;
 
-import dev.alterflow.api.ErrorCode;
-import dev.alterflow.activities.mysql.MySqlException;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import static dev.alterflow.activities.rows.Trial.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.alterflow.activities.rows.Trial.assertFails;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
+
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.api.ErrorCode;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class RowMappingTest {
   @Test
   void pairsRenamedSwappedAndReaddedColumns() {
@@ -23,10 +25,14 @@ class RowMappingTest {
           "RENAME COLUMN a TO b, RENAME COLUMN b TO a, DROP heat, ADD heat INT DEFAULT 20 FIRST,"
               + " MODIFY area INT, MODIFY cost INT AS (id * 7) STORED, ADD more INT DEFAULT (id + 1)");
       trial.copy();
-      assertThat(trial.rows(trial.shadow)).containsExactly("20|1|2|3|5|2|7|2").isEqualTo(trial.altered());
+      assertThat(trial.rows(trial.shadow))
+          .containsExactly("20|1|2|3|5|2|7|2")
+          .isEqualTo(trial.altered());
       assertThat(
               RowMapping.droppedColumns(
-                  trial.definition(trial.source), trial.definition(trial.shadow), trial.alteration()))
+                  trial.definition(trial.source),
+                  trial.definition(trial.shadow),
+                  trial.alteration()))
           .containsExactly("heat", "cost");
     }
   }
@@ -35,8 +41,21 @@ class RowMappingTest {
   void suppliesImplicitValuesAndOneInstant() {
     String required =
         Stream.of(
-                "INT", "DECIMAL(8,2)", "FLOAT", "BIT(3)", "YEAR", "TIME(2)", "DATE", "DATETIME(3)",
-                "TIMESTAMP", "CHAR(2)", "BINARY(3)", "TEXT", "ENUM('2','1')", "SET('0','x')", "JSON")
+                "INT",
+                "DECIMAL(8,2)",
+                "FLOAT",
+                "BIT(3)",
+                "YEAR",
+                "TIME(2)",
+                "DATE",
+                "DATETIME(3)",
+                "TIMESTAMP",
+                "CHAR(2)",
+                "BINARY(3)",
+                "TEXT",
+                "ENUM('2','1')",
+                "SET('0','x')",
+                "JSON")
             .map(type -> "ADD `%s` %s NOT NULL, ".formatted(type, type))
             .collect(Collectors.joining());
     try (Trial trial = new Trial("(id INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)")) {
@@ -53,10 +72,18 @@ class RowMappingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ADD c DATE NOT NULL", "ADD c POINT NOT NULL", "MODIFY spot POINT SRID 4326", "MODIFY n INT NOT NULL DEFAULT 1"})
+  @ValueSource(
+      strings = {
+        "ADD c DATE NOT NULL",
+        "ADD c POINT NOT NULL",
+        "MODIFY spot POINT SRID 4326",
+        "MODIFY n INT NOT NULL DEFAULT 1"
+      })
   void failsWhereAlterFails(String change) {
     try (Trial trial =
-        new Trial("(id INT PRIMARY KEY, spot POINT, n INT)", "INSERT INTO t VALUES (1, POINT(1, 2), NULL)")) {
+        new Trial(
+            "(id INT PRIMARY KEY, spot POINT, n INT)",
+            "INSERT INTO t VALUES (1, POINT(1, 2), NULL)")) {
       trial.alter(change);
       assertThatThrownBy(trial::altered).isInstanceOf(MySqlException.class);
       assertFails(ErrorCode.DATA_DOES_NOT_FIT, trial::copy, "id = 1");
@@ -66,7 +93,9 @@ class RowMappingTest {
   @Test
   void keepsOddDatesUnlessTheModeRefusesThem() {
     try (Trial trial =
-        new Trial("(id INT PRIMARY KEY, day DATE)", "INSERT INTO t VALUES (1, '1911-00-00'), (2, '2024-02-31')")) {
+        new Trial(
+            "(id INT PRIMARY KEY, day DATE)",
+            "INSERT INTO t VALUES (1, '1911-00-00'), (2, '2024-02-31')")) {
       trial.alter("MODIFY id BIGINT").mode("NO_ZERO_DATE,NO_ZERO_IN_DATE").copy();
       assertThat(trial.rows(trial.shadow)).isEqualTo(trial.rows(trial.source));
       assertFails(ErrorCode.DATA_DOES_NOT_FIT, trial.mode("TRADITIONAL")::copy, "id = 1", "'day'");
@@ -77,7 +106,9 @@ class RowMappingTest {
   @Test
   void keepsIdZeroButWillNotRenumber() {
     try (Trial trial =
-        new Trial("(id INT AUTO_INCREMENT PRIMARY KEY, n INT UNIQUE)", "INSERT INTO t VALUES (0, 5), (1, 0)")) {
+        new Trial(
+            "(id INT AUTO_INCREMENT PRIMARY KEY, n INT UNIQUE)",
+            "INSERT INTO t VALUES (0, 5), (1, 0)")) {
       trial.alter("MODIFY n BIGINT").copy();
       assertThat(trial.rows(trial.shadow)).containsExactly("0|5", "1|0");
       trial.alter("MODIFY id INT, MODIFY n INT AUTO_INCREMENT");
@@ -89,8 +120,12 @@ class RowMappingTest {
 
   @Test
   void copiesCharKeysUnderAPaddingMode() {
-    try (Trial trial = new Trial("(id CHAR(5) PRIMARY KEY, n INT)", "INSERT INTO t VALUES ('a', 1)")) {
-      trial.mode("ANSI,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH").alter("MODIFY n BIGINT").copy();
+    try (Trial trial =
+        new Trial("(id CHAR(5) PRIMARY KEY, n INT)", "INSERT INTO t VALUES ('a', 1)")) {
+      trial
+          .mode("ANSI,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH")
+          .alter("MODIFY n BIGINT")
+          .copy();
       assertThat(trial.rows(trial.shadow)).containsExactly("a|1");
     }
   }
@@ -108,7 +143,8 @@ class RowMappingTest {
   void refusesWhatCannotBeExact(String change, String mode, String cause) {
     try (Trial trial = new Trial("(id INT PRIMARY KEY, lap TIME, code CHAR(5))")) {
       trial.mode(mode).alter(change);
-      assertFails(ErrorCode.UNSUPPORTED_TABLE, trial::mapping, trial.source.toString(), cause, "native");
+      assertFails(
+          ErrorCode.UNSUPPORTED_TABLE, trial::mapping, trial.source.toString(), cause, "native");
     }
   }
 }

@@ -1,26 +1,29 @@
 package dev.alterflow.activities.rows;
 
-import dev.alterflow.api.AlterflowException;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.alterflow.api.ErrorCode;
+import static dev.alterflow.activities.rows.Trial.NO_EVICTION;
+import static dev.alterflow.activities.rows.Trial.assertFails;
+import static dev.alterflow.activities.rows.Trial.key;
+import static dev.alterflow.activities.rows.Trial.keys;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.alterflow.activities.key.Key;
 import dev.alterflow.activities.key.KeyRange;
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.alterflow.activities.rows.Trial.NO_EVICTION;
-import static dev.alterflow.activities.rows.Trial.keys;
-import static dev.alterflow.activities.rows.Trial.key;
-import static dev.alterflow.activities.rows.Trial.assertFails;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class RowSyncTest {
   private static Trial numbered(int rows) {
     return new Trial(
-        "(id INT PRIMARY KEY, n INT)", "INSERT INTO t SELECT n, n FROM util.seq WHERE n <= " + rows);
+        "(id INT PRIMARY KEY, n INT)",
+        "INSERT INTO t SELECT n, n FROM util.seq WHERE n <= " + rows);
   }
 
   @Test
@@ -33,7 +36,8 @@ class RowSyncTest {
       trial.run("UPDATE t SET n = -n", "DELETE FROM t WHERE id = 7", "INSERT INTO t VALUES (0, 0)");
       Set<Key> all = keys(LongStream.rangeClosed(0, 12_000).toArray());
       assertThat(sync.syncKeys(all, Set.of(), copied, NO_EVICTION)).isTrue();
-      assertThat(trial.query("SELECT * FROM _af_1_new")).isEqualTo(trial.query("SELECT * FROM t WHERE id <= 11000"));
+      assertThat(trial.query("SELECT * FROM _af_1_new"))
+          .isEqualTo(trial.query("SELECT * FROM t WHERE id <= 11000"));
       sync.clearBeyond(key(2));
       assertThat(trial.rows(trial.shadow)).containsExactly("0|0", "1|-1", "2|-2");
       sync.clearBeyond(null);
@@ -91,7 +95,8 @@ class RowSyncTest {
       RowSync sync = trial.copy();
       Comparison comparison = new Comparison(trial.mapping(), trial.session);
       trial.run("UPDATE t SET n = 3 - n WHERE id <= 2", "DELETE FROM t WHERE id = 5");
-      trial.session.execute("LOCK TABLES %s WRITE, %s WRITE".formatted(trial.source.quoted(), trial.shadow.quoted()));
+      trial.session.execute(
+          "LOCK TABLES %s WRITE, %s WRITE".formatted(trial.source.quoted(), trial.shadow.quoted()));
       assertThat(comparison.differences(keys(1, 3, 5, 9)).keys()).isEqualTo(keys(1, 5));
       assertThat(sync.syncKeys(keys(1, 5), Set.of(), KeyRange.ALL, NO_EVICTION)).isTrue();
       assertThat(comparison.differences(keys(1, 2, 5)).keys()).isEmpty();
@@ -136,7 +141,9 @@ class RowSyncTest {
               trial.run("DELETE FROM t WHERE id = 128");
             }
           };
-      assertThat(new RowSync(trial.mapping(), trial.session, mend).syncRange(KeyRange.ALL, NO_EVICTION))
+      assertThat(
+              new RowSync(trial.mapping(), trial.session, mend)
+                  .syncRange(KeyRange.ALL, NO_EVICTION))
           .hasValue(127);
     }
   }

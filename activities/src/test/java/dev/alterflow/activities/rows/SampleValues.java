@@ -1,9 +1,10 @@
 package dev.alterflow.activities.rows;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.ImmutableMap;
-import com.google.common.base.Splitter;
+
 /** Column types, each with values at the edges of some conversion. */
 final class SampleValues {
   private static final String SMALL = "0; 1; -1; 2; 70";

@@ -1,32 +1,34 @@
 package dev.alterflow.activities.rows;
 
-import dev.alterflow.activities.sql.Alteration;
-import dev.alterflow.api.AlterflowException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.alterflow.activities.catalog.Catalog;
-import java.util.Collection;
-import java.util.function.Consumer;
-import dev.alterflow.api.ErrorCode;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.stream.IntStream;
+import dev.alterflow.activities.catalog.TableDefinition;
 import dev.alterflow.activities.key.Key;
 import dev.alterflow.activities.key.KeyRange;
-import java.util.List;
-import java.util.Map;
-import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.SessionSettings;
-import java.util.Set;
-import dev.alterflow.activities.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import java.util.Arrays;
+import dev.alterflow.activities.sql.Alteration;
+import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** A table "t" in a schema of its own, a change to it, and the shadow that the change needs. */
 final class Trial implements AutoCloseable {
   static final String STRICT = "STRICT_TRANS_TABLES,NO_ZERO_DATE,NO_ZERO_IN_DATE";
@@ -92,7 +94,8 @@ final class Trial implements AutoCloseable {
   }
 
   Alteration alteration() {
-    return new Alteration(source, null, clauses, "", null, null, renamed, dropped, false, false, null);
+    return new Alteration(
+        source, null, clauses, "", null, null, renamed, dropped, false, false, null);
   }
 
   TableDefinition definition(TableName table) {

@@ -1,19 +1,24 @@
 package dev.alterflow.activities.rows;
 
-import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
+import static dev.alterflow.activities.rows.Trial.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.catalog.TableDefinition;
 import dev.alterflow.activities.key.KeyRange;
-import java.util.List;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import java.util.List;
 import java.util.Set;
-import dev.alterflow.activities.catalog.TableDefinition;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.alterflow.activities.rows.Trial.assertFails;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.ParameterizedTest;
-/** The server's zone is Europe/Berlin, which skipped an hour on 2023-03-26 and repeated one on 2023-10-29. */
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The server's zone is Europe/Berlin, which skipped an hour on 2023-03-26 and repeated one on
+ * 2023-10-29.
+ */
 class ZoneTest {
   private static final String WITH_INSTANT = "(id INT PRIMARY KEY, kept TIMESTAMP NULL, c %s)";
   private static final String REPEATED = "(1, '2023-10-29 00:30:00'), (2, '2023-10-29 01:30:00')";
@@ -21,7 +26,8 @@ class ZoneTest {
   @Test
   void keepsBothInstantsOfTheRepeatedHour() {
     try (Trial trial =
-        new Trial(WITH_INSTANT.formatted("DATETIME"), "INSERT INTO t (id, kept) VALUES " + REPEATED)) {
+        new Trial(
+            WITH_INSTANT.formatted("DATETIME"), "INSERT INTO t (id, kept) VALUES " + REPEATED)) {
       trial.alter("MODIFY c TIMESTAMP NULL").copy();
       assertThat(trial.rows(trial.shadow)).isEqualTo(trial.rows(trial.source));
       trial.run("UPDATE _af_1_new SET kept = '2023-10-29 01:30:00'");
@@ -53,7 +59,9 @@ class ZoneTest {
       for (String mode : List.of("", "STRICT_ALL_TABLES", Trial.STRICT)) {
         RowSync sync = trial.mode(mode).sync();
         for (int id = 1; id <= 18; id++) {
-          assertThat(byCopy(trial, sync, id)).as("row %d in mode %s", id, mode).isEqualTo(byAlter(trial, id, to, mode, zone));
+          assertThat(byCopy(trial, sync, id))
+              .as("row %d in mode %s", id, mode)
+              .isEqualTo(byAlter(trial, id, to, mode, zone));
         }
       }
     }
@@ -62,11 +70,14 @@ class ZoneTest {
   @Test
   void evaluatesExpressionsInTheZoneWhereNoInstantCanMove() {
     try (Trial trial =
-        new Trial("(id INT PRIMARY KEY, at TIMESTAMP)", "INSERT INTO t VALUES (1, '2023-01-01 23:30:00')")) {
+        new Trial(
+            "(id INT PRIMARY KEY, at TIMESTAMP)",
+            "INSERT INTO t VALUES (1, '2023-01-01 23:30:00')")) {
       trial.alter("ADD day DATE AS (DATE(at)) STORED");
       assertFails(ErrorCode.UNSUPPORTED_TABLE, trial::mapping, "generated column day", "timeZone");
       trial.zone("+01:00").copy();
-      assertThat(trial.query("SELECT * FROM _af_1_new")).containsExactly("1|2023-01-01 23:30:00|2023-01-02");
+      assertThat(trial.query("SELECT * FROM _af_1_new"))
+          .containsExactly("1|2023-01-01 23:30:00|2023-01-02");
     }
   }
 
@@ -94,7 +105,9 @@ class ZoneTest {
       trial.alter(change);
       assertThat(
               RowMapping.dependsOnZone(
-                  trial.definition(trial.source), trial.definition(trial.shadow), trial.alteration()))
+                  trial.definition(trial.source),
+                  trial.definition(trial.shadow),
+                  trial.alteration()))
           .isEqualTo(depends);
     }
   }
@@ -105,9 +118,12 @@ class ZoneTest {
       TableDefinition before = trial.definition(trial.source);
       TableDefinition after = trial.definition(trial.shadow);
       assertThat(List.of("Europe/Berlin", "+00:00", "-03:00"))
-          .filteredOn(zone -> RowMapping.movesInstants(trial.session, before, after, trial.alteration(), zone))
+          .filteredOn(
+              zone ->
+                  RowMapping.movesInstants(trial.session, before, after, trial.alteration(), zone))
           .containsExactly("Europe/Berlin");
-      assertFails(ErrorCode.UNSUPPORTED_SERVER, trial.zone("Nowhere/Land")::mapping, "Nowhere/Land");
+      assertFails(
+          ErrorCode.UNSUPPORTED_SERVER, trial.zone("Nowhere/Land")::mapping, "Nowhere/Land");
     }
   }
 
@@ -124,7 +140,9 @@ class ZoneTest {
     trial.run("CREATE TEMPORARY TABLE one SELECT * FROM samples WHERE id = " + id);
     try {
       trial.application.executeAs(
-          new SessionSettings(mode, zone, true, null, null), null, "ALTER TABLE one MODIFY c " + to);
+          new SessionSettings(mode, zone, true, null, null),
+          null,
+          "ALTER TABLE one MODIFY c " + to);
       return trial.query("SELECT CAST(c AS BINARY) FROM one");
     } catch (MySqlException e) {
       return List.of("fails");

@@ -29,6 +29,7 @@ final class Conversions {
         switch (from) {
           case STRING, JSON, GEOMETRY -> to == TypeFamily.BIT;
           case BLOB -> to == TypeFamily.BIT || (to == TypeFamily.DECIMAL && mode.strict());
+          case BIT -> stampsNulls(pair);
           case OTHER -> !pair.sameType();
           default -> false;
         };
@@ -60,7 +61,7 @@ final class Conversions {
           yield asInteger;
         }
         // Between FLOATs of one size INSERT would copy the bytes, and not round them.
-        yield to == TypeFamily.FLOAT ? value + " + 0e0" : to.isNumber() ? value : asText;
+        yield to == TypeFamily.FLOAT ? value + " * 1e0" : to.isNumber() ? value : asText;
       }
       case DATE -> to.isWhole() && pair.from().dataType().equals("date") ? asInteger : value;
       case STRING -> to == TypeFamily.BLOB ? asText : value;
@@ -75,6 +76,9 @@ final class Conversions {
   static boolean keepsValues(ColumnPair pair, SqlMode mode) {
     Column from = pair.from();
     Column to = pair.to();
+    if (stampsNulls(pair)) {
+      return false;
+    }
     if (!mode.strict()) {
       boolean zeroesDates = TypeFamily.DATE.includes(to) && mode.checksCopiedDates();
       return pair.sameType() && (to.nullable() || !from.nullable()) && !zeroesDates;
@@ -95,6 +99,13 @@ final class Conversions {
           from.dataType().equals(to.dataType()) && to.fractionalDigits() >= from.fractionalDigits();
       default -> false;
     };
+  }
+
+  /** Whether ALTER puts the current time in place of NULL, which it does in every SQL mode. */
+  static boolean stampsNulls(ColumnPair pair) {
+    return pair.from().nullable()
+        && !pair.to().nullable()
+        && TypeFamily.TIMESTAMP.includes(pair.to());
   }
 
   static boolean becomesCounter(ColumnPair pair) {

@@ -37,12 +37,15 @@ final class Defaults {
     Matcher clock = CLOCK.matcher(column.defaultValue());
     String precision = clock.matches() ? Strings.nullToEmpty(clock.group(1)) : "";
     int digits = precision.isEmpty() ? 0 : Integer.parseInt(precision);
-    String utc =
-        "TIMESTAMP'%s'"
-            .formatted(
-                LITERAL.format(now).substring(0, WHOLE_SECONDS + (digits == 0 ? 0 : digits + 1)));
+    String utc = literal(now, digits);
     String time = TypeFamily.TIMESTAMP.includes(column) && !inZone ? utc : zone.local(utc);
     return Optional.of(isToday(column) ? "DATE(" + time + ")" : time);
+  }
+
+  /** Returns an instant in UTC, cut to so many fractional digits as NOW() cuts it. */
+  static String literal(Instant instant, int digits) {
+    int length = WHOLE_SECONDS + (digits == 0 ? 0 : digits + 1);
+    return "TIMESTAMP'" + LITERAL.format(instant).substring(0, length) + "'";
   }
 
   /** Whether the default is just the current time or date, which ALTER reads once for all rows. */

@@ -68,7 +68,7 @@ record Projection(
     SqlMode mode = meaning(request, pairs);
     Map<ColumnPair, String> carried = new LinkedHashMap<>();
     for (ColumnPair pair : pairs) {
-      carried.put(pair, expression(request, pair, mode, inZone));
+      carried.put(pair, stamped(request, pair, expression(request, pair, mode, inZone), inZone));
     }
     Map<Column, String> filled = new LinkedHashMap<>();
     for (Column column : request.added()) {
@@ -109,6 +109,19 @@ record Projection(
         .zone()
         .conversion(pair, value, mode)
         .orElseThrow(() -> zoneRefusal(request, change + ", which"));
+  }
+
+  /** In a revert a NULL is a newer value, and must not be replaced. */
+  private static String stamped(Request request, ColumnPair pair, String value, boolean inZone) {
+    if (request.revert() || !Conversions.stampsNulls(pair)) {
+      return value;
+    }
+    String utc = Defaults.literal(request.now(), pair.to().fractionalDigits());
+    return "IF(%s <=> NULL, %s, %s)"
+        .formatted(
+            request.read().name().column(pair.from().name()),
+            inZone ? request.zone().local(utc) : utc,
+            value);
   }
 
   /** In a zone with summer time, copying a TIMESTAMP of the repeated hour moves it by an hour. */

@@ -40,6 +40,7 @@ class ConversionsTest {
       TableDefinition all = trial.definition(trial.source);
       List<String> wrong = new ArrayList<>();
       int copied = 0;
+      trial.run("SET timestamp = %d.654321".formatted(Trial.START.getEpochSecond()));
       for (int from = 0; from < TYPES.size(); from++) {
         trial.run("SET sql_mode = 'ALLOW_INVALID_DATES'");
         temporary(trial, "samples", from);

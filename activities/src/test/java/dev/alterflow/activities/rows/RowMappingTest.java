@@ -91,6 +91,19 @@ class RowMappingTest {
   }
 
   @Test
+  void stampsNullsInATimestampThatBecomesRequired() {
+    try (Trial trial =
+        new Trial(
+            "(id INT PRIMARY KEY, a TIMESTAMP(2) NULL, b DATETIME)",
+            "INSERT INTO t VALUES (1, NULL, NULL), (2, '2020-01-01', '2020-01-01')")) {
+      trial.alter("MODIFY a TIMESTAMP(2) NOT NULL, MODIFY b TIMESTAMP NOT NULL").copy();
+      assertThat(trial.rows(trial.shadow))
+          .isEqualTo(trial.altered())
+          .contains("1|2024-07-01 10:20:30.65|2024-07-01 10:20:30");
+    }
+  }
+
+  @Test
   void keepsOddDatesUnlessTheModeRefusesThem() {
     try (Trial trial =
         new Trial(

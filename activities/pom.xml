@@ -65,9 +65,9 @@
       <version>4.10.1</version>
     </dependency>
     <dependency>
-      <groupId>io.debezium</groupId>
-      <artifactId>mysql-binlog-connector-java</artifactId>
-      <version>0.41.5</version>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-9</version>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

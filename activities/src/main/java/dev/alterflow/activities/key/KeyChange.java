@@ -1,12 +1,13 @@
 package dev.alterflow.activities.key;
 
-import java.math.BigInteger;
 import dev.alterflow.activities.catalog.Column;
+import dev.alterflow.activities.mysql.Quote;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.alterflow.activities.mysql.Quote;
+
 /** What an ALTER does to one column of the key. */
 record KeyChange(KeyColumn from, KeyColumn to) {
   /** These order the characters that utf8mb3 has just as their namesakes in utf8mb4 do. */
@@ -59,8 +60,7 @@ record KeyChange(KeyColumn from, KeyColumn to) {
 
   private boolean keepsText() {
     String collation = widest(from.column());
-    boolean sameRanges =
-        from.prefix() == to.prefix() || !(from.rangesByPrefix() || to.rangesByPrefix());
+    boolean sameRanges = !from.rangesByPrefix() || from.prefix() == to.prefix();
     // CHAR drops trailing spaces, and so does a shorter column, without an error in any SQL mode.
     boolean dropsSpaces =
         !from.column().dataType().equals("char")

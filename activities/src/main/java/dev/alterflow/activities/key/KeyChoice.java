@@ -1,16 +1,18 @@
 package dev.alterflow.activities.key;
 
-import dev.alterflow.api.AlterflowException;
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import dev.alterflow.activities.catalog.Column;
-import dev.alterflow.api.ErrorCode;
 import dev.alterflow.activities.catalog.Index;
+import dev.alterflow.activities.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.alterflow.activities.catalog.TableDefinition;
-import dev.alterflow.activities.mysql.TableName;
-import static java.util.stream.Collectors.joining;
+
 /** Finds the index by which a table's rows are told apart, and its counterpart in another table. */
 final class KeyChoice {
   private KeyChoice() {}
@@ -24,11 +26,11 @@ final class KeyChoice {
       List<KeyColumn> parts = new ArrayList<>();
       for (Index.Part part : index.parts()) {
         Column column = column(table, part).orElseThrow();
-        Optional<String> obstacle = KeyColumn.obstacle(column, part.prefix());
+        Optional<String> obstacle = KeyColumn.obstacle(column);
         if (obstacle.isPresent()) {
           reason = "its key column " + column.name() + " " + obstacle.get();
         } else {
-          parts.add(keyColumn(table, column, part.prefix(), part.descending()));
+          parts.add(KeyColumn.of(table.name(), column, part));
         }
       }
       if (parts.size() == index.parts().size()) {
@@ -58,16 +60,14 @@ final class KeyChoice {
         for (int i = 0; i < key.size(); i++) {
           Column column = columns.get(i);
           int prefix = index.parts().get(i).prefix();
-          // Ranges keep the direction of the key that they came from.
-          boolean descending = key.get(i).descending();
-          if (KeyColumn.obstacle(column, prefix).isEmpty()
-              && new KeyChange(key.get(i), keyColumn(other, column, prefix, descending))
-                  .keepsValues(names)) {
-            parts.add(keyColumn(other, column, prefix, descending));
+          KeyColumn part = key.get(i);
+          if (KeyColumn.obstacle(column).isEmpty()
+              && new KeyChange(part, part.as(other.name(), column, prefix)).keepsValues(names)) {
+            parts.add(part.as(other.name(), column, prefix));
           } else {
             reason =
                 "the change may alter the values or the order of its key column %s. Only widen it"
-                    .formatted(key.get(i).column().name());
+                    .formatted(part.column().name());
           }
         }
         if (parts.size() == key.size()) {
@@ -97,12 +97,6 @@ final class KeyChoice {
 
   private static Optional<Column> column(TableDefinition table, Index.Part part) {
     return Optional.ofNullable(part.column()).flatMap(table::column);
-  }
-
-  private static KeyColumn keyColumn(
-      TableDefinition table, Column column, int prefix, boolean descending) {
-    return new KeyColumn(
-        table.name(), column, KeyType.of(column).orElseThrow(), prefix, descending);
   }
 
   private static AlterflowException refusal(TableName table, String reason) {

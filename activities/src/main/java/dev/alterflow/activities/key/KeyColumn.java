@@ -1,27 +1,37 @@
 package dev.alterflow.activities.key;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Collection;
-import dev.alterflow.activities.catalog.Column;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.alterflow.activities.mysql.Quote;
-import dev.alterflow.activities.mysql.TableName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+
+import dev.alterflow.activities.catalog.Column;
+import dev.alterflow.activities.catalog.Index;
+import dev.alterflow.activities.mysql.TableName;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One column of a key, and how MySQL is asked to compare it.
  *
  * @param prefix how many characters the index holds; 0 for all
+ * @param rangesByPrefix whether ranges follow the order of the prefixes, not of the whole values
  */
-record KeyColumn(TableName table, Column column, KeyType type, int prefix, boolean descending) {
+record KeyColumn(
+    TableName table,
+    Column column,
+    KeyType type,
+    int prefix,
+    boolean descending,
+    boolean rangesByPrefix) {
   /** MySQL compares a SET with a number as a DOUBLE, which has this many bits. */
   private static final int MOST_SET_MEMBERS = 53;
 
@@ -29,21 +39,26 @@ record KeyColumn(TableName table, Column column, KeyType type, int prefix, boole
   private static final int MOST_LISTED_SET_MEMBERS = 10;
 
   private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
-  private static final Pattern UNICODE =
-      Pattern.compile("(utf8|utf8mb3|utf8mb4|utf16|utf32|ucs2)_(?!.*(bin$|general_|tolower_)).*");
-  private static final Pattern OTHER_EXPANDING =
-      Pattern.compile("latin1_german2_ci|.*_czech_cs|tis620_thai_ci|gb18030_unicode_520_ci");
+
+  static KeyColumn of(TableName table, Column column, Index.Part part) {
+    TextPrefix text = new TextPrefix(table.column(column.name()), column, part.prefix());
+    return new KeyColumn(
+        table,
+        column,
+        KeyType.of(column).orElseThrow(),
+        part.prefix(),
+        part.descending(),
+        text.suitsPrefixOrder());
+  }
 
   /** Says why a column cannot be part of a key, if so. */
-  static Optional<String> obstacle(Column column, int prefix) {
+  static Optional<String> obstacle(Column column) {
     if (KeyType.of(column).isEmpty()) {
       return Optional.of("is a " + column.dataType().toUpperCase(Locale.ROOT));
     } else if (column.extra().contains("VIRTUAL GENERATED")) {
       return Optional.of("is virtual");
     } else if (column.dataType().equals("set") && labels(column).size() > MOST_SET_MEMBERS) {
       return Optional.of("is a SET of more than " + MOST_SET_MEMBERS + " members");
-    } else if (prefix > 0 && OTHER_EXPANDING.matcher(collation(column)).matches()) {
-      return Optional.of("is indexed by a prefix in " + column.collation());
     }
     return Optional.empty();
   }
@@ -60,16 +75,14 @@ record KeyColumn(TableName table, Column column, KeyType type, int prefix, boole
     return table.column(column.name());
   }
 
-  /**
-   * Whether ranges go by the prefix alone. Where a character may weigh as two or as none, whole
-   * values sort otherwise than their prefixes, and a range of whole values would miss rows.
-   */
-  boolean rangesByPrefix() {
-    return prefix > 0 && UNICODE.matcher(collation(column)).matches();
+  /** Returns this column in another table, where ranges must keep their order. */
+  KeyColumn as(TableName other, Column changed, int newPrefix) {
+    return new KeyColumn(
+        other, changed, KeyType.of(changed).orElseThrow(), newPrefix, descending, rangesByPrefix);
   }
 
   String ordering() {
-    return (rangesByPrefix() ? left(name()) : name()) + (descending ? " DESC" : "");
+    return (rangesByPrefix ? textPrefix().left(name()) : name()) + (descending ? " DESC" : "");
   }
 
   /** Wraps an expression of this column's type so that {@link #read} gets its exact value. */
@@ -112,21 +125,30 @@ record KeyColumn(TableName table, Column column, KeyType type, int prefix, boole
         terms.add(name() + " IS NULL");
       } else if (isOddDate(literal)) {
         terms.add(OddDate.compare(name(), column, "=", literal));
+      } else if (type == KeyType.TIME) {
+        // IN compares times as text, in which .5 is not .50.
+        terms.add(name() + " = " + literal);
       } else {
         plain.add(literal);
       }
     }
     if (!plain.isEmpty()) {
-      terms.add(name() + " IN (" + String.join(", ", plain) + ")");
+      terms.add(
+          hasTextPrefix()
+              ? textPrefix().isAnyOf(plain)
+              : name() + " IN (" + String.join(", ", plain) + ")");
     }
     return terms.isEmpty() ? "FALSE" : "(" + String.join(" OR ", terms) + ")";
   }
 
   /** The column neither precedes nor follows the value, so that the next column decides. */
   String tiesWith(String literal) {
-    return rangesByPrefix() && !literal.equals(Literals.NULL)
-        ? comparePrefix("=", literal)
-        : isAnyOf(List.of(literal));
+    if (hasTextPrefix() && !literal.equals(Literals.NULL)) {
+      return compare("=", literal);
+    }
+    // MySQL sorts by an ENUM or a SET that equals a constant, but not by one that is in a list.
+    boolean listed = type == KeyType.ENUM || type == KeyType.SET;
+    return isAnyOf(Collections.nCopies(listed ? 2 : 1, literal));
   }
 
   String follows(String literal) {
@@ -182,8 +204,10 @@ record KeyColumn(TableName table, Column column, KeyType type, int prefix, boole
   private String compare(String operator, String literal) {
     if (isOddDate(literal)) {
       return OddDate.compare(name(), column, operator, literal);
-    } else if (rangesByPrefix()) {
-      return comparePrefix(operator, literal);
+    } else if (rangesByPrefix) {
+      return textPrefix().comparePrefixes(operator, literal);
+    } else if (hasTextPrefix()) {
+      return textPrefix().compareValues(operator, literal);
     } else if (type == KeyType.ENUM) {
       return compareByListing(operator, literal, labels(column).size());
     } else if (type == KeyType.SET) {
@@ -206,30 +230,12 @@ record KeyColumn(TableName table, Column column, KeyType type, int prefix, boole
     return isAnyOf(values.mapToObj(Long::toString).toList());
   }
 
-  /**
-   * LEFT() decides, but cannot use the index. The condition beside it is true of every value, since
-   * NUL weighs nothing and so a value is either below or above the last character. Cut to the
-   * prefix, as the index needs it, it spans only the wanted range and the two ends of the alphabet.
-   */
-  private String comparePrefix(String operator, String literal) {
-    boolean basicPlane = collation(column).matches("(utf8|utf8mb3|ucs2)_.*");
-    String last = Character.toString(basicPlane ? 0xFFFF : Character.MAX_CODE_POINT);
-    return "(%s %s %s AND (%s %s %s OR %s <= %s OR %s >= %s))"
-        .formatted(
-            left(name()),
-            operator,
-            left(literal),
-            name(),
-            operator.endsWith("=") ? operator : operator + "=",
-            left(literal),
-            name(),
-            Quote.text("\0".repeat(prefix) + last),
-            name(),
-            Quote.text(last));
+  private boolean hasTextPrefix() {
+    return type == KeyType.TEXT && prefix > 0;
   }
 
-  private String left(String expression) {
-    return "LEFT(" + expression + ", " + prefix + ")";
+  private TextPrefix textPrefix() {
+    return new TextPrefix(name(), column, prefix);
   }
 
   private static boolean isOddDate(String literal) {

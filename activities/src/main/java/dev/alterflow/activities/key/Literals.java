@@ -1,8 +1,8 @@
 package dev.alterflow.activities.key;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
 import dev.alterflow.activities.catalog.Column;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.HexFormat;
 
 /** The one spelling of each key value, shared by the reader of the log and by SELECT. */
@@ -59,11 +59,15 @@ public final class Literals {
         : shown.substring(0, shown.offsetByCodePoints(0, MOST_SHOWN)) + "...";
   }
 
+  /** Returns the bytes of a string's literal. */
+  static byte[] bytes(String literal) {
+    return HEX.parseHex(literal, literal.indexOf('\'') + 1, literal.length() - 1);
+  }
+
   private static String readableString(String literal) {
     int space = literal.indexOf(' ');
-    byte[] bytes = HEX.parseHex(literal, space + 3, literal.length() - 1);
     return CharacterSets.find(literal.substring(1, space))
-        .map(charset -> new String(bytes, charset))
+        .map(charset -> new String(bytes(literal), charset))
         .filter(text -> text.chars().noneMatch(c -> Character.isISOControl(c) || c == 0xFFFD))
         .map(text -> "'" + text.replace("'", "''") + "'")
         .orElse(literal.substring(space + 1));

@@ -1,10 +1,10 @@
 package dev.alterflow.activities.key;
 
-import java.util.ArrayList;
 import dev.alterflow.activities.catalog.Column;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A date that is not in the calendar, such as 0000-00-00 or 2024-02-31. Under some SQL modes MySQL
@@ -23,6 +23,10 @@ final class OddDate {
 
   static String compare(String name, Column column, String operator, String literal) {
     String printed = literal.substring(1, literal.length() - 1);
+    if (printed.equals("0000-00-00")) {
+      // Every mode takes this for the zero date, and many rows may share it.
+      return name + " " + operator + " 0";
+    }
     String digits = printed.replaceAll("[-: ]", "") + (printed.length() == 10 ? "000000" : "");
     String number = column.dataType().equals("date") ? name + " * 1000000" : name + " + 0";
     List<String> terms = new ArrayList<>(List.of(number + " " + operator + " " + digits));
@@ -30,9 +34,7 @@ final class OddDate {
     if (!operator.startsWith("<") && !printed.startsWith("0000") && next.getYear() > 1) {
       terms.add(name + " >= DATE'" + next.minusDays(1) + "'");
     }
-    if (!operator.startsWith(">") && column.dataType().equals("timestamp")) {
-      terms.add(name + " < TIMESTAMP'1970-01-01 00:00:01'");
-    } else if (!operator.startsWith(">")) {
+    if (!operator.startsWith(">")) {
       terms.add(name + " < DATE'" + next + "'");
     }
     return "(" + String.join(" AND ", terms) + ")";

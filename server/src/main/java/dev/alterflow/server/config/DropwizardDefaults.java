@@ -15,7 +15,6 @@ final class DropwizardDefaults {
   /** These narrate their start-up at INFO, and at DEBUG some print headers, tokens included. */
   private static final List<String> TALKATIVE_LIBRARIES =
       List.of(
-          "com.github.shyiko",
           "com.zaxxer.hikari",
           "io.dropwizard",
           "io.grpc",

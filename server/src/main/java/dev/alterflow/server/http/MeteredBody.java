@@ -5,6 +5,7 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -27,7 +28,7 @@ final class MeteredBody extends InputStream {
   /** Only so many bodies may be larger than this at once. */
   record Tier(long bytes, Semaphore turns) {}
 
-  private final InputStream source;
+  private final PushbackInputStream source;
   private final List<Tier> tiers;
   private final long deadline = System.nanoTime() + UPLOAD_LIMIT.toNanos();
   private long count;
@@ -35,8 +36,20 @@ final class MeteredBody extends InputStream {
 
   /** Takes the tiers in rising order, which is also what keeps two bodies from deadlocking. */
   MeteredBody(InputStream source, List<Tier> tiers) {
-    this.source = source;
+    this.source = new PushbackInputStream(source);
     this.tiers = tiers;
+  }
+
+  boolean isEmpty() {
+    try {
+      int first = source.read();
+      if (first >= 0) {
+        source.unread(first);
+      }
+      return first < 0;
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
   }
 
   @Override
@@ -51,8 +64,7 @@ final class MeteredBody extends InputStream {
     try {
       read = source.read(buffer, offset, length);
     } catch (IOException | RuntimeException e) {
-      throw new AlterflowException(
-          ErrorCode.INVALID_REQUEST, "The body broke off, or is not in its Content-Encoding", e);
+      throw unreadable(e);
     }
     count += Math.max(read, 0);
     if (count > MAX_BYTES) {
@@ -70,6 +82,11 @@ final class MeteredBody extends InputStream {
       tiersHeld++;
     }
     return read;
+  }
+
+  private static AlterflowException unreadable(Exception cause) {
+    return new AlterflowException(
+        ErrorCode.INVALID_REQUEST, "The body broke off, or is not in its Content-Encoding", cause);
   }
 
   /** Gives back its turns. The source stays open, so that the rest of it can be discarded. */

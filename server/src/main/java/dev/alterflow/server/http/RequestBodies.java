@@ -68,7 +68,8 @@ final class RequestBodies {
   }
 
   private <T> Optional<T> parse(ContainerRequestContext request, MeteredBody body, Class<T> type) {
-    if (!request.hasEntity()) {
+    // Not request.hasEntity(): it takes the first byte of a body that comes after its headers.
+    if (body.isEmpty()) {
       return Optional.empty();
     }
     requireJson(request.getMediaType());

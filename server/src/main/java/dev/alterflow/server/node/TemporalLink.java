@@ -50,6 +50,13 @@ final class TemporalLink implements AutoCloseable {
     }
     if (settings.tls() != null) {
       options.setSslContext(settings.tls());
+    } else {
+      // Otherwise an API key turns TLS on, whatever the configuration says.
+      options.setEnableHttps(false);
+    }
+    String serverName = settings.tlsServerName();
+    if (serverName != null) {
+      options.setChannelInitializer(channel -> channel.overrideAuthority(serverName));
     }
     service = WorkflowServiceStubs.newServiceStubs(options.build());
     client =

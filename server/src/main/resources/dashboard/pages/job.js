@@ -1,0 +1,94 @@
+import { get, queryOf } from '../api.js';
+import { h } from '../dom.js';
+import { count, objectName, subject, words } from '../format.js';
+import { facts, panel, sqlBlock, table, time } from '../parts/blocks.js';
+import { controls } from '../parts/controls.js';
+import { diff } from '../parts/diff.js';
+import * as parts from '../parts/job-parts.js';
+import { problem, warnings } from '../parts/notes.js';
+import { ratePlot } from '../parts/rate-plot.js';
+import { timeline } from '../parts/timeline.js';
+
+const MOST_EVENTS = 500;
+const MOST_OBJECTS = 20;
+
+export function jobPage({ id, refresh }) {
+  async function load() {
+    // The job comes first, so that the events are never behind the state that is shown.
+    const job = await get(`jobs/${id}`);
+    const [detail, { events }] = await Promise.all([get(`jobs/${id}/detail`), get(`jobs/${id}/events`)]);
+    return { job, detail, events };
+  }
+
+  const view = ({ job, detail, events }) => [
+    h('div.heading',
+      h('h1', h('span.muted', `#${job.id} `), subject(job)),
+      parts.stateBadge(job.state),
+      controls(job, refresh)),
+    job.error && problem(job.error),
+    warnings(job.warnings),
+    h('section.panel.padded.stack', { 'aria-label': 'Summary' },
+      sqlBlock(job.sql),
+      parts.progress(job),
+      parts.holdUp(job),
+      summary(job),
+      detail.reason && h('p.muted', detail.reason)),
+    h('div.columns',
+      timeline(job, events),
+      (job.progress || detail.rates.length > 0) && ratePlot(detail.rates)),
+    h('div.columns',
+      (detail.before || detail.after) && panel('Definition',
+        detail.before === detail.after && 'unchanged',
+        h('div.padded', diff(detail.before, detail.after))),
+      eventLog(events)),
+  ];
+
+  return { title: `Job ${id}`, load, view };
+}
+
+function summary(job) {
+  const options = Object.entries(job.options).map(([name, value]) => `${name}=${value}`);
+  const script = `#/history${queryOf({ submissionId: job.submissionId })}`;
+  return facts([
+    ['Target', job.target],
+    ['Kind', words(job.type)],
+    ['Method', job.method],
+    ['Step', job.step],
+    ['New definition', words(job.schemaState)],
+    ['Rows copied', job.progress && count(job.progress.rowsCopied)],
+    ['Submitted', [time(job.createdAt), ` by ${job.submittedBy}`]],
+    ['Started', time(job.startedAt)],
+    ['Finished', time(job.finishedAt)],
+    ['Schema version', job.schemaVersion],
+    ['Revertible until', time(job.revertibleUntil)],
+    ['Reverts', job.revertOf && parts.jobLink(job.revertOf)],
+    ['Options', options.length > 0 && options.join(', ')],
+    ['History of', job.objects.length > 0 && objectLinks(job)],
+    ['Script', h('a', { href: script }, 'All its jobs')],
+    ['Temporal workflow', workflow(job)],
+  ]);
+}
+
+function objectLinks({ target, objects }) {
+  const links = objects.slice(0, MOST_OBJECTS).map((object, index) => {
+    const query = queryOf({ target, database: object.database, table: object.name });
+    return [index > 0 && ', ', h('a', { href: `#/history${query}` }, objectName(object))];
+  });
+  return [links, objects.length > MOST_OBJECTS && ', …'];
+}
+
+/** Any other scheme could run script in this page. */
+function workflow({ workflowId, workflowUrl }) {
+  if (!/^https?:\/\//i.test(workflowUrl ?? '')) return workflowId;
+  return h('a', { href: workflowUrl, target: '_blank', rel: 'noopener noreferrer' }, workflowId);
+}
+
+function eventLog(events) {
+  const rows = [...events.entries()].slice(-MOST_EVENTS).reverse().map(([key, event]) =>
+    h('tr', { key },
+      h('td.tight.muted', time(event.at)),
+      h('td.tight', event.actor),
+      h('td.wide', h('strong', words(event.type)), ' ', event.message)));
+  const aside = events.length > MOST_EVENTS ? `the latest ${MOST_EVENTS}` : 'newest first';
+  return panel('Events', aside, h('div.events', { tabindex: 0 }, table(['Time', 'By', 'Event'], rows)));
+}

@@ -1,0 +1,105 @@
+import { get, queryOf, send, targetPath } from '../api.js';
+import { may } from '../caller.js';
+import { h } from '../dom.js';
+import { bytes, count, objectName, plural } from '../format.js';
+import { facts, sqlBlock, table, time } from '../parts/blocks.js';
+import { purge } from '../parts/controls.js';
+import { ask } from '../parts/dialog.js';
+import { jobLink } from '../parts/job-parts.js';
+import { problem } from '../parts/notes.js';
+
+const MOST_KEPT = 100;
+
+const MODES = {
+  queue: 'Jobs then run from two first-in-first-out queues, one job from each at a time.',
+  concurrent: 'Jobs that do not conflict then run at the same time.',
+};
+
+export function targetsPage({ redraw, refresh }) {
+  const checked = new Map();
+
+  /** Only on request: checks work on the target itself, unlike all else that is shown. */
+  async function check(name) {
+    if (checked.get(name)?.busy) return;
+    checked.set(name, { busy: true });
+    redraw();
+    checked.set(name, await get(`${targetPath(name)}/checks`).catch((error) => ({ error })));
+    redraw();
+  }
+
+  const card = (target) => h('section.panel', { key: target.name, 'aria-label': target.name },
+    h('header',
+      h('h2', target.name),
+      target.paused && h('span.badge', { 'data-state': 'paused' }, 'brake on'),
+      h('div.controls',
+        h('button', { onclick: () => check(target.name) }, 'Run checks'),
+        may('admin') && [modeButton(target, refresh), brakeButton(target, refresh)])),
+    h('div.padded', facts([
+      ['Mode', target.mode],
+      ['Brake', target.paused ? 'on' : 'off'],
+      ['Schema version', count(target.schemaVersion)],
+      ['Copies at once', target.maxReorgJobs],
+      ['Kept for reverts', `${plural(target.kept.length, 'table')}, ${bytes(target.keptBytes)}`],
+      ['Jobs', h('a', { href: `#/history${queryOf({ target: target.name })}` }, 'History')],
+    ])),
+    checked.has(target.name) && checkList(checked.get(target.name)),
+    target.kept.length > 0 && keptTables(target.kept, refresh));
+
+  return {
+    title: 'Targets',
+    load: () => get('targets'),
+    header: () => h('div.heading', h('h1', 'Targets')),
+    view: ({ targets }) => targets.map(card),
+  };
+}
+
+function modeButton({ name, mode }, refresh) {
+  const other = mode === 'queue' ? 'concurrent' : 'queue';
+  const onclick = () => ask({
+    title: `Switch ${name} to ${other} mode?`,
+    content: h('p', `${MODES[other]} Jobs that have started carry on.`),
+    verb: 'Switch mode',
+    act: () => send('PUT', `${targetPath(name)}/mode`, { mode: other }).finally(refresh),
+  });
+  return h('button', { onclick }, `Use ${other} mode`);
+}
+
+function brakeButton({ name, paused }, refresh) {
+  const onclick = () => ask({
+    title: `${paused ? 'Release' : 'Apply'} the brake on ${name}?`,
+    content: h('p', paused
+      ? 'Jobs start, copy and cut over there again.'
+      : 'No job starts, copies or cuts over there until it is released. Copies keep their progress.'),
+    verb: paused ? 'Release' : 'Stop all work',
+    danger: !paused,
+    act: () => send('POST', `${targetPath(name)}/${paused ? 'resume' : 'pause'}`).finally(refresh),
+  });
+  return h('button', { class: paused ? 'primary' : 'risky', onclick },
+    paused ? 'Release brake' : 'Apply brake');
+}
+
+function checkList({ busy, error, checks }) {
+  if (busy) return h('p.empty', 'Checking…');
+  if (error) return h('div.padded', problem(error));
+  const failingFirst = [...checks].sort((one, other) => one.ok - other.ok);
+  return h('div.checks', table(['Result', 'Check', 'Finding'], failingFirst.map((check) => h('tr',
+    h('td.state', h('span.badge', { 'data-state': check.ok ? 'done' : 'failed' },
+      check.ok ? 'holds' : 'fails')),
+    h('td.tight', check.name),
+    h('td.wide', check.message, !check.ok && check.fix && sqlBlock(check.fix))))));
+}
+
+function keptTables(kept, refresh) {
+  const largest = [...kept].sort((one, other) => other.bytes - one.bytes).slice(0, MOST_KEPT);
+  const rows = largest.map(({ jobId, table: original, keptAs, bytes: size, until }) =>
+    h('tr', { key: objectName(keptAs), 'data-job': jobId },
+      h('td.id', jobLink(jobId)),
+      h('td.wide', h('div.statement', h('strong', objectName(original)), h('code', objectName(keptAs)))),
+      h('td.tight', bytes(size)),
+      h('td.tight', time(until)),
+      h('td.actions', may('admin') && h('div.controls', h('button.risky',
+        { onclick: () => purge(jobId, objectName(original), refresh) }, 'Purge')))));
+  return h('div.kept',
+    table(['Job', 'Kept table', 'Size', 'Kept until', ''], rows),
+    kept.length > MOST_KEPT && h('p.empty', `These are the ${MOST_KEPT} largest.`));
+}

@@ -1,0 +1,28 @@
+import { hasToken, setToken } from '../api.js';
+import { caller, may } from '../caller.js';
+import { h } from '../dom.js';
+
+export function bar() {
+  return [
+    h('a.brand', { href: '#/' }, h('img', { src: 'assets/icon.svg', alt: '' }), 'Alterflow'),
+    caller && h('nav', { 'aria-label': 'Pages' },
+      tab('#/', 'Activity'),
+      tab('#/history', 'History'),
+      tab('#/targets', 'Targets'),
+      may('operator') && tab('#/submit', 'New change')),
+    caller && hasToken() && h('div.caller',
+      h('span', caller.name, caller.name !== caller.role && h('span.muted', ` · ${caller.role}`)),
+      h('button.small', { onclick: signOut }, 'Sign out')),
+  ];
+}
+
+function tab(href, label) {
+  const current = (location.hash.split('?')[0] || '#/') === href;
+  return h('a', { href, 'aria-current': current && 'page' }, label);
+}
+
+/** Reloading forgets all that the token has seen, and a half-written script. */
+function signOut() {
+  setToken(null);
+  location.reload();
+}

@@ -1,5 +1,7 @@
 package dev.alterflow.activities.schedule;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import static java.util.stream.Collectors.toSet;
 
 import dev.alterflow.activities.mysql.Row;
@@ -15,6 +17,10 @@ import java.util.Set;
 record CatalogTies(TargetSession session, Folding folding) {
   /** Beyond this many tables it is cheaper to read their schemas whole. */
   private static final int MAX_LISTED_TABLES = 200;
+
+  /** As MySQL prints it in a view's definition. */
+  private static final Pattern FUNCTION_CALL =
+      Pattern.compile("(?:`((?:[^`]|``){1,64})`\\.)?`((?:[^`]|``){1,64})`\\(");
 
   /**
    * Returns at least the foreign keys of these tables and schemas. It is one query, or a table that
@@ -64,23 +70,35 @@ record CatalogTies(TargetSession session, Folding folding) {
   }
 
   List<Tie> viewsIn(String schema) {
-    return ties(
-        Tie.Kind.USES,
-        """
-        SELECT 'TABLE', view_schema, view_name, 'TABLE', table_schema, table_name
-        FROM information_schema.view_table_usage WHERE view_schema = ?
-        UNION ALL
-        SELECT 'TABLE', table_schema, table_name, 'FUNCTION', specific_schema,
-          specific_name COLLATE utf8_bin
-        FROM information_schema.view_routine_usage WHERE table_schema = ?
-        """,
-        schema,
-        schema);
+    List<Tie> ties =
+        new ArrayList<>(
+            ties(
+                Tie.Kind.USES,
+                """
+                SELECT 'TABLE', view_schema, view_name, 'TABLE', table_schema, table_name
+                FROM information_schema.view_table_usage WHERE view_schema = ?
+                """,
+                schema));
+    // VIEW_ROUTINE_USAGE leaves out functions of other schemas, and those that were dropped.
+    for (Row view :
+        session.query(
+            """
+            SELECT table_schema, table_name, view_definition FROM information_schema.views
+            WHERE table_schema = ? AND view_definition LIKE '%`(%'
+            """,
+            schema)) {
+      for (Matcher call = FUNCTION_CALL.matcher(view.text(2)); call.find(); ) {
+        String home = call.group(1) == null ? schema : call.group(1).replace("``", "`");
+        ObjectName function = new ObjectName(Kind.FUNCTION, home, call.group(2).replace("``", "`"));
+        ties.add(new Tie(Tie.Kind.USES, name(Kind.TABLE, view, 0), folding.name(function)));
+      }
+    }
+    return ties;
   }
 
   /** Each row gives kind, schema and name, twice. */
-  private List<Tie> ties(Tie.Kind kind, String sql, Object... arguments) {
-    return session.query(sql, arguments).stream()
+  private List<Tie> ties(Tie.Kind kind, String sql, String schema) {
+    return session.query(sql, schema).stream()
         .map(
             row ->
                 new Tie(

@@ -33,7 +33,7 @@ final class Grammar {
   /** Steps, not time, so that a busy node accepts what an idle one does. About two seconds. */
   private static final long STEPS_PER_STATEMENT = 20_000_000;
 
-  private static final long STEPS_PER_SCRIPT = 150_000_000;
+  private static final long STEPS_PER_SCRIPT = 80_000_000;
 
   private long scriptSteps = STEPS_PER_SCRIPT;
   private long statementSteps;

@@ -1,5 +1,6 @@
 package dev.alterflow.activities.sql;
 
+import java.util.Set;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.ImmutableIntArray;
@@ -17,16 +18,20 @@ final class GrammarText {
 
   private static final String NAME = "`x`";
 
-  /** Also valid after x, b and N. */
-  private static final String STRING = "'00'";
+  private static final String PLAIN_NAME = "x1";
+
+  private static final String STRING = "'x'";
 
   private static final CharMatcher OPERATORS = CharMatcher.anyOf("(){},.;:=<>!~+-*/%^&|?");
   private static final String INVALID = "[";
+
+  private static final Set<String> HINT_VERBS = Set.of("USE", "IGNORE", "FORCE");
 
   private final Source source;
   private final StringBuilder text = new StringBuilder();
   private final ImmutableIntArray.Builder respelledStarts = ImmutableIntArray.builder();
   private final ImmutableIntArray.Builder sourceStarts = ImmutableIntArray.builder();
+  private boolean ordering;
 
   private GrammarText(Source source) {
     this.source = source;
@@ -43,7 +48,9 @@ final class GrammarText {
       if (count == MAX_TOKENS) {
         return null;
       }
-      result.copy(cursor);
+      if (!result.skipUnknownSyntax(cursor)) {
+        result.copy(cursor);
+      }
     }
     result.append(source.text().length(), ";");
     return result;
@@ -75,12 +82,39 @@ final class GrammarText {
     }
   }
 
+  /** Leaves out what MySQL allows and the grammar does not. */
+  private boolean skipUnknownSyntax(Cursor cursor) {
+    ordering |= cursor.at("ORDER", "BY");
+    if (ordering && cursor.at(".") && cursor.peek(1).isName()) {
+      // ALTER TABLE may order by a qualified column.
+      cursor.next();
+      cursor.next();
+      return true;
+    }
+    if (HINT_VERBS.contains(cursor.peek().key())
+        && (cursor.peek(1).is("INDEX") || cursor.peek(1).is("KEY"))) {
+      // A table may have several index hints.
+      while (!cursor.atEnd() && !cursor.accept(")")) {
+        cursor.next();
+      }
+      text.append(' ');
+      return true;
+    }
+    if (cursor.previous().is("RENAME") && cursor.accept("=")) {
+      text.append(' ');
+      return true;
+    }
+    return false;
+  }
+
   private void copy(Cursor cursor) {
     if (cursor.peek().start() > cursor.previous().end()) {
       text.append(' ');
     }
+    String before = cursor.previous().key();
     Token token = cursor.next();
-    append(token.start(), respelled(cursor, token));
+    boolean word = token.kind() == Token.Kind.WORD;
+    append(token.start(), word ? word(before, token, cursor.peek()) : other(before, cursor, token));
   }
 
   private void append(int sourceStart, String respelled) {
@@ -89,18 +123,24 @@ final class GrammarText {
     text.append(respelled);
   }
 
-  private static String respelled(Cursor cursor, Token token) {
+  private static String other(String before, Cursor cursor, Token token) {
     return switch (token.kind()) {
       // The spaces keep two stand-ins from reading as one with a doubled quote.
       case QUOTED_NAME -> NAME + (cursor.at(".") ? "" : " ");
       case STRING -> STRING + " ";
-      case NAME_PART -> isExponent(cursor.text(token)) ? cursor.text(token) : "x";
+      // The grammar has neither 1.e3 nor a number in JSON_VALUE's DEFAULT 1 ON EMPTY.
+      case NUMBER ->
+          before.equals("DEFAULT") && cursor.at("ON") ? STRING : withFraction(cursor.text(token));
+      case NAME_PART -> isExponent(cursor.text(token)) ? cursor.text(token) : PLAIN_NAME;
       case VARIABLE -> cursor.text(token).startsWith("@@") ? "@@x" : "@x";
-      case WORD -> word(token.key());
       // The lexer would skip a character that it does not know.
       case SYMBOL -> OPERATORS.matchesAllOf(token.key()) ? token.key() : INVALID;
       default -> cursor.text(token);
     };
+  }
+
+  private static String withFraction(String number) {
+    return number.endsWith(".") ? number + "0" : number;
   }
 
   /** As in .5e3, which the scanner takes for a name after a dot. */
@@ -108,10 +148,30 @@ final class GrammarText {
     return Character.isDigit(part.charAt(0)) && part.matches("\\d+[eE]\\d*");
   }
 
-  private static String word(String word) {
+  private static String word(String before, Token token, Token after) {
+    String word = token.key();
+    boolean adjacent = token.end() == after.start();
     if (word.startsWith("_") && CharacterSets.exists(Ascii.toLowerCase(word.substring(1)))) {
       return Grammar.INTRODUCER;
     }
-    return CharMatcher.ascii().matchesAllOf(word) ? word : "x1";
+    if (after.kind() == Token.Kind.STRING && adjacent && Set.of("B", "N", "X").contains(word)) {
+      return "";
+    }
+    // The grammar reserves these words, and MySQL does not.
+    return switch (word) {
+      case "AUTO", "BULK", "GENERATE", "MANUAL", "OFFLINE", "ONLINE", "PARALLEL", "URL" -> PLAIN_NAME;
+      // As syntax, these three need an engine that a plain MySQL lacks.
+      case "CUBE", "QUALIFY", "TABLESAMPLE" -> PLAIN_NAME;
+      case "LOG" -> before.equals("BINARY") && after.is("STATUS") ? word : PLAIN_NAME;
+      case "GTIDS" -> before.equals("AND") && after.is(";") ? word : PLAIN_NAME;
+      case "JSON_ARRAYAGG", "JSON_OBJECTAGG" -> after.is("(") ? word : PLAIN_NAME;
+      case "ENGINE_ATTRIBUTE" ->
+          after.is("=") || after.kind() == Token.Kind.STRING ? word : PLAIN_NAME;
+      // Like VECTOR, it is both a type and a legal name.
+      case "VECTOR" -> "TEXT";
+      // The grammar retires this word long before MySQL does.
+      case "MASTER" -> before.equals("SHOW") && after.is("STATUS") ? "GLOBAL" : word;
+      default -> CharMatcher.ascii().matchesAllOf(word) ? Ascii.toLowerCase(word) : PLAIN_NAME;
+    };
   }
 }

@@ -19,13 +19,17 @@ final class Nesting {
   /** For each open parenthesis: whether it follows IF or REPEAT and has held no comma yet. */
   private final Deque<Boolean> parentheses = new ArrayDeque<>();
 
-  private boolean inHeading = true;
+  private boolean inHeading;
   private boolean program;
   private int blocks;
   private int prefixes;
   private String previous = "";
   private boolean afterBlockWord;
   private boolean afterIf;
+
+  Nesting(Token first) {
+    this.inHeading = first.is("CREATE") || first.is("ALTER");
+  }
 
   /** Whether the statement defines a stored program, whose body may hold semicolons. */
   boolean isProgram() {
@@ -47,16 +51,16 @@ final class Nesting {
       settleBlockWord(token);
     }
     switch (token.key()) {
-      case "(", "{" -> parentheses.push(conditional);
-      case ")", "}" -> blocks += Boolean.TRUE.equals(parentheses.poll()) ? 1 : 0;
+      case "(" -> parentheses.push(conditional);
+      case ")" -> blocks += Boolean.TRUE.equals(parentheses.poll()) ? 1 : 0;
       case "," -> {
         if (parentheses.poll() != null) {
           parentheses.push(false);
         }
       }
-      case "CASE", "LOOP", "WHILE" -> blocks += previous.equals("END") ? 0 : 1;
+      case "{", "CASE", "LOOP", "WHILE" -> blocks += previous.equals("END") ? 0 : 1;
       case "BEGIN", "IF", "REPEAT" -> afterBlockWord = program && !previous.equals("END");
-      case "END" -> blocks = Math.max(0, blocks - 1);
+      case "}", "END" -> blocks = Math.max(0, blocks - 1);
       default -> {}
     }
     prefixes = PREFIXES.contains(token.key()) ? prefixes + 1 : 0;
@@ -66,10 +70,6 @@ final class Nesting {
   }
 
   private void readHeading(Token token) {
-    if (token.is("DROP")) {
-      inHeading = false;
-      return;
-    }
     program = PROGRAMS.contains(token.key());
     inHeading = !program && !OTHERS.contains(token.key());
   }

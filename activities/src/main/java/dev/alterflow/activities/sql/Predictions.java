@@ -12,8 +12,8 @@ import org.antlr.v4.runtime.dfa.DFA;
  * replaced when it is full.
  */
 final class Predictions {
-  /** In ANTLR's configurations, which take some 50 bytes each. */
-  static final long CAPACITY = 1_500_000;
+  /** In ANTLR's configurations, which take over 100 bytes each. */
+  static final long CAPACITY = 500_000;
 
   private static final AtomicReference<Predictions> SHARED =
       new AtomicReference<>(new Predictions());

@@ -1,5 +1,6 @@
 package dev.alterflow.activities.sql;
 
+import java.util.stream.IntStream;
 import com.google.common.base.Ascii;
 import dev.alterflow.activities.sql.Token.Kind;
 import dev.alterflow.api.AlterflowException;
@@ -17,6 +18,9 @@ final class Scanner {
   private static final int SIX_DIGIT_VERSIONS_SINCE = 80034;
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$\\w{0,64}\\$");
   private static final int DOLLAR_QUOTES_SINCE = 80100;
+
+  private static final String[] SYMBOLS =
+      IntStream.range(0, 128).mapToObj(Character::toString).toArray(String[]::new);
 
   private final Source source;
   private final String text;
@@ -50,7 +54,7 @@ final class Scanner {
     previous =
         switch (kind) {
           case WORD -> Ascii.toUpperCase(text.substring(start, position));
-          case SYMBOL -> String.valueOf(text.charAt(start));
+          case SYMBOL -> SYMBOLS[text.charAt(start)];
           default -> "";
         };
     return new Token(kind, start, position, previous);
@@ -206,7 +210,7 @@ final class Scanner {
   }
 
   private boolean at(String expected) {
-    return text.startsWith(expected, position);
+    return charAt(position) == expected.charAt(0) && text.startsWith(expected, position);
   }
 
   private char charAt(int index) {

@@ -71,7 +71,7 @@ final class ScriptSplitter {
   }
 
   private Extent measure(Source script, Scanner scanner, Token first) {
-    Nesting nesting = new Nesting();
+    Nesting nesting = new Nesting(first);
     Token token = first;
     int end = first.end();
     boolean inComment = false;

@@ -74,6 +74,7 @@ class ScriptTest {
             "CREATE PROCEDURE p() BEGIN SELECT '$$'; SELECT 2; END",
             "CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO BEGIN DO 1; END",
             "DROP TABLE delimiter");
+    assertThat(read("DELIMITER $$\nTRUNCATE event; TRUNCATE t$$")).hasSize(2);
     assertRefused("DELIMITER\nDROP TABLE a", SYNTAX_ERROR, "line 1", "DELIMITER takes");
     assertRefused("DELIMITER $$\nDROP TABLE a;\nDELETE FROM b$$", NOT_DDL, "line 3");
   }

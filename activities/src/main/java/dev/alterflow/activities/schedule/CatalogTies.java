@@ -1,7 +1,5 @@
 package dev.alterflow.activities.schedule;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import static java.util.stream.Collectors.toSet;
 
 import dev.alterflow.activities.mysql.Row;
@@ -12,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the ties that a target's catalog holds now. */
 record CatalogTies(TargetSession session, Folding folding) {

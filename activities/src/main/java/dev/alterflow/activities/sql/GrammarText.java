@@ -1,10 +1,10 @@
 package dev.alterflow.activities.sql;
 
-import java.util.Set;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.ImmutableIntArray;
 import java.util.Arrays;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,19 +27,16 @@ final class GrammarText {
 
   private static final Set<String> HINT_VERBS = Set.of("USE", "IGNORE", "FORCE");
 
-  private final Source source;
   private final StringBuilder text = new StringBuilder();
   private final ImmutableIntArray.Builder respelledStarts = ImmutableIntArray.builder();
   private final ImmutableIntArray.Builder sourceStarts = ImmutableIntArray.builder();
   private boolean ordering;
 
-  private GrammarText(Source source) {
-    this.source = source;
-  }
+  private GrammarText() {}
 
   /** Returns null for a statement that is too long to check. */
   static @Nullable GrammarText of(Source source) {
-    GrammarText result = new GrammarText(source);
+    GrammarText result = new GrammarText();
     Cursor cursor = new Cursor(source);
     if (cursor.accept("ALTER", "DATABASE") || cursor.accept("ALTER", "SCHEMA")) {
       result.alterDatabase(cursor);
@@ -159,7 +156,8 @@ final class GrammarText {
     }
     // The grammar reserves these words, and MySQL does not.
     return switch (word) {
-      case "AUTO", "BULK", "GENERATE", "MANUAL", "OFFLINE", "ONLINE", "PARALLEL", "URL" -> PLAIN_NAME;
+      case "AUTO", "BULK", "GENERATE", "MANUAL", "OFFLINE", "ONLINE", "PARALLEL", "URL" ->
+          PLAIN_NAME;
       // As syntax, these three need an engine that a plain MySQL lacks.
       case "CUBE", "QUALIFY", "TABLESAMPLE" -> PLAIN_NAME;
       case "LOG" -> before.equals("BINARY") && after.is("STATUS") ? word : PLAIN_NAME;

@@ -1,12 +1,12 @@
 package dev.alterflow.activities.sql;
 
-import java.util.stream.IntStream;
 import com.google.common.base.Ascii;
 import dev.alterflow.activities.sql.Token.Kind;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

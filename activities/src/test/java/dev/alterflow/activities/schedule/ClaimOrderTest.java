@@ -1,28 +1,30 @@
 package dev.alterflow.activities.schedule;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.ServerFacts;
+import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.schedule.RandomStatements.Theme;
 import dev.alterflow.activities.sql.SchemaContents;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
+import dev.alterflow.activities.sql.Script;
+import dev.alterflow.activities.sql.Statement;
+import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.Json;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.alterflow.activities.mysql.MySqlException;
-import dev.alterflow.activities.testing.MySqlServer;
 import java.util.Random;
-import dev.alterflow.activities.sql.Script;
-import dev.alterflow.activities.mysql.ServerFacts;
-import dev.alterflow.activities.mysql.SessionSettings;
-import dev.alterflow.activities.sql.Statement;
-import dev.alterflow.activities.mysql.TargetSession;
-import org.junit.jupiter.api.Test;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.alterflow.activities.schedule.RandomStatements.Theme;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Any order that the claims allow must give the errors and the schemas of id order. */
 class ClaimOrderTest {
   private static final int SEEDS = Integer.getInteger("claims.seeds", 8);
+  private static final List<Theme> THEMES = List.of(Theme.values());
   private static final int JOBS = 120;
   private static final int MAX_UNFINISHED = 25;
   private static final SessionSettings SESSION =
@@ -61,8 +63,7 @@ class ClaimOrderTest {
   private Map<Integer, String> runOutOfOrder(
       TargetSession session, int seed, List<Statement> submitted) {
     Random random = new Random(seed);
-    RandomStatements statements =
-        new RandomStatements(random, Theme.values()[seed % Theme.values().length]);
+    RandomStatements statements = new RandomStatements(random, THEMES.get(seed % THEMES.size()));
     Map<Integer, String> outcomes = new LinkedHashMap<>();
     List<Waiting> unfinished = new ArrayList<>();
     submit(session, RandomStatements.start(), submitted, unfinished);
@@ -114,9 +115,11 @@ class ClaimOrderTest {
   private static List<String> takeDefinitions(TargetSession session) {
     List<String> definitions = new ArrayList<>();
     session.execute("USE util");
-    RandomStatements.SCHEMAS.forEach(schema -> definitions.addAll(SchemaContents.of(session, schema)));
+    RandomStatements.SCHEMAS.forEach(
+        schema -> definitions.addAll(SchemaContents.of(session, schema)));
     session.execute("SET foreign_key_checks = 0");
-    RandomStatements.SCHEMAS.forEach(schema -> session.execute("DROP DATABASE IF EXISTS " + schema));
+    RandomStatements.SCHEMAS.forEach(
+        schema -> session.execute("DROP DATABASE IF EXISTS " + schema));
     return definitions;
   }
 }

@@ -1,25 +1,27 @@
 package dev.alterflow.activities.schedule;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Map;
-import dev.alterflow.activities.testing.MySqlServer;
-import dev.alterflow.activities.sql.ObjectName;
-import dev.alterflow.activities.mysql.Row;
-import dev.alterflow.activities.sql.Script;
-import dev.alterflow.activities.mysql.SessionSettings;
-import java.util.Set;
-import com.google.common.base.Splitter;
-import dev.alterflow.activities.sql.Statement;
-import dev.alterflow.activities.mysql.TableName;
-import dev.alterflow.activities.mysql.TargetSession;
-import org.junit.jupiter.api.Test;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.sql.ObjectName;
+import dev.alterflow.activities.sql.Script;
+import dev.alterflow.activities.sql.Statement;
+import dev.alterflow.activities.testing.MySqlServer;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
 class ClaimRulesTest {
   private static final SessionSettings SESSION =
       new SessionSettings("", SessionSettings.UTC, true, null, null);
@@ -51,7 +53,8 @@ class ClaimRulesTest {
             "DROP DATABASE $")) {
       assertThat(conflict("ALTER TABLE big MODIFY i BIGINT", later)).as(later).isFalse();
     }
-    assertThat(conflict("ALTER TABLE c FORCE", "ALTER TABLE big ADD FOREIGN KEY (i) REFERENCES p (i)"))
+    assertThat(
+            conflict("ALTER TABLE c FORCE", "ALTER TABLE big ADD FOREIGN KEY (i) REFERENCES p (i)"))
         .isFalse();
   }
 
@@ -149,7 +152,8 @@ class ClaimRulesTest {
   /** Whether the last job of the first script, still unfinished, holds up the second. */
   private boolean conflict(String earlier, String later) {
     List<Claimed> first = claim(earlier, List.of());
-    Claimed second = claim(later, first.stream().flatMap(job -> job.ties().stream()).toList()).get(0);
+    Claimed second =
+        claim(later, first.stream().flatMap(job -> job.ties().stream()).toList()).get(0);
     return Iterables.getLast(first).claims().stream()
         .anyMatch(claim -> second.claims().stream().anyMatch(claim::conflictsWith));
   }

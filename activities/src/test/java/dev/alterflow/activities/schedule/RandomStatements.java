@@ -1,10 +1,12 @@
 package dev.alterflow.activities.schedule;
 
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.Random;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Draws statements over so few names that they often meet. Many fail, on purpose. */
 final class RandomStatements {
   static final List<String> SCHEMAS = List.of("order_a", "order_b");

@@ -1,14 +1,16 @@
 package dev.alterflow.activities.sql;
 
-import java.util.List;
-import java.util.Map;
-import dev.alterflow.activities.testing.MySqlServer;
-import java.util.Set;
-import dev.alterflow.activities.mysql.TableName;
-import dev.alterflow.activities.mysql.TargetSession;
-import org.junit.jupiter.api.Test;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.testing.MySqlServer;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
 class AlterationTest {
   private static final String TABLE =
       " (id INT PRIMARY KEY, a INT, b INT, algorithm INT, KEY k (a))";

@@ -1,11 +1,13 @@
 package dev.alterflow.activities.sql;
 
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.activities.testing.Programs;
-import dev.alterflow.activities.mysql.TargetSession;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class DumpTest {
   private static final String SCHEMA =
       """

@@ -1,14 +1,15 @@
 package dev.alterflow.activities.sql;
 
-import dev.alterflow.api.AlterflowException;
-import java.util.ArrayList;
-import java.util.List;
-import dev.alterflow.activities.testing.MySqlServer;
-import dev.alterflow.activities.mysql.TargetSession;
-import org.junit.jupiter.api.Test;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.AlterflowException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** A statement that MySQL takes must never be refused for its syntax. */
 class GrammarTest {

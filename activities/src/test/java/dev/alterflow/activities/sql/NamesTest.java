@@ -1,12 +1,14 @@
 package dev.alterflow.activities.sql;
 
-import java.util.List;
-import dev.alterflow.activities.testing.MySqlServer;
-import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.testing.MySqlServer;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Holds our reading of unqualified names against MySQL's. */
 class NamesTest {
   private final MySqlServer server = MySqlServer.shared();

@@ -1,12 +1,14 @@
 package dev.alterflow.activities.sql;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Reads all that schemas define, to compare two ways of building them. */
 public final class SchemaContents {
   private static final String OBJECTS =

@@ -1,28 +1,87 @@
 package dev.alterflow.activities.sql;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.alterflow.api.AlterflowException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 import org.assertj.core.groups.Tuple;
+import org.junit.jupiter.api.Test;
 
 class ScriptFuzzTest {
   private static final List<String> HOSTILE =
-      List.of(";", "$$", "//", "'", "\"", "`", "\\", "-- ", "#", "/*", "/*!", "*/", "\n", " ", "é",
-          "\nDELIMITER ;\n", "USE x;", "(");
+      List.of(
+          ";",
+          "$$",
+          "//",
+          "'",
+          "\"",
+          "`",
+          "\\",
+          "-- ",
+          "#",
+          "/*",
+          "/*!",
+          "*/",
+          "\n",
+          " ",
+          "é",
+          "\nDELIMITER ;\n",
+          "USE x;",
+          "(");
   private static final List<String> WORDS =
-      List.of("CREATE ", "ALTER ", "DROP ", "TABLE ", "VIEW ", "INDEX ", "PROCEDURE ", "SET ", "USE ",
-          "DATABASE ", "RENAME ", "TO ", "ON ", "AS ", "SELECT ", "FROM ", "WITH ", "BEGIN ", "END ",
-          "CHANGE ", "CONSTRAINT ", "REFERENCES ", "NAMES ", "LOCK ", "sql_mode", "t ", "1", ".", ",",
-          ")", "=", "@", "@@", "{", "\r", "/*!80000 ");
+      List.of(
+          "CREATE ",
+          "ALTER ",
+          "DROP ",
+          "TABLE ",
+          "VIEW ",
+          "INDEX ",
+          "PROCEDURE ",
+          "SET ",
+          "USE ",
+          "DATABASE ",
+          "RENAME ",
+          "TO ",
+          "ON ",
+          "AS ",
+          "SELECT ",
+          "FROM ",
+          "WITH ",
+          "BEGIN ",
+          "END ",
+          "CHANGE ",
+          "CONSTRAINT ",
+          "REFERENCES ",
+          "NAMES ",
+          "LOCK ",
+          "sql_mode",
+          "t ",
+          "1",
+          ".",
+          ",",
+          ")",
+          "=",
+          "@",
+          "@@",
+          "{",
+          "\r",
+          "/*!80000 ");
   private static final List<String> OPENINGS =
-      List.of("", "SET ", "ALTER TABLE t ", "CREATE TABLE t ", "CREATE VIEW v AS ",
-          "CREATE INDEX i ON t ", "CREATE PROCEDURE p() ", "ALTER DATABASE ", "DELIMITER ");
+      List.of(
+          "",
+          "SET ",
+          "ALTER TABLE t ",
+          "CREATE TABLE t ",
+          "CREATE VIEW v AS ",
+          "CREATE INDEX i ON t ",
+          "CREATE PROCEDURE p() ",
+          "ALTER DATABASE ",
+          "DELIMITER ");
 
   @Test
   void findsTheStatementsThatAScriptWasMadeOf() {

@@ -1,13 +1,14 @@
 package dev.alterflow.activities.sql;
 
-import dev.alterflow.api.ErrorCode;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.alterflow.activities.sql.Scripts.assertRefused;
 import static dev.alterflow.activities.sql.Scripts.read;
 import static dev.alterflow.api.ErrorCode.TOO_LARGE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.api.ErrorCode;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class ScriptLimitsTest {
   @Test

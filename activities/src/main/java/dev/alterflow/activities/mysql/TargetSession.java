@@ -50,7 +50,10 @@ public final class TargetSession implements AutoCloseable {
           + " /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */";
 
   private final Connection connection;
+
+  /** Runs the statements: the pool would take "ALGORITHM is not supported" for a broken link. */
   private final JdbcConnection driver;
+
   private final Runnable discard;
   private final boolean pooled;
   private boolean changed;
@@ -217,13 +220,13 @@ public final class TargetSession implements AutoCloseable {
   private <T> T run(String sql, @Nullable Object[] arguments, Reading<T> reading) {
     try {
       if (arguments.length == 0) {
-        try (java.sql.Statement statement = connection.createStatement()) {
+        try (java.sql.Statement statement = driver.createStatement()) {
           statement.setEscapeProcessing(false);
           statement.execute(sql);
           return reading.read(statement);
         }
       }
-      try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      try (PreparedStatement statement = driver.prepareStatement(sql)) {
         for (int i = 0; i < arguments.length; i++) {
           statement.setObject(i + 1, arguments[i]);
         }

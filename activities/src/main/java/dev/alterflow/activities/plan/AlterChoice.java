@@ -193,7 +193,7 @@ final class AlterChoice {
         .formatted(
             option,
             lags ? " and with replicaSafe false" : "",
-            method.name().toLowerCase(Locale.ROOT));
+            method.wireName());
   }
 
   private Optional<Problem> copyObstacle() {

@@ -42,11 +42,7 @@ final class Clones {
 
   /** Makes nothing if no table or view has that name. */
   Likeness make(TableName table) {
-    Optional<Row> found =
-        session.first(
-            "SELECT engine FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
-            table.schema(),
-            table.name());
+    Optional<Row> found = engine(table);
     if (found.isEmpty()) {
       return new Likeness.Exact();
     }
@@ -67,6 +63,23 @@ final class Clones {
       }
       return takeName(clone, schemas.inUsersTerms(e.getMessage()));
     }
+  }
+
+  /** Replaces a clone that an earlier statement has turned into a window on other tables. */
+  Optional<Likeness> disconnect(TableName table) {
+    TableName clone = schemas.of(table);
+    return engine(clone)
+        .map(row -> row.textOrNull(0))
+        .filter(engine -> !SELF_CONTAINED.contains(engine))
+        .map(engine -> takeName(clone, "its engine is " + engine));
+  }
+
+  /** Gives no row for a missing table, and NULL for a view. */
+  private Optional<Row> engine(TableName table) {
+    return session.first(
+        "SELECT engine FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
+        table.schema(),
+        table.name());
   }
 
   /** MySQL 8.4 keeps the foreign keys to non-unique columns that it finds, but makes no new one. */

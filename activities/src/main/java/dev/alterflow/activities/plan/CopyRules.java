@@ -1,5 +1,7 @@
 package dev.alterflow.activities.plan;
 
+import java.util.Locale;
+import java.util.Map;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.preflight.ServerChecks;
@@ -49,6 +51,16 @@ final class CopyRules {
     return before.hasNamedChecks() || after.hasNamedChecks() || request.mentions("_chk_");
   }
 
+  private static boolean turnsCharIntoBinary(Request request, Trial trial) {
+    Map<String, String> renamed = request.alteration().renamedColumns();
+    return trial.before().columns().stream()
+        .filter(column -> column.dataType().equals("char"))
+        .map(column -> column.name().toLowerCase(Locale.ROOT))
+        .filter(name -> !request.alteration().droppedColumns().contains(name))
+        .flatMap(name -> trial.after().column(renamed.getOrDefault(name, name)).stream())
+        .anyMatch(column -> column.dataType().equals("binary"));
+  }
+
   private static Optional<String> ofTable(Sandbox sandbox, Request request, Trial trial) {
     TableName table = request.alteration().result();
     if (!request.command().copyable()) {
@@ -70,6 +82,13 @@ final class CopyRules {
     List<String> triggers = sandbox.triggers(table);
     if (!triggers.isEmpty()) {
       return Optional.of("it has triggers (" + String.join(", ", triggers) + ")");
+    }
+    boolean standsInForInPlace =
+        trial.cheapest() != Method.BLOCKING && request.copyOption().isEmpty() && !request.demands("COPY");
+    if (standsInForInPlace && turnsCharIntoBinary(request, trial)) {
+      return Optional.of(
+          "MySQL pads a CHAR that becomes BINARY with spaces, and a copy with zero bytes."
+              + " Add ALGORITHM=COPY if you want those");
     }
     if (!(sandbox.likeness(table) instanceof Clones.Likeness.Exact)) {
       return Optional.of("MySQL does not make a second table with exactly its definition");

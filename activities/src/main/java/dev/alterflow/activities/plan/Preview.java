@@ -75,7 +75,7 @@ public final class Preview {
       rehearsal.apply(statement);
       return new Plan(
           statement.sql(),
-          plan.method().name().toLowerCase(Locale.ROOT),
+          plan.method().wireName(),
           plan.reason(),
           plan.rowsEstimated(),
           plan.extraBytes(),

@@ -52,6 +52,7 @@ final class Sandbox implements AutoCloseable {
 
   /** Clones all that bears on MySQL's verdict on a statement. */
   void prepareFor(Statement statement) {
+    tables(statement.changes()).stream().filter(this::isCloned).forEach(this::disconnect);
     tables(statement.changes()).forEach(this::cloneWithRelatives);
     tables(statement.reads()).forEach(this::cloneAlone);
     statement.parents().forEach(this::cloneAlone);
@@ -171,6 +172,13 @@ final class Sandbox implements AutoCloseable {
   @Override
   public void close() {
     schemas.close();
+  }
+
+  private void disconnect(TableName table) {
+    Origin origin = origin(table);
+    new Clones(session, schemas)
+        .disconnect(table)
+        .ifPresent(likeness -> put(table, new Origin(origin.rowsIn(), origin.triggers(), likeness)));
   }
 
   private boolean isCloned(TableName table) {

@@ -1,5 +1,6 @@
 package dev.alterflow.activities.plan;
 
+import dev.alterflow.activities.shadow.FloatDefaults;
 import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.activities.catalog.TableDefinition;
@@ -81,9 +82,14 @@ final class SetAside {
       return Optional.of(table + " has named CHECK constraints");
     }
     if (statement.type() == StatementType.TRUNCATE_TABLE
-        && !(sandbox.likeness(table) instanceof Clones.Likeness.Exact)) {
+        && !canBeMadeAgain(sandbox, definition.get())) {
       return Optional.of("MySQL does not make a second table with the definition of " + table);
     }
     return Optional.empty();
+  }
+
+  private static boolean canBeMadeAgain(Sandbox sandbox, TableDefinition table) {
+    boolean unreadableDefault = FloatDefaults.any(table) && sandbox.size(table.name()).rows() == 0;
+    return !unreadableDefault && sandbox.likeness(table.name()) instanceof Clones.Likeness.Exact;
   }
 }

@@ -53,13 +53,8 @@ public final class EmptyCopy {
   private static boolean printsFaithfully(TargetSession session, TableName source) {
     return Catalog.table(session, source)
         .filter(table -> !table.text().contains("?"))
-        .filter(table -> table.columns().stream().noneMatch(EmptyCopy::hasFloatDefault))
+        .filter(table -> !FloatDefaults.any(table))
         .isPresent();
-  }
-
-  private static boolean hasFloatDefault(Column column) {
-    return column.dataType().equals("float")
-        && !requireNonNullElse(column.defaultValue(), "0").equals("0");
   }
 
   /** LIKE forgets DATA DIRECTORY, and no ALTER can add it. */

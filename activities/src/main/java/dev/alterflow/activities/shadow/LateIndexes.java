@@ -20,23 +20,27 @@ final class LateIndexes {
 
   /**
    * MySQL lists an index that is added later after those of its kind, so only the last ones can be
-   * late. Full-text indexes always come last of all, and stand in nobody's way.
+   * late. Full-text indexes and those on virtual columns come later still, and stand in nobody's way.
    */
-  static List<CreateText.Item> choose(
-      TableDefinition source, TableDefinition shadow, Alteration alteration) {
+  static List<CreateText.Item> choose(TableDefinition shadow, String keyIndex, Alteration alteration) {
+    // Each further ALTER would round a FLOAT default that the statement gives.
+    String clauses = alteration.clauses().toLowerCase(Locale.ROOT);
+    if (clauses.contains("default") && FloatDefaults.any(shadow)) {
+      return List.of();
+    }
     Map<String, CreateText.Item> plain =
         CreateText.parse(shadow.text()).all(CreateText.Kind.PLAIN_INDEX).stream()
             .collect(toMap(CreateText.Item::name, item -> item));
     List<CreateText.Item> late = new ArrayList<>();
     for (Index index : shadow.indexes()) {
+      if (index.type().equals("FULLTEXT") || canFailOnARow(index, shadow)) {
+        continue;
+      }
       CreateText.Item item = plain.get(index.name());
-      if (item != null
-          && !canFailOnARow(index, shadow)
-          && !servesKey(index, source, shadow, alteration)
-          && !servesCounter(index, shadow)) {
-        late.add(item);
-      } else if (!index.type().equals("FULLTEXT")) {
+      if (item == null || index.name().equals(keyIndex) || servesCounter(index, shadow)) {
         late.clear();
+      } else {
+        late.add(item);
       }
     }
     return late;
@@ -46,25 +50,11 @@ final class LateIndexes {
   private static boolean canFailOnARow(Index index, TableDefinition shadow) {
     return index.parts().stream()
         .map(Index.Part::column)
-        .anyMatch(name -> name == null || shadow.column(name).map(Column::generated).orElse(true));
+        .anyMatch(name -> name == null || isVirtual(name, shadow));
   }
 
-  private static boolean servesKey(
-      Index index, TableDefinition source, TableDefinition shadow, Alteration alteration) {
-    if (source.indexes().isEmpty()) {
-      return false;
-    }
-    List<String> key =
-        columns(source.indexes().get(0)).stream()
-            .map(name -> alteration.renamedColumns().getOrDefault(name, name))
-            .map(name -> name.toLowerCase(Locale.ROOT))
-            .toList();
-    Index clustered = shadow.indexes().get(0);
-    boolean keyStays =
-        clustered.unique()
-            && columns(clustered).equals(key)
-            && prefixes(clustered).equals(prefixes(source.indexes().get(0)));
-    return !keyStays && key.contains(columns(index).get(0));
+  private static boolean isVirtual(String name, TableDefinition shadow) {
+    return shadow.column(name).map(column -> column.extra().contains("VIRTUAL")).orElse(true);
   }
 
   private static boolean servesCounter(Index index, TableDefinition shadow) {
@@ -72,10 +62,6 @@ final class LateIndexes {
     return shadow.column(first).map(Column::autoIncrement).orElse(false)
         && shadow.indexes().stream()
             .noneMatch(other -> other.unique() && columns(other).get(0).equals(first));
-  }
-
-  private static List<Integer> prefixes(Index index) {
-    return index.parts().stream().map(Index.Part::prefix).toList();
   }
 
   private static List<String> columns(Index index) {

@@ -1,5 +1,8 @@
 package dev.alterflow.activities.shadow;
 
+import java.time.Instant;
+import dev.alterflow.activities.rows.RowMapping;
+import dev.alterflow.activities.catalog.TableDefinition;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -28,6 +31,7 @@ public final class ShadowTable {
       WorkingTables.drop(session, copy);
       throw notExact(source);
     }
+    FloatDefaults.restore(session, source, copy);
   }
 
   /**
@@ -107,11 +111,12 @@ public final class ShadowTable {
   /** Returns nothing if the indexes would not come back as they are; then the shadow is spoilt. */
   private static Optional<List<String>> takeOffIndexes(
       TargetSession session, WorkingTables tables, Statement statement, JobPlan plan) {
-    List<CreateText.Item> late =
-        LateIndexes.choose(
-            requireNonNull(plan.before()),
-            requireNonNull(plan.after()),
-            requireNonNull(statement.alteration()));
+    TableDefinition after = requireNonNull(plan.after());
+    Alteration alteration = requireNonNull(statement.alteration());
+    RowMapping mapping =
+        RowMapping.forward(
+            session, requireNonNull(plan.before()), after, alteration, statement.session(), Instant.now());
+    List<CreateText.Item> late = LateIndexes.choose(after, mapping.shadowKey().index(), alteration);
     if (late.isEmpty()) {
       return Optional.of(List.of());
     }

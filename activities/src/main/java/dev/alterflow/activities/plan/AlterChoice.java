@@ -13,7 +13,6 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.Warning;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Chooses the cheapest safe method for an ALTER. */
@@ -190,10 +189,7 @@ final class AlterChoice {
     }
     boolean lags = method == Method.INPLACE && replicaSafe && !size.small();
     return "Without %s%s, method %s would do"
-        .formatted(
-            option,
-            lags ? " and with replicaSafe false" : "",
-            method.wireName());
+        .formatted(option, lags ? " and with replicaSafe false" : "", method.wireName());
   }
 
   private Optional<Problem> copyObstacle() {

@@ -1,7 +1,5 @@
 package dev.alterflow.activities.plan;
 
-import java.util.Locale;
-import java.util.Map;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.preflight.ServerChecks;
@@ -13,6 +11,8 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Problem;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -84,7 +84,9 @@ final class CopyRules {
       return Optional.of("it has triggers (" + String.join(", ", triggers) + ")");
     }
     boolean standsInForInPlace =
-        trial.cheapest() != Method.BLOCKING && request.copyOption().isEmpty() && !request.demands("COPY");
+        trial.cheapest() != Method.BLOCKING
+            && request.copyOption().isEmpty()
+            && !request.demands("COPY");
     if (standsInForInPlace && turnsCharIntoBinary(request, trial)) {
       return Optional.of(
           "MySQL pads a CHAR that becomes BINARY with spaces, and a copy with zero bytes."

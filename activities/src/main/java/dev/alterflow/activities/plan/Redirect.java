@@ -33,6 +33,18 @@ final class Redirect {
     return this;
   }
 
+  /** The members of a MERGE table. */
+  Redirect members() {
+    boolean inList = false;
+    for (int at = 0; at < tokens.size(); at++) {
+      if (inList && is(at + 1, ".")) {
+        schemaAt(at);
+      }
+      inList = is(at, "UNION") || (inList && !is(at, ")"));
+    }
+    return this;
+  }
+
   /** The other table of EXCHANGE PARTITION. */
   Redirect exchanged(TableName other) {
     tableAt(after("TABLE"), other);

@@ -62,7 +62,8 @@ final class Rehearsal {
   private void createTable(Statement statement) {
     sandbox.prepareFor(statement);
     TableName table = statement.changes().get(0).asTable();
-    runRedirected(statement, redirect(statement).created(table, statement.reads()).parents());
+    runRedirected(
+        statement, redirect(statement).created(table, statement.reads()).parents().members());
   }
 
   private void drop(Statement statement, String kind) {

@@ -178,7 +178,8 @@ final class Sandbox implements AutoCloseable {
     Origin origin = origin(table);
     new Clones(session, schemas)
         .disconnect(table)
-        .ifPresent(likeness -> put(table, new Origin(origin.rowsIn(), origin.triggers(), likeness)));
+        .ifPresent(
+            likeness -> put(table, new Origin(origin.rowsIn(), origin.triggers(), likeness)));
   }
 
   private boolean isCloned(TableName table) {

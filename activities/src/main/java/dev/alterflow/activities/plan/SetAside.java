@@ -1,12 +1,12 @@
 package dev.alterflow.activities.plan;
 
-import dev.alterflow.activities.shadow.FloatDefaults;
 import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.activities.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.shadow.CreateText;
+import dev.alterflow.activities.shadow.FloatDefaults;
 import dev.alterflow.activities.sql.Statement;
 import dev.alterflow.activities.sql.StatementType;
 import java.util.List;

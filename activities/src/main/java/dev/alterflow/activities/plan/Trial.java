@@ -87,7 +87,8 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
   private static void attempt(ScratchSchemas schemas, Request request, String algorithm) {
     Alteration alteration = request.alteration();
     SessionSettings settings = request.statement().session();
-    Redirect redirect = schemas.redirect(alteration.clauses(), settings.sqlMode()).parents();
+    Redirect redirect =
+        schemas.redirect(alteration.clauses(), settings.sqlMode()).parents().members();
     request.exchanged().ifPresent(redirect::exchanged);
     TableName renamedTo = alteration.renamedTo();
     String sql =

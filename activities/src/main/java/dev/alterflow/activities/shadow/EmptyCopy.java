@@ -2,10 +2,8 @@ package dev.alterflow.activities.shadow;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.alterflow.activities.catalog.Catalog;
-import dev.alterflow.activities.catalog.Column;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.Row;

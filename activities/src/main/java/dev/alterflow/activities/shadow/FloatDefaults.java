@@ -1,15 +1,17 @@
 package dev.alterflow.activities.shadow;
 
-import java.util.ArrayList;
-import dev.alterflow.activities.catalog.Catalog;
-import dev.alterflow.activities.catalog.Column;
-import java.util.List;
-import dev.alterflow.activities.mysql.Quote;
-import dev.alterflow.activities.catalog.TableDefinition;
-import dev.alterflow.activities.mysql.TableName;
-import dev.alterflow.activities.mysql.TargetSession;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.alterflow.activities.catalog.Catalog;
+import dev.alterflow.activities.catalog.Column;
+import dev.alterflow.activities.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import java.util.ArrayList;
+import java.util.List;
+
 /** SHOW CREATE TABLE, CREATE TABLE LIKE and every ALTER round a FLOAT default to six digits. */
 public final class FloatDefaults {
   private FloatDefaults() {}

@@ -20,9 +20,11 @@ final class LateIndexes {
 
   /**
    * MySQL lists an index that is added later after those of its kind, so only the last ones can be
-   * late. Full-text indexes and those on virtual columns come later still, and stand in nobody's way.
+   * late. Full-text indexes and those on virtual columns come later still, and stand in nobody's
+   * way.
    */
-  static List<CreateText.Item> choose(TableDefinition shadow, String keyIndex, Alteration alteration) {
+  static List<CreateText.Item> choose(
+      TableDefinition shadow, String keyIndex, Alteration alteration) {
     // Each further ALTER would round a FLOAT default that the statement gives.
     String clauses = alteration.clauses().toLowerCase(Locale.ROOT);
     if (clauses.contains("default") && FloatDefaults.any(shadow)) {

@@ -1,22 +1,22 @@
 package dev.alterflow.activities.shadow;
 
-import java.time.Instant;
-import dev.alterflow.activities.rows.RowMapping;
-import dev.alterflow.activities.catalog.TableDefinition;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.alterflow.activities.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.plan.JobPlan;
+import dev.alterflow.activities.rows.RowMapping;
 import dev.alterflow.activities.sql.Alteration;
 import dev.alterflow.activities.sql.Statement;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Problem;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -115,7 +115,12 @@ public final class ShadowTable {
     Alteration alteration = requireNonNull(statement.alteration());
     RowMapping mapping =
         RowMapping.forward(
-            session, requireNonNull(plan.before()), after, alteration, statement.session(), Instant.now());
+            session,
+            requireNonNull(plan.before()),
+            after,
+            alteration,
+            statement.session(),
+            Instant.now());
     List<CreateText.Item> late = LateIndexes.choose(after, mapping.shadowKey().index(), alteration);
     if (late.isEmpty()) {
       return Optional.of(List.of());

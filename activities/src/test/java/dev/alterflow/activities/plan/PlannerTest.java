@@ -229,7 +229,8 @@ class PlannerTest {
     assertThat(bench.root().one("SELECT COUNT(DISTINCT at) FROM t").number(0)).isEqualTo(2);
     for (String local :
         List.of(", MODIFY local TIMESTAMP NULL", ", ALTER at SET DEFAULT '2020-01-01 00:00:00'")) {
-      assertThat(bench.plan(inBerlin + "ALTER TABLE t MODIFY a INT" + local).method()).isEqualTo(Method.COPY);
+      assertThat(bench.plan(inBerlin + "ALTER TABLE t MODIFY a INT" + local).method())
+          .isEqualTo(Method.COPY);
     }
   }
 

@@ -94,7 +94,9 @@ class PreviewTest {
   void reachesNoRealRowThroughAMergeTable() {
     bench.run("CREATE TABLE t (a INT) ENGINE=MyISAM", "INSERT INTO t VALUES (1)");
     String script = "CREATE TABLE m (a INT) ENGINE=MERGE UNION=(%s.t); TRUNCATE m";
-    assertThat(preview(script.formatted(bench.schema()))).extracting(Plan::error).containsOnlyNulls();
+    assertThat(preview(script.formatted(bench.schema())))
+        .extracting(Plan::error)
+        .containsOnlyNulls();
     assertThat(bench.root().one("SELECT COUNT(*) FROM t").number(0)).isEqualTo(1);
   }
 

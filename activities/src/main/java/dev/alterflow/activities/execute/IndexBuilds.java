@@ -10,9 +10,11 @@ public final class IndexBuilds {
   private IndexBuilds() {}
 
   public static void widenSortBuffer(TargetSession session) {
+    // GREATEST of an unsigned and a signed number is a decimal, which the variable refuses.
     session.change(
-        "SET @widened = 1 /*!80027 , innodb_ddl_buffer_size = GREATEST(@@innodb_ddl_buffer_size, "
+        "SET @widened = 1 /*!80027 , innodb_ddl_buffer_size ="
+            + " CAST(GREATEST(@@innodb_ddl_buffer_size, "
             + SORT_BUFFER_BYTES
-            + ") */");
+            + ") AS UNSIGNED) */");
   }
 }

@@ -31,7 +31,6 @@ export function ask({ title, content, verb, danger, act }) {
     }
   }
 
-  // The way out comes first and so takes the focus: a stray Enter destroys nothing.
   function draw(error) {
     render(dialog, h('form', { onsubmit },
       h('h2', { id: 'dialog-title' }, title),
@@ -47,6 +46,8 @@ export function ask({ title, content, verb, danger, act }) {
   draw();
   document.body.append(dialog);
   dialog.showModal();
+  // The first button is the way out, so a stray Enter destroys nothing.
+  dialog.querySelector('input, button').focus();
   open = dialog;
 }
 

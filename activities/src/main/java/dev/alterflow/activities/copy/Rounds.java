@@ -94,6 +94,7 @@ final class Rounds implements AutoCloseable {
       attempt.rest(THROTTLE_INTERVAL);
       attempt.time(Timings.Kind.THROTTLED, THROTTLE_INTERVAL);
     }
+    attempt.reach("before-round");
     LogPosition position = take();
     int keys = unsynced.size();
     // An event reaches the reader before its commit is visible. This commit waits for all of them.

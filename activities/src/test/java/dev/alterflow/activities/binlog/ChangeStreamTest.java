@@ -126,7 +126,6 @@ class ChangeStreamTest {
   void onlyCommittedInsertsCountAsInserted(String compression) {
     watch.run(
         "SET binlog_transaction_compression = " + compression,
-        "CREATE TABLE plain (id INT) ENGINE = MyISAM",
         "XA START 'a'",
         "INSERT INTO t VALUES (1, 0)",
         "XA END 'a'",
@@ -140,11 +139,13 @@ class ChangeStreamTest {
         "INSERT INTO t VALUES (3, 0)",
         "SAVEPOINT t",
         "INSERT INTO t VALUES (4, 0)",
-        "INSERT INTO plain VALUES (1)",
+        // This cannot be rolled back, so MySQL leaves the undone row in the log.
+        "CREATE TEMPORARY TABLE scratch (id INT)",
         "ROLLBACK TO T",
         "INSERT INTO t VALUES (5, 0)",
         "COMMIT");
     Changes changes = watch.since(watch.start);
+    assertThat(changes.keys()).containsExactlyElementsOf(ids(1, 2, 3, 4, 5));
     assertThat(changes.inserted()).containsExactlyElementsOf(ids(2, 3, 5));
     assertThat(changes.position()).isEqualTo(watch.end());
   }

@@ -43,6 +43,7 @@ public final class HttpApi implements Closeable {
   public void addRoutes(Jobs jobs, Targets targets, NodeMetrics metrics) {
     JerseyEnvironment jersey = environment.jersey();
     RequestBodies bodies = new RequestBodies(!tokens.isEmpty());
+    environment.metrics().registerGauge("alterflow_waiting_requests", longPolls::count);
     jersey.property(ServerProperties.BV_FEATURE_DISABLE, true);
     jersey.register(new RouteGuard(tokens));
     jersey.register(new RouteGuard.CallerBinder());

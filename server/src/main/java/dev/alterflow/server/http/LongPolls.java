@@ -1,53 +1,62 @@
 package dev.alterflow.server.http;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
-import jakarta.ws.rs.ServiceUnavailableException;
-import jakarta.ws.rs.container.AsyncResponse;
-import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import dev.alterflow.api.ErrorCode;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.SynchronousQueue;
+import java.util.Set;
 import java.util.concurrent.ThreadFactory;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import jakarta.ws.rs.ServiceUnavailableException;
+import jakarta.ws.rs.container.AsyncResponse;
+import java.util.concurrent.SynchronousQueue;
 
-/** Holds the requests that wait, off Jetty's threads, so that they cannot starve the others. */
+/**
+ * Holds the requests that wait, so that they starve the others neither of Jetty's threads nor of
+ * connections to the metadata server. A few get a thread, and hear of a change at once. The rest
+ * take turns to look, on two threads, however many they are.
+ */
 final class LongPolls implements AutoCloseable {
-  private static final int MAX_WAITERS = 256;
+  private static final int MAX_WAITERS = 32;
 
-  /** Each of these holds a connection, but no thread. */
+  /** Each holds a socket, and the process has only so many. */
   private static final int MAX_HELD = 10_000;
 
-  /** Past the waiters' limit a request gets one look after this, lest its client ask in a loop. */
-  private static final Duration OVERFLOW_DELAY = Duration.ofSeconds(1);
+  private static final Duration LOOK_INTERVAL = Duration.ofMillis(500);
 
   private final Set<AsyncResponse> held = ConcurrentHashMap.newKeySet();
   private final ExecutorService waiters =
       new ThreadPoolExecutor(
           0, MAX_WAITERS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), threads("long-poll-%d"));
-  private final ScheduledExecutorService overflow =
-      Executors.newScheduledThreadPool(2, threads("long-poll-overflow-%d"));
+  private final ScheduledExecutorService lookers =
+      Executors.newScheduledThreadPool(2, threads("long-poll-look-%d"));
   private volatile boolean closed;
 
-  /** Answers with what {@code wait} returns; it may block for the time that it is given. */
-  void answer(AsyncResponse response, Duration limit, Function<Duration, Object> wait) {
+  /**
+   * Answers with what {@code wait} returns, once that is enough or the time is up. It may block for
+   * the time that it is given.
+   */
+  <T> void answer(
+      AsyncResponse response, Duration limit, Function<Duration, T> wait, Predicate<T> enough) {
     if (held.size() >= MAX_HELD) {
       throw new AlterflowException(
           ErrorCode.UNAVAILABLE, "Too many requests are waiting on this node. Try again");
     }
     held.add(response);
-    try {
-      waiters.execute(() -> resume(response, limit, wait));
-    } catch (RejectedExecutionException full) {
-      lookLater(response, wait);
-    }
+    hold(new Poll<>(response, System.nanoTime() + limit.toNanos(), wait, enough));
+  }
+
+  int count() {
+    return held.size();
   }
 
   boolean isClosed() {
@@ -59,30 +68,47 @@ final class LongPolls implements AutoCloseable {
   public void close() {
     closed = true;
     waiters.shutdown();
-    overflow.shutdownNow();
+    lookers.shutdownNow();
     held.forEach(response -> response.resume(new ServiceUnavailableException()));
   }
 
-  private void lookLater(AsyncResponse response, Function<Duration, Object> wait) {
-    try {
-      var unused =
-          overflow.schedule(
-              () -> resume(response, Duration.ZERO, wait),
-              OVERFLOW_DELAY.toMillis(),
-              TimeUnit.MILLISECONDS);
-    } catch (RejectedExecutionException stopping) {
-      response.resume(new ServiceUnavailableException());
+  private record Poll<T>(
+      AsyncResponse response, long deadline, Function<Duration, T> await, Predicate<T> enough) {
+    Duration timeLeft() {
+      return Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
     }
   }
 
-  private void resume(AsyncResponse response, Duration limit, Function<Duration, Object> wait) {
+  private void hold(Poll<?> poll) {
     try {
-      response.resume(wait.apply(limit));
-    } catch (RuntimeException e) {
-      response.resume(e);
-    } finally {
-      held.remove(response);
+      waiters.execute(() -> look(poll, poll.timeLeft()));
+    } catch (RejectedExecutionException full) {
+      lookLater(poll);
     }
+  }
+
+  private void lookLater(Poll<?> poll) {
+    try {
+      Future<?> unused =
+          lookers.schedule(
+              () -> look(poll, Duration.ZERO), LOOK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (RejectedExecutionException stopping) {
+      poll.response().resume(new ServiceUnavailableException());
+    }
+  }
+
+  private <T> void look(Poll<T> poll, Duration limit) {
+    try {
+      T seen = poll.await().apply(limit);
+      if (!poll.enough().test(seen) && !poll.timeLeft().isZero()) {
+        hold(poll);
+        return;
+      }
+      poll.response().resume(seen);
+    } catch (RuntimeException e) {
+      poll.response().resume(e);
+    }
+    held.remove(poll.response());
   }
 
   private static ThreadFactory threads(String names) {

@@ -49,7 +49,7 @@ public final class NodeMetrics implements Timings, Closeable {
         new RootScopeBuilder()
             .reporter(new TemporalReporter(metrics))
             .reportEvery(com.uber.m3.util.Duration.ofSeconds(1));
-    help.put(RUNNING, "Jobs that have started and not ended.");
+    help.put(RUNNING, "Jobs that are running.");
     help.put(QUEUED, "Jobs that wait to start.");
     for (Kind kind : Kind.values()) {
       help.put(timing(kind).name(), timing(kind).help());

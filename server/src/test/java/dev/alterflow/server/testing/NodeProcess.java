@@ -72,8 +72,7 @@ public final class NodeProcess implements AutoCloseable {
         "server",
         Map.of("applicationConnectors", connectors(port), "adminConnectors", connectors(adminPort)),
         "temporal",
-        Map.of(
-            "address", settings.temporal().address(), "namespace", settings.temporal().namespace()),
+        temporal(settings.temporal()),
         "metadata",
         login(settings.metadata(), Map.of()),
         "targets",
@@ -85,6 +84,15 @@ public final class NodeProcess implements AutoCloseable {
             token("admin", ADMIN_TOKEN),
             token("operator", OPERATOR_TOKEN),
             token("viewer", VIEWER_TOKEN)));
+  }
+
+  private static Map<String, Object> temporal(NodeSettings.Temporal temporal) {
+    Map<String, Object> keys =
+        new HashMap<>(Map.of("address", temporal.address(), "namespace", temporal.namespace()));
+    if (temporal.uiUrl() != null) {
+      keys.put("uiUrl", temporal.uiUrl());
+    }
+    return keys;
   }
 
   private static List<Object> connectors(int port) {

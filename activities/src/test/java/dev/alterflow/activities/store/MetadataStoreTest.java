@@ -1,0 +1,71 @@
+package dev.alterflow.activities.store;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.time.Instant;
+import dev.alterflow.api.JobDetail;
+import java.util.List;
+import dev.alterflow.activities.mysql.Login;
+import java.util.Map;
+import dev.alterflow.activities.testing.MySqlServer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import dev.alterflow.activities.job.Timings;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+class MetadataStoreTest {
+  private final MySqlServer server = MySqlServer.shared();
+
+  @Test
+  void nodesMayCreateTheTablesAtOnce() {
+    Login login = login(server.newDatabase());
+    ExecutorService threads = Executors.newFixedThreadPool(3);
+    List<CompletableFuture<MetadataStore>> opening =
+        Stream.generate(() -> CompletableFuture.supplyAsync(() -> MetadataStore.open(login, Timings.NONE), threads)).limit(3).toList();
+    threads.shutdown();
+    for (CompletableFuture<MetadataStore> opened : opening) {
+      try (MetadataStore store = opened.join()) {
+        store.write("add", session -> TargetTable.register(session, "main"));
+        assertThat(store.read("get", TargetTable::versions)).isEqualTo(Map.of("main", 0L));
+      }
+    }
+  }
+
+  @Test
+  void transactionThatFailsLeavesNothingAndRunsNoAction() {
+    AtomicBoolean acted = new AtomicBoolean();
+    try (MetadataStore store = MetadataStore.open(login(server.newDatabase()), Timings.NONE)) {
+      assertThatThrownBy(
+              () ->
+                  store.write(
+                      "add",
+                      session -> {
+                        TargetTable.register(session, "main");
+                        session.afterCommit(() -> acted.set(true));
+                        JobTable.request(session, 404);
+                      }))
+          .hasMessage("There is no job 404");
+      assertThat(store.read("get", TargetTable::versions)).isEmpty();
+      assertThat(acted).isFalse();
+    }
+  }
+
+  @Test
+  void rateSamplesOfAMonthStayFewAndSpanIt() {
+    List<JobDetail.RateSample> rates = List.of();
+    Instant end = Instant.EPOCH.plus(Duration.ofDays(30));
+    for (Instant at = Instant.EPOCH; at.isBefore(end); at = at.plusSeconds(30)) {
+      rates = ReorgTable.sampled(rates, new JobDetail.RateSample(at, 1));
+    }
+    assertThat(rates).hasSizeBetween(100, 241);
+    assertThat(rates.get(0).at()).isEqualTo(Instant.EPOCH);
+    assertThat(rates.get(rates.size() - 1).at()).isAfter(end.minus(Duration.ofDays(1)));
+  }
+
+  private Login login(String schema) {
+    return new Login(server.login().url() + schema, server.login().user(), server.login().password());
+  }
+}

@@ -1,0 +1,98 @@
+package dev.alterflow.server.jobs;
+
+import java.time.Duration;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobState;
+import dev.alterflow.server.testing.Ledger;
+import java.util.Map;
+import dev.alterflow.activities.testing.MySqlServer;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.alterflow.server.testing.Snapshot;
+import dev.alterflow.server.testing.Stack;
+import dev.alterflow.activities.mysql.TargetSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+/** Promise 4: a job gives way to the application and to the replicas. */
+class NoHarmTest {
+  private static final JobOptions IMPATIENT = JobOptions.builder().lockTimeoutSeconds(1).build();
+
+  private final Stack stack = Stack.shared();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ALTER TABLE ledger ADD note TEXT", "ALTER TABLE ledger ADD KEY (ref, amount)", Ledger.WIDEN})
+  void jobWaitsForAnOpenTransactionWhileTheApplicationGoesOn(String change) {
+    try (Ledger ledger = Ledger.create(stack.mysql(), 20_000).startTransactions(); TargetSession report = openTransaction(ledger)) {
+      Job job = stack.submit(ledger.database(), change);
+      assertThat(Checks.awaitWaiting(stack, job, "METADATA_LOCK").waitingFor().message()).contains(Long.toString(report.id()));
+      long writes = ledger.writes();
+      Checks.eventually("more writes", () -> ledger.writes() > writes + 100);
+      report.execute("COMMIT");
+      stack.finish(job);
+    }
+  }
+
+  @Test
+  void afterItsLockTimeoutAStatementFailsAndACopyIsReady() {
+    try (Ledger ledger = Ledger.create(stack.mysql(), 2000).start(); TargetSession report = openTransaction(ledger)) {
+      Job add = stack.submit(ledger.database(), "ALTER TABLE ledger ADD note TEXT", IMPATIENT);
+      assertThat(Checks.awaitFailure(stack, add, ErrorCode.LOCK_TIMEOUT)).contains("lockTimeoutSeconds");
+      Job copy = Checks.awaitState(stack, stack.submit(ledger.database(), Ledger.WIDEN, IMPATIENT.orElse(Options.COPY)), JobState.READY);
+      assertThat(copy.waitingFor().code()).isEqualTo("LOCK_TIMEOUT");
+      report.execute("COMMIT");
+      Checks.eventually("the swap", () -> cutOverIfReady(copy).state().isFinal());
+      stack.finish(copy);
+    }
+  }
+
+  @Test
+  void copyWaitsForAReplicaThatIsHeldBack() {
+    try (MySqlServer primary = MySqlServer.startLikeShared();
+        MySqlServer replica = primary.replica();
+        Stack own = Stack.builder().mysql(primary).main(Options.target(Map.of("east", replica.login()), Duration.ofDays(1))).build();
+        Ledger ledger = Ledger.create(primary, 5000).start();
+        TargetSession holder = replica.root()) {
+      holder.execute("FLUSH TABLES WITH READ LOCK");
+      Job job = own.submit(ledger.database(), Ledger.WIDEN, Options.slowly(100));
+      assertThat(Checks.awaitWaiting(own, job, "REPLICA_LAG").waitingFor().message()).contains("east");
+      holder.execute("UNLOCK TABLES");
+      own.jobs().tune(job.id(), Options.FULL_SPEED, Stack.ACTOR);
+      own.finish(job);
+      ledger.stop();
+      Checks.eventually("the replica to equal the primary", () -> Snapshot.of(replica, ledger.database()).difference(own.snapshot(ledger.database())).isEmpty());
+    }
+  }
+
+  @Test
+  void fullDiskFailsTheCopyAndLeavesTheTableWhole() {
+    try (MySqlServer small = MySqlServer.start("--innodb-data-file-path=ibdata1:12M:autoextend:max:28M");
+        Stack own = Stack.builder().mysql(small).build()) {
+      String database = small.newDatabase();
+      Checks.run(
+          own,
+          database,
+          "CREATE TABLE t (id INT PRIMARY KEY, body VARCHAR(1000)) TABLESPACE innodb_system CHARSET latin1",
+          "INSERT INTO t SELECT n, REPEAT('x', 1000) FROM util.seq WHERE n <= 12000");
+      Job job = own.submit(database, "ALTER TABLE t MODIFY id BIGINT", Options.COPY);
+      assertThat(Checks.awaitFailure(own, job, ErrorCode.MYSQL_ERROR)).contains("'t' is full");
+      assertThat(Checks.leftovers(small, job)).isEmpty();
+      assertThat(Checks.value(own, database, "SELECT SUM(LENGTH(body)) FROM t")).isEqualTo("12000000");
+    }
+  }
+
+  /** A short timeout can also run out on a busy machine, after the holder has gone. */
+  private Job cutOverIfReady(Job job) {
+    Job seen = stack.jobs().get(job.id());
+    return seen.state() == JobState.READY ? stack.act(job, JobAction.CUT_OVER) : seen;
+  }
+
+  private static TargetSession openTransaction(Ledger ledger) {
+    TargetSession report = ledger.connect();
+    report.execute("BEGIN");
+    report.query("SELECT * FROM ledger LIMIT 1");
+    return report;
+  }
+}

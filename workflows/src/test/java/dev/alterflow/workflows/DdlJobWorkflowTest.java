@@ -1,20 +1,8 @@
 package dev.alterflow.workflows;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.alterflow.workflows.Outcome.Kind;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
@@ -26,13 +14,27 @@ import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import io.temporal.worker.Worker;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** The order of the steps, given what each one answers. */
 class DdlJobWorkflowTest {
   private final TestWorkflowEnvironment temporal =
       TestWorkflowEnvironment.newInstance(
           TestEnvironmentOptions.newBuilder()
-              .setWorkflowClientOptions(WorkflowClientOptions.newBuilder().setDataConverter(Payloads.converter()).build())
+              .setWorkflowClientOptions(
+                  WorkflowClientOptions.newBuilder().setDataConverter(Payloads.converter()).build())
               .build());
   private final List<String> calls = new CopyOnWriteArrayList<>();
   private final Map<String, Deque<Outcome>> answers = new ConcurrentHashMap<>();
@@ -57,7 +59,20 @@ class DdlJobWorkflowTest {
     assertThat(start().getResult(String.class)).isEqualTo("done");
     assertThat(calls)
         .containsExactly(
-            "admit", "plan", "admit", "rebuild", "admit", "plan", "admit", "prepare", "backfill", "buildIndexes", "verify", "admit", "cutOver", "publish");
+            "admit",
+            "plan",
+            "admit",
+            "rebuild",
+            "admit",
+            "plan",
+            "admit",
+            "prepare",
+            "backfill",
+            "buildIndexes",
+            "verify",
+            "admit",
+            "cutOver",
+            "publish");
   }
 
   @Test
@@ -77,7 +92,10 @@ class DdlJobWorkflowTest {
     answer("plan", Kind.COPY);
     answer("backfill", Kind.ABANDONED);
     answers.put("publish", new ArrayDeque<>(List.of(Outcome.of(Kind.FINISHED, "failed"))));
-    assertThatThrownBy(() -> start().getResult(String.class)).isInstanceOf(WorkflowFailedException.class).cause().hasMessageContaining("Job 7 failed");
+    assertThatThrownBy(() -> start().getResult(String.class))
+        .isInstanceOf(WorkflowFailedException.class)
+        .cause()
+        .hasMessageContaining("Job 7 failed");
     assertThat(calls).endsWith("backfill", "rollBack", "publish");
   }
 
@@ -88,7 +106,8 @@ class DdlJobWorkflowTest {
     WorkflowStub workflow = start();
     assertThat(parked.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
     workflow.cancel();
-    assertThatThrownBy(() -> workflow.getResult(String.class)).hasCauseInstanceOf(CanceledFailure.class);
+    assertThatThrownBy(() -> workflow.getResult(String.class))
+        .hasCauseInstanceOf(CanceledFailure.class);
     assertThat(calls).containsExactly("admit", "admit", "rollBack", "publish");
   }
 
@@ -101,11 +120,14 @@ class DdlJobWorkflowTest {
     assertThat(start().getResult(String.class)).isEqualTo("done");
     assertThat(calls).filteredOn("follow"::equals).hasSize(follows);
     assertThat(calls).filteredOn("backfill"::equals).hasSize(1);
-    assertThat(temporal.getWorkflowClient().fetchHistory("job").getEvents()).hasSizeLessThan(DdlJobWorkflow.MAX_HISTORY_EVENTS + 50);
+    assertThat(temporal.getWorkflowClient().fetchHistory("job").getEvents())
+        .hasSizeLessThan(DdlJobWorkflow.MAX_HISTORY_EVENTS + 50);
   }
 
   private void answer(String step, Kind... kinds) {
-    Stream.of(kinds).map(Outcome::of).forEach(answers.computeIfAbsent(step, name -> new ArrayDeque<>())::add);
+    Stream.of(kinds)
+        .map(Outcome::of)
+        .forEach(answers.computeIfAbsent(step, name -> new ArrayDeque<>())::add);
   }
 
   private Outcome perform(String step) {
@@ -127,7 +149,11 @@ class DdlJobWorkflowTest {
   }
 
   private <T> T steps(Class<T> type) {
-    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> perform(method.getName())));
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) -> perform(method.getName())));
   }
 
   private WorkflowStub start() {
@@ -137,7 +163,14 @@ class DdlJobWorkflowTest {
     temporal.newWorker(TaskQueues.REORG).registerActivitiesImplementations(steps(ReorgSteps.class));
     temporal.start();
     JobWorkflow workflow =
-        temporal.getWorkflowClient().newWorkflowStub(JobWorkflow.class, WorkflowOptions.newBuilder().setWorkflowId("job").setTaskQueue(TaskQueues.GENERAL).build());
+        temporal
+            .getWorkflowClient()
+            .newWorkflowStub(
+                JobWorkflow.class,
+                WorkflowOptions.newBuilder()
+                    .setWorkflowId("job")
+                    .setTaskQueue(TaskQueues.GENERAL)
+                    .build());
     WorkflowClient.start(workflow::run, JobRun.first(7));
     return WorkflowStub.fromTyped(workflow);
   }

@@ -1,21 +1,23 @@
 package dev.alterflow.activities.store;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.time.Instant;
-import dev.alterflow.api.JobDetail;
-import java.util.List;
-import dev.alterflow.activities.mysql.Login;
-import java.util.Map;
-import dev.alterflow.activities.testing.MySqlServer;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.alterflow.activities.job.Timings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.alterflow.activities.job.Timings;
+import dev.alterflow.activities.mysql.Login;
+import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.JobDetail;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class MetadataStoreTest {
   private final MySqlServer server = MySqlServer.shared();
 
@@ -24,7 +26,12 @@ class MetadataStoreTest {
     Login login = login(server.newDatabase());
     ExecutorService threads = Executors.newFixedThreadPool(3);
     List<CompletableFuture<MetadataStore>> opening =
-        Stream.generate(() -> CompletableFuture.supplyAsync(() -> MetadataStore.open(login, Timings.NONE), threads)).limit(3).toList();
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> MetadataStore.open(login, Timings.NONE), threads))
+            .limit(3)
+            .toList();
     threads.shutdown();
     for (CompletableFuture<MetadataStore> opened : opening) {
       try (MetadataStore store = opened.join()) {
@@ -66,6 +73,7 @@ class MetadataStoreTest {
   }
 
   private Login login(String schema) {
-    return new Login(server.login().url() + schema, server.login().user(), server.login().password());
+    return new Login(
+        server.login().url() + schema, server.login().user(), server.login().password());
   }
 }

@@ -1,12 +1,14 @@
 package dev.alterflow.activities.store;
 
-import org.junit.jupiter.params.provider.EnumSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobState;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 class TransitionsTest {
   @ParameterizedTest
   @EnumSource(names = {"DONE", "FAILED", "CANCELLED"})
@@ -18,13 +20,17 @@ class TransitionsTest {
   @Test
   void jobFailsOrIsCancelledOnlyAfterItsRollback() {
     for (JobState end : List.of(JobState.FAILED, JobState.CANCELLED)) {
-      assertThat(JobState.values()).filteredOn(from -> Transitions.allows(from, end)).containsExactly(JobState.ROLLING_BACK);
+      assertThat(JobState.values())
+          .filteredOn(from -> Transitions.allows(from, end))
+          .containsExactly(JobState.ROLLING_BACK);
     }
   }
 
   @Test
   void onlyAReadyJobCanBeCutOver() {
-    assertThat(JobState.values()).filteredOn(state -> Transitions.allows(JobAction.CUT_OVER, state, false)).containsExactly(JobState.READY);
+    assertThat(JobState.values())
+        .filteredOn(state -> Transitions.allows(JobAction.CUT_OVER, state, false))
+        .containsExactly(JobState.READY);
     assertThat(Transitions.allows(JobAction.CUT_OVER, JobState.READY, true)).isFalse();
   }
 }

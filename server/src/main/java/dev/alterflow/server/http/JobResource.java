@@ -74,7 +74,8 @@ public final class JobResource {
       response.resume(job);
     } else {
       long jobId = job.id();
-      longPolls.answer(response, limit, time -> jobs.await(jobId, time), seen -> seen.state().isSettled());
+      longPolls.answer(
+          response, limit, time -> jobs.await(jobId, time), seen -> seen.state().isSettled());
     }
   }
 

@@ -121,7 +121,10 @@ public final class TargetsResource {
       response.resume(new ChangeList(known));
     } else {
       longPolls.answer(
-          response, limit, time -> new ChangeList(targets.changes(target, version, time)), seen -> !seen.changes().isEmpty());
+          response,
+          limit,
+          time -> new ChangeList(targets.changes(target, version, time)),
+          seen -> !seen.changes().isEmpty());
     }
   }
 

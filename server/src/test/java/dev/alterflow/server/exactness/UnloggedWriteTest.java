@@ -31,7 +31,9 @@ class UnloggedWriteTest {
       stack.jobs().tune(job.id(), new JobPatch(null, null, 0L, null), Stack.ACTOR);
       Job ended = stack.await(job);
 
-      assertThat(ended.state()).as("job %d, with error %s", ended.id(), ended.error()).isEqualTo(JobState.DONE);
+      assertThat(ended.state())
+          .as("job %d, with error %s", ended.id(), ended.error())
+          .isEqualTo(JobState.DONE);
       assertThat(ended.warnings()).extracting(Warning::code).containsExactly("REPAIRED");
       assertThat(session.one("SELECT MICROSECOND(at) FROM clock WHERE id = 5").number(0)).isOne();
     }

@@ -139,9 +139,12 @@ class AccessTest {
     Reply page = NODE.anonymous().get("/");
 
     assertThat(page.header("Content-Type")).startsWith("text/html");
-    assertThat(page.header("Content-Security-Policy")).startsWith("default-src 'self';").doesNotContain("unsafe");
+    assertThat(page.header("Content-Security-Policy"))
+        .startsWith("default-src 'self';")
+        .doesNotContain("unsafe");
     assertThat(page.header("X-Content-Type-Options")).isEqualTo("nosniff");
-    assertThat(NODE.anonymous().get("/assets/app.js").header("Content-Type")).startsWith("text/javascript");
+    assertThat(NODE.anonymous().get("/assets/app.js").header("Content-Type"))
+        .startsWith("text/javascript");
   }
 
   @Test

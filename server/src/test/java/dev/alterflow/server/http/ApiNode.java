@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import dev.alterflow.activities.mysql.TargetSession;
-import dev.alterflow.activities.testing.LeastGrants;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.activities.testing.Scratch;
 import dev.alterflow.activities.testing.ServerProcess;

@@ -137,7 +137,8 @@ class BadInputTest {
   void takesABodyThatComesAfterItsHeaders() {
     List<String> headers = List.of("Host: localhost", "Authorization: Bearer " + ApiNode.ADMIN);
 
-    assertThat(API.raw("POST /v1/plans", headers, Json.write(script(CREATE))).status()).isEqualTo(200);
+    assertThat(API.raw("POST /v1/plans", headers, Json.write(script(CREATE))).status())
+        .isEqualTo(200);
   }
 
   @Test

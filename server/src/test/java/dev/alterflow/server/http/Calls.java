@@ -1,12 +1,12 @@
 package dev.alterflow.server.http;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
 import dev.alterflow.api.Submission;

@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -110,9 +109,7 @@ class WatchingTest {
     String path = "/v1/jobs/" + API.submit(script("CREATE TABLE t (id INT)")).get(0).path("id");
     List<CompletableFuture<Reply>> waiting =
         Stream.generate(() -> API.startGet(path + "?wait=600")).limit(100).toList();
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .until(() -> metric("alterflow_waiting_requests") >= 100);
+    await().atMost(Duration.ofMinutes(1)).until(() -> metric("alterflow_waiting_requests") >= 100);
 
     assertThat(API.get(path + "?wait=1").json().path("state").asText()).isEqualTo("queued");
     API.post(path + "/cancel", "").json();

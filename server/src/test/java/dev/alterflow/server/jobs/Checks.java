@@ -1,27 +1,33 @@
 package dev.alterflow.server.jobs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.AlterflowException;
-import org.awaitility.Awaitility;
-import java.util.concurrent.Callable;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobState;
-import java.util.List;
-import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.Problem;
 import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import dev.alterflow.activities.mysql.TargetSession;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.awaitility.Awaitility;
+
 /** What many of these tests wait for or assert. */
 final class Checks {
   private Checks() {}
 
   /** Returns the job once it says that it waits for this. */
   static Job awaitWaiting(Stack stack, Job job, String code) {
-    Job seen = stack.await(job, "to wait for " + code, now -> now.waitingFor() != null && now.waitingFor().code().equals(code));
+    Job seen =
+        stack.await(
+            job,
+            "to wait for " + code,
+            now -> now.waitingFor() != null && now.waitingFor().code().equals(code));
     assertThat(seen.state().isFinal()).as("whether this has ended: %s", seen).isFalse();
     return seen;
   }
@@ -40,7 +46,11 @@ final class Checks {
   }
 
   static void assertRefused(Runnable request, ErrorCode code, String message) {
-    assertThatThrownBy(request::run).hasMessageContaining(message).isInstanceOfSatisfying(AlterflowException.class, refusal -> assertThat(refusal.problem().code()).isEqualTo(code.name()));
+    assertThatThrownBy(request::run)
+        .hasMessageContaining(message)
+        .isInstanceOfSatisfying(
+            AlterflowException.class,
+            refusal -> assertThat(refusal.problem().code()).isEqualTo(code.name()));
   }
 
   /** The job's working tables and schemas, wherever they are. */
@@ -49,8 +59,10 @@ final class Checks {
     try (TargetSession root = server.root()) {
       return Snapshot.lines(
           root,
-          "SELECT table_name FROM information_schema.tables WHERE table_name LIKE " + mark
-              + " UNION ALL SELECT schema_name FROM information_schema.schemata WHERE schema_name LIKE " + mark);
+          "SELECT table_name FROM information_schema.tables WHERE table_name LIKE "
+              + mark
+              + " UNION ALL SELECT schema_name FROM information_schema.schemata WHERE schema_name LIKE "
+              + mark);
     }
   }
 
@@ -67,6 +79,10 @@ final class Checks {
   }
 
   static void eventually(String what, Callable<Boolean> condition) {
-    Awaitility.await(what).pollInSameThread().dontCatchUncaughtExceptions().atMost(Stack.PATIENCE).until(condition);
+    Awaitility.await(what)
+        .pollInSameThread()
+        .dontCatchUncaughtExceptions()
+        .atMost(Stack.PATIENCE)
+        .until(condition);
   }
 }

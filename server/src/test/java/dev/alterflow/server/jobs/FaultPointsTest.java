@@ -1,26 +1,28 @@
 package dev.alterflow.server.jobs;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.ConcurrentHashMap;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.alterflow.api.ErrorCode;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.alterflow.activities.job.FaultPoints;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.Strategy;
 import dev.alterflow.server.testing.Ledger;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
 import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
-import dev.alterflow.api.Strategy;
-import dev.alterflow.activities.mysql.TargetSession;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Promise 3: a step dies at every one of its fault points in turn, and the job still acts once. */
 class FaultPointsTest {
   private final Stack stack = Stack.shared();
@@ -50,8 +52,15 @@ class FaultPointsTest {
     Job job = stack.finish(stack.submit(live, statement));
     Checks.run(stack, twin, statement);
     assertThat(stack.snapshot(live).difference(stack.snapshot(twin))).isEmpty();
-    assertThat(struck).contains("admit:after-commit", "apply:after-intent", "apply:after-statement", "publish:after-version");
-    assertThat(stack.targets().changes(Stack.TARGET, job.schemaVersion() - 2, Duration.ZERO)).filteredOn(change -> change.jobId() == job.id()).hasSize(1);
+    assertThat(struck)
+        .contains(
+            "admit:after-commit",
+            "apply:after-intent",
+            "apply:after-statement",
+            "publish:after-version");
+    assertThat(stack.targets().changes(Stack.TARGET, job.schemaVersion() - 2, Duration.ZERO))
+        .filteredOn(change -> change.jobId() == job.id())
+        .hasSize(1);
   }
 
   @ParameterizedTest
@@ -70,22 +79,36 @@ class FaultPointsTest {
   @Test
   void copyAndItsRevertLoseNoWrite() {
     try (Ledger ledger = Ledger.create(stack.mysql(), 5000)) {
-      Checks.run(stack, ledger.database(), "ALTER TABLE ledger ADD memo INT, ADD CONSTRAINT sane CHECK (amount >= 0)", "UPDATE ledger SET memo = id");
+      Checks.run(
+          stack,
+          ledger.database(),
+          "ALTER TABLE ledger ADD memo INT, ADD CONSTRAINT sane CHECK (amount >= 0)",
+          "UPDATE ledger SET memo = id");
       Map<String, String> before = stack.snapshot(ledger.database()).definitions();
       ledger.start();
       crashOnceAtEveryPoint();
       JobOptions options = JobOptions.builder().strategy(Strategy.COPY).batchSize(500).build();
-      Job job = stack.finish(stack.submit(ledger.database(), Ledger.WIDEN + ", DROP memo", options));
+      Job job =
+          stack.finish(stack.submit(ledger.database(), Ledger.WIDEN + ", DROP memo", options));
       assertThat(ledger.amountType()).isEqualTo("bigint");
-      assertThat(struck).contains("prepare:after-shadow", "backfill:after-chunks", "build-indexes:after-statement", "verify:after-sync", "cut-over:before-rename", "cut-over:after-rename");
+      assertThat(struck)
+          .contains(
+              "prepare:after-shadow",
+              "backfill:after-chunks",
+              "build-indexes:after-statement",
+              "verify:after-sync",
+              "cut-over:before-rename",
+              "cut-over:after-rename");
 
       struck.clear();
       stack.finish(stack.jobs().revert(job.id(), JobOptions.NONE, Stack.ACTOR));
       ledger.stop();
-      assertThat(struck).contains("prepare:after-stash", "verify:after-sync", "cut-over:after-rename");
+      assertThat(struck)
+          .contains("prepare:after-stash", "verify:after-sync", "cut-over:after-rename");
       assertThat(stack.snapshot(ledger.database()).definitions()).isEqualTo(before);
       try (TargetSession session = ledger.connect()) {
-        assertThat(session.query("SELECT id FROM ledger WHERE id <= 5000 AND NOT memo <=> id")).allMatch(row -> ledger.deleted().contains(row.number(0)));
+        assertThat(session.query("SELECT id FROM ledger WHERE id <= 5000 AND NOT memo <=> id"))
+            .allMatch(row -> ledger.deleted().contains(row.number(0)));
       }
       assertThat(Checks.leftovers(stack.mysql(), job)).isEmpty();
     }
@@ -98,7 +121,8 @@ class FaultPointsTest {
     crashOnceAtEveryPoint();
     Job job = stack.submit(database, "ALTER TABLE a ADD CHECK (n < 5)", Options.COPY);
     Checks.awaitFailure(stack, job, ErrorCode.DATA_DOES_NOT_FIT);
-    assertThat(struck).contains("backfill:after-fail", "roll-back:before-drop", "roll-back:after-drop");
+    assertThat(struck)
+        .contains("backfill:after-fail", "roll-back:before-drop", "roll-back:after-drop");
     assertThat(stack.snapshot(database).difference(before)).isEmpty();
     assertThat(Checks.leftovers(stack.mysql(), job)).isEmpty();
   }
@@ -111,7 +135,8 @@ class FaultPointsTest {
     "cut-over:before-lock, COPY, CANCELLED",
     "cut-over:after-rename, COPY, DONE"
   })
-  void cancelAfterACrashFindsOutWhetherTheChangeTookEffect(String where, Strategy strategy, JobState end) {
+  void cancelAfterACrashFindsOutWhetherTheChangeTookEffect(
+      String where, Strategy strategy, JobState end) {
     String database = twoTables();
     stack.setFaultPoints(
         (id, point) -> {
@@ -120,10 +145,16 @@ class FaultPointsTest {
             throw new FaultPoints.Crash(point);
           }
         });
-    Job job = stack.submit(database, "ALTER TABLE a ADD extra INT", JobOptions.builder().strategy(strategy).build());
+    Job job =
+        stack.submit(
+            database,
+            "ALTER TABLE a ADD extra INT",
+            JobOptions.builder().strategy(strategy).build());
     Checks.awaitState(stack, job, end);
-    assertThat(stack.snapshot(database).definitions().get("a").contains("extra")).isEqualTo(end == JobState.DONE);
-    assertThat(Checks.leftovers(stack.mysql(), job)).hasSize(end == JobState.DONE && strategy == Strategy.COPY ? 1 : 0);
+    assertThat(stack.snapshot(database).definitions().get("a").contains("extra"))
+        .isEqualTo(end == JobState.DONE);
+    assertThat(Checks.leftovers(stack.mysql(), job))
+        .hasSize(end == JobState.DONE && strategy == Strategy.COPY ? 1 : 0);
   }
 
   private void crashOnceAtEveryPoint() {

@@ -1,14 +1,14 @@
 package dev.alterflow.server.jobs;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.testing.MySqlServer;
-import java.util.concurrent.RejectedExecutionException;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 
 /** A loopback address that leads to whichever server is the primary, as a virtual IP does. */
 final class Forwarder implements AutoCloseable {
@@ -29,7 +29,10 @@ final class Forwarder implements AutoCloseable {
 
   /** The same login, through this address. */
   Login through(Login login) {
-    return new Login(login.url().replaceFirst(":\\d+/", ":" + listener.getLocalPort() + "/"), login.user(), login.password());
+    return new Login(
+        login.url().replaceFirst(":\\d+/", ":" + listener.getLocalPort() + "/"),
+        login.user(),
+        login.password());
   }
 
   @Override
@@ -50,7 +53,8 @@ final class Forwarder implements AutoCloseable {
   }
 
   private void serve(Socket client) {
-    try (client; Socket server = new Socket(InetAddress.getLoopbackAddress(), port)) {
+    try (client;
+        Socket server = new Socket(InetAddress.getLoopbackAddress(), port)) {
       threads.execute(() -> pump(client, server));
       pump(server, client);
     } catch (IOException | RejectedExecutionException gone) {
@@ -59,7 +63,8 @@ final class Forwarder implements AutoCloseable {
   }
 
   private static void pump(Socket from, Socket to) {
-    try (from; to) {
+    try (from;
+        to) {
       to.setTcpNoDelay(true);
       from.getInputStream().transferTo(to.getOutputStream());
     } catch (IOException gone) {

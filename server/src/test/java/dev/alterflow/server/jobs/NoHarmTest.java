@@ -1,21 +1,23 @@
 package dev.alterflow.server.jobs;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
 import dev.alterflow.server.testing.Ledger;
-import java.util.Map;
-import dev.alterflow.activities.testing.MySqlServer;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
-import dev.alterflow.activities.mysql.TargetSession;
+import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Promise 4: a job gives way to the application and to the replicas. */
 class NoHarmTest {
   private static final JobOptions IMPATIENT = JobOptions.builder().lockTimeoutSeconds(1).build();
@@ -23,11 +25,18 @@ class NoHarmTest {
   private final Stack stack = Stack.shared();
 
   @ParameterizedTest
-  @ValueSource(strings = {"ALTER TABLE ledger ADD note TEXT", "ALTER TABLE ledger ADD KEY (ref, amount)", Ledger.WIDEN})
+  @ValueSource(
+      strings = {
+        "ALTER TABLE ledger ADD note TEXT",
+        "ALTER TABLE ledger ADD KEY (ref, amount)",
+        Ledger.WIDEN
+      })
   void jobWaitsForAnOpenTransactionWhileTheApplicationGoesOn(String change) {
-    try (Ledger ledger = Ledger.create(stack.mysql(), 20_000).startTransactions(); TargetSession report = openTransaction(ledger)) {
+    try (Ledger ledger = Ledger.create(stack.mysql(), 20_000).startTransactions();
+        TargetSession report = openTransaction(ledger)) {
       Job job = stack.submit(ledger.database(), change);
-      assertThat(Checks.awaitWaiting(stack, job, "METADATA_LOCK").waitingFor().message()).contains(Long.toString(report.id()));
+      assertThat(Checks.awaitWaiting(stack, job, "METADATA_LOCK").waitingFor().message())
+          .contains(Long.toString(report.id()));
       long writes = ledger.writes();
       Checks.eventually("more writes", () -> ledger.writes() > writes + 100);
       report.execute("COMMIT");
@@ -37,10 +46,16 @@ class NoHarmTest {
 
   @Test
   void afterItsLockTimeoutAStatementFailsAndACopyIsReady() {
-    try (Ledger ledger = Ledger.create(stack.mysql(), 2000).start(); TargetSession report = openTransaction(ledger)) {
+    try (Ledger ledger = Ledger.create(stack.mysql(), 2000).start();
+        TargetSession report = openTransaction(ledger)) {
       Job add = stack.submit(ledger.database(), "ALTER TABLE ledger ADD note TEXT", IMPATIENT);
-      assertThat(Checks.awaitFailure(stack, add, ErrorCode.LOCK_TIMEOUT)).contains("lockTimeoutSeconds");
-      Job copy = Checks.awaitState(stack, stack.submit(ledger.database(), Ledger.WIDEN, IMPATIENT.orElse(Options.COPY)), JobState.READY);
+      assertThat(Checks.awaitFailure(stack, add, ErrorCode.LOCK_TIMEOUT))
+          .contains("lockTimeoutSeconds");
+      Job copy =
+          Checks.awaitState(
+              stack,
+              stack.submit(ledger.database(), Ledger.WIDEN, IMPATIENT.orElse(Options.COPY)),
+              JobState.READY);
       assertThat(copy.waitingFor().code()).isEqualTo("LOCK_TIMEOUT");
       report.execute("COMMIT");
       Checks.eventually("the swap", () -> cutOverIfReady(copy).state().isFinal());
@@ -52,23 +67,34 @@ class NoHarmTest {
   void copyWaitsForAReplicaThatIsHeldBack() {
     try (MySqlServer primary = MySqlServer.startLikeShared();
         MySqlServer replica = primary.replica();
-        Stack own = Stack.builder().mysql(primary).main(Options.target(Map.of("east", replica.login()), Duration.ofDays(1))).build();
+        Stack own =
+            Stack.builder()
+                .mysql(primary)
+                .main(Options.target(Map.of("east", replica.login()), Duration.ofDays(1)))
+                .build();
         Ledger ledger = Ledger.create(primary, 5000).start();
         TargetSession holder = replica.root()) {
       holder.execute("FLUSH TABLES WITH READ LOCK");
       Job job = own.submit(ledger.database(), Ledger.WIDEN, Options.slowly(100));
-      assertThat(Checks.awaitWaiting(own, job, "REPLICA_LAG").waitingFor().message()).contains("east");
+      assertThat(Checks.awaitWaiting(own, job, "REPLICA_LAG").waitingFor().message())
+          .contains("east");
       holder.execute("UNLOCK TABLES");
       own.jobs().tune(job.id(), Options.FULL_SPEED, Stack.ACTOR);
       own.finish(job);
       ledger.stop();
-      Checks.eventually("the replica to equal the primary", () -> Snapshot.of(replica, ledger.database()).difference(own.snapshot(ledger.database())).isEmpty());
+      Checks.eventually(
+          "the replica to equal the primary",
+          () ->
+              Snapshot.of(replica, ledger.database())
+                  .difference(own.snapshot(ledger.database()))
+                  .isEmpty());
     }
   }
 
   @Test
   void fullDiskFailsTheCopyAndLeavesTheTableWhole() {
-    try (MySqlServer small = MySqlServer.start("--innodb-data-file-path=ibdata1:12M:autoextend:max:28M");
+    try (MySqlServer small =
+            MySqlServer.start("--innodb-data-file-path=ibdata1:12M:autoextend:max:28M");
         Stack own = Stack.builder().mysql(small).build()) {
       String database = small.newDatabase();
       Checks.run(
@@ -79,7 +105,8 @@ class NoHarmTest {
       Job job = own.submit(database, "ALTER TABLE t MODIFY id BIGINT", Options.COPY);
       assertThat(Checks.awaitFailure(own, job, ErrorCode.MYSQL_ERROR)).contains("'t' is full");
       assertThat(Checks.leftovers(small, job)).isEmpty();
-      assertThat(Checks.value(own, database, "SELECT SUM(LENGTH(body)) FROM t")).isEqualTo("12000000");
+      assertThat(Checks.value(own, database, "SELECT SUM(LENGTH(body)) FROM t"))
+          .isEqualTo("12000000");
     }
   }
 

@@ -1,14 +1,15 @@
 package dev.alterflow.server.jobs;
 
+import dev.alterflow.activities.mysql.Login;
+import dev.alterflow.activities.mysql.TargetSettings;
 import dev.alterflow.api.CutOverMode;
-import java.time.Duration;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
-import dev.alterflow.activities.mysql.Login;
-import java.util.Map;
 import dev.alterflow.api.Strategy;
-import dev.alterflow.activities.mysql.TargetSettings;
+import java.time.Duration;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+
 /** The options that these tests use most. */
 final class Options {
   static final JobOptions COPY = JobOptions.builder().strategy(Strategy.COPY).build();
@@ -24,6 +25,14 @@ final class Options {
   }
 
   static UnaryOperator<TargetSettings> target(Map<String, Login> replicas, Duration retention) {
-    return target -> new TargetSettings(target.name(), target.login(), replicas, target.maxReorgJobs(), target.throttle(), retention, target.defaults());
+    return target ->
+        new TargetSettings(
+            target.name(),
+            target.login(),
+            replicas,
+            target.maxReorgJobs(),
+            target.throttle(),
+            retention,
+            target.defaults());
   }
 }

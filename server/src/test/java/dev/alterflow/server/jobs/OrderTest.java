@@ -1,23 +1,25 @@
 package dev.alterflow.server.jobs;
 
-import dev.alterflow.server.testing.Application;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.SchedulingMode;
+import dev.alterflow.api.Submission;
+import dev.alterflow.server.testing.Application;
 import dev.alterflow.server.testing.Ledger;
+import dev.alterflow.server.testing.Stack;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import dev.alterflow.api.SchedulingMode;
-import dev.alterflow.server.testing.Stack;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.alterflow.api.Submission;
-import dev.alterflow.activities.mysql.TargetSession;
 import org.junit.jupiter.api.Test;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Promise 1: jobs end as they would one by one in id order, and wait only where they must. */
 class OrderTest {
   private static final long SEED = Long.getLong("seed", 20);
@@ -35,7 +37,9 @@ class OrderTest {
       for (String statement : statements) {
         jobs.add(stack.submit(null, statement.replace("@", "order_live_")));
         if (jobs.size() % 25 == 0) {
-          stack.targets().setMode(Stack.TARGET, SchedulingMode.values()[jobs.size() / 25 % 2], Stack.ACTOR);
+          stack
+              .targets()
+              .setMode(Stack.TARGET, SchedulingMode.values()[jobs.size() / 25 % 2], Stack.ACTOR);
         }
       }
     } finally {
@@ -45,11 +49,18 @@ class OrderTest {
       for (int i = 0; i < jobs.size(); i++) {
         Job job = stack.await(jobs.get(i));
         int errno = Application.errorOf(twin, statements.get(i).replace("@", "order_twin_"));
-        assertThat(job.error() == null ? 0 : job.error().mysqlErrno()).as("%s", job).isEqualTo(errno);
+        assertThat(job.error() == null ? 0 : job.error().mysqlErrno())
+            .as("%s", job)
+            .isEqualTo(errno);
       }
     }
     for (String schema : List.of("a", "b")) {
-      assertThat(stack.snapshot("order_live_" + schema).definitions().toString().replace("_live_", "_twin_"))
+      assertThat(
+              stack
+                  .snapshot("order_live_" + schema)
+                  .definitions()
+                  .toString()
+                  .replace("_live_", "_twin_"))
           .isEqualTo(stack.snapshot("order_twin_" + schema).definitions().toString());
     }
   }
@@ -60,7 +71,9 @@ class OrderTest {
       String shop = ledger.database();
       Job slow = stack.awaitCopied(stack.submit(shop, Ledger.WIDEN, Options.slowly(20)), 1);
       Job behind = stack.submit(shop, "ALTER TABLE ledger ADD note TEXT");
-      stack.submitScript(shop, "CREATE TABLE a (id INT); CREATE TABLE b (id INT)", Options.TOGETHER).forEach(stack::finish);
+      stack
+          .submitScript(shop, "CREATE TABLE a (id INT); CREATE TABLE b (id INT)", Options.TOGETHER)
+          .forEach(stack::finish);
       Job schema = stack.submit(null, "ALTER DATABASE " + shop + " COLLATE utf8mb4_bin");
       Job late = stack.submit(shop, "CREATE TABLE late (name VARCHAR(9))");
       stack.finish(stack.submit(stack.mysql().newDatabase(), "CREATE TABLE post (id INT)"));
@@ -68,10 +81,20 @@ class OrderTest {
       assertThat(stack.jobs().get(behind.id()).blockedBy()).containsExactly(slow.id());
       assertThat(stack.jobs().get(schema.id()).blockedBy()).containsExactly(slow.id(), behind.id());
       assertThat(stack.jobs().get(late.id()).blockedBy()).containsExactly(schema.id());
-      assertThat(stack.jobs().plan(new Submission(Stack.TARGET, shop, "DROP TABLE a", null)).get(0).blockedBy()).containsExactly(schema.id());
+      assertThat(
+              stack
+                  .jobs()
+                  .plan(new Submission(Stack.TARGET, shop, "DROP TABLE a", null))
+                  .get(0)
+                  .blockedBy())
+          .containsExactly(schema.id());
 
       stack.jobs().tune(slow.id(), Options.FULL_SPEED, Stack.ACTOR);
-      assertThat(Stream.of(slow, behind, schema, late).map(job -> stack.finish(job).schemaVersion()).toList()).isSorted();
+      assertThat(
+              Stream.of(slow, behind, schema, late)
+                  .map(job -> stack.finish(job).schemaVersion())
+                  .toList())
+          .isSorted();
       assertThat(stack.snapshot(shop).definitions().get("late")).contains("utf8mb4_bin");
     }
   }
@@ -79,10 +102,19 @@ class OrderTest {
   @Test
   void copiesTakeTurnsAtTheSlotsAndAPausedOneGivesItsSlotBack() {
     List<Job> copies =
-        Stream.generate(() -> Ledger.create(stack.mysql(), 2000).database()).limit(3).toList().stream()
-            .map(database -> stack.await(stack.submit(database, Ledger.WIDEN, Options.slowly(10)), "to be planned", job -> job.progress() != null || job.waitingFor() != null))
+        Stream.generate(() -> Ledger.create(stack.mysql(), 2000).database())
+            .limit(3)
+            .toList()
+            .stream()
+            .map(
+                database ->
+                    stack.await(
+                        stack.submit(database, Ledger.WIDEN, Options.slowly(10)),
+                        "to be planned",
+                        job -> job.progress() != null || job.waitingFor() != null))
             .toList();
-    assertThat(Checks.awaitWaiting(stack, copies.get(2), "FREE_SLOT").state()).isEqualTo(JobState.QUEUED);
+    assertThat(Checks.awaitWaiting(stack, copies.get(2), "FREE_SLOT").state())
+        .isEqualTo(JobState.QUEUED);
     stack.act(copies.get(0), JobAction.PAUSE);
     stack.awaitCopied(copies.get(2), 1);
     stack.act(copies.get(0), JobAction.RESUME);
@@ -94,8 +126,13 @@ class OrderTest {
   @Test
   void scriptStopsAtItsFirstFailure() {
     String database = stack.mysql().newDatabase();
-    List<Job> jobs = stack.submitScript(database, "CREATE TABLE a (id INT); DROP TABLE nothing; CREATE TABLE b (id INT)", JobOptions.NONE);
-    assertThat(Checks.awaitState(stack, jobs.get(2), JobState.CANCELLED).error().code()).isEqualTo("DEPENDENCY_FAILED");
+    List<Job> jobs =
+        stack.submitScript(
+            database,
+            "CREATE TABLE a (id INT); DROP TABLE nothing; CREATE TABLE b (id INT)",
+            JobOptions.NONE);
+    assertThat(Checks.awaitState(stack, jobs.get(2), JobState.CANCELLED).error().code())
+        .isEqualTo("DEPENDENCY_FAILED");
     assertThat(stack.await(jobs.get(1)).error().mysqlErrno()).isEqualTo(1051);
     assertThat(stack.snapshot(database).rows()).containsOnlyKeys("a");
   }
@@ -107,19 +144,28 @@ class OrderTest {
             stack.mysql().newDatabase(),
             "CREATE TABLE a (id INT, id INT); RENAME TABLE a TO b; DROP TABLE IF EXISTS b; CREATE TABLE c (id INT)",
             Options.TOGETHER);
-    assertThat(jobs.stream().map(job -> stack.await(job).state())).containsExactly(JobState.FAILED, JobState.CANCELLED, JobState.CANCELLED, JobState.DONE);
+    assertThat(jobs.stream().map(job -> stack.await(job).state()))
+        .containsExactly(JobState.FAILED, JobState.CANCELLED, JobState.CANCELLED, JobState.DONE);
   }
 
   @Test
   void queueModeRunsOneJobOfEachQueueInOrderAndKeepsAStartedCopy() {
     try (Ledger ledger = Ledger.create(stack.mysql(), 5000).start()) {
       String other = Ledger.create(stack.mysql(), 10).database();
-      Job copy = stack.awaitCopied(stack.submit(ledger.database(), Ledger.WIDEN, Options.slowly(100)), 100);
+      Job copy =
+          stack.awaitCopied(
+              stack.submit(ledger.database(), Ledger.WIDEN, Options.slowly(100)), 100);
       stack.targets().setMode(Stack.TARGET, SchedulingMode.QUEUE, Stack.ACTOR);
       try {
         Job alter = stack.submit(other, "ALTER TABLE ledger ADD note TEXT");
-        String script = IntStream.range(0, 8).mapToObj(n -> "CREATE TABLE t" + n + " (id INT);").collect(joining());
-        List<Job> created = stack.submitScript(other, script, Options.TOGETHER).stream().map(stack::finish).toList();
+        String script =
+            IntStream.range(0, 8)
+                .mapToObj(n -> "CREATE TABLE t" + n + " (id INT);")
+                .collect(joining());
+        List<Job> created =
+            stack.submitScript(other, script, Options.TOGETHER).stream()
+                .map(stack::finish)
+                .toList();
         for (int i = 1; i < created.size(); i++) {
           assertThat(created.get(i).startedAt()).isAfterOrEqualTo(created.get(i - 1).finishedAt());
         }
@@ -127,7 +173,8 @@ class OrderTest {
 
         stack.targets().setMode(Stack.TARGET, SchedulingMode.CONCURRENT, Stack.ACTOR);
         stack.finish(alter);
-        assertThat(stack.jobs().get(copy.id()).progress().rowsCopied()).isGreaterThanOrEqualTo(copy.progress().rowsCopied());
+        assertThat(stack.jobs().get(copy.id()).progress().rowsCopied())
+            .isGreaterThanOrEqualTo(copy.progress().rowsCopied());
       } finally {
         stack.targets().setMode(Stack.TARGET, SchedulingMode.CONCURRENT, Stack.ACTOR);
         stack.jobs().tune(copy.id(), Options.FULL_SPEED, Stack.ACTOR);
@@ -147,13 +194,24 @@ class OrderTest {
       case 0 -> "DROP TABLE " + table;
       case 1 -> "TRUNCATE TABLE " + table;
       case 2 -> "RENAME TABLE " + table + " TO @a.t" + random.nextInt(3);
-      case 3 -> "RENAME TABLE %1$s TO %3$s.x, %2$s TO %1$s, %3$s.x TO %2$s".formatted(table, other, schema);
+      case 3 ->
+          "RENAME TABLE %1$s TO %3$s.x, %2$s TO %1$s, %3$s.x TO %2$s"
+              .formatted(table, other, schema);
       case 4, 5 -> "ALTER TABLE " + table + " ADD " + column + " INT";
       case 6 -> "ALTER TABLE " + table + " MODIFY " + column + " BIGINT";
       case 7 -> "ALTER TABLE " + table + " ADD INDEX (s)";
-      case 8 -> "ALTER TABLE " + table + " ADD CONSTRAINT fk" + n % 3 + " FOREIGN KEY (ref) REFERENCES " + other + " (id)";
-      case 9 -> "ALTER DATABASE " + schema + " COLLATE " + (n % 2 == 0 ? "utf8mb4_bin" : "latin1_bin");
-      default -> "CREATE TABLE " + table + " (id INT PRIMARY KEY, ref INT, s VARCHAR(9), m" + n + " INT)";
+      case 8 ->
+          "ALTER TABLE "
+              + table
+              + " ADD CONSTRAINT fk"
+              + n % 3
+              + " FOREIGN KEY (ref) REFERENCES "
+              + other
+              + " (id)";
+      case 9 ->
+          "ALTER DATABASE " + schema + " COLLATE " + (n % 2 == 0 ? "utf8mb4_bin" : "latin1_bin");
+      default ->
+          "CREATE TABLE " + table + " (id INT PRIMARY KEY, ref INT, s VARCHAR(9), m" + n + " INT)";
     };
   }
 }

@@ -1,35 +1,36 @@
 package dev.alterflow.server.jobs;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.api.CutOverMode;
-import dev.alterflow.workflows.DdlJobWorkflow;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobFilter;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.server.node.Jobs;
-import java.util.List;
-import dev.alterflow.activities.mysql.Login;
-import org.junit.jupiter.params.provider.MethodSource;
 import dev.alterflow.server.node.NodeSettings;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.alterflow.workflows.Payloads;
-import java.util.Set;
 import dev.alterflow.server.testing.Stack;
-import java.util.stream.Stream;
+import dev.alterflow.workflows.DdlJobWorkflow;
+import dev.alterflow.workflows.Payloads;
 import dev.alterflow.workflows.TaskQueues;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.common.WorkflowExecutionHistory;
 import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import io.temporal.testing.WorkflowReplayer;
 import io.temporal.worker.Worker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What any release has stored still opens: its workflows replay, and its jobs run to the end. */
 class RecordedFormatsTest {
@@ -49,7 +50,10 @@ class RecordedFormatsTest {
     try (TestWorkflowEnvironment temporal =
         TestWorkflowEnvironment.newInstance(
             TestEnvironmentOptions.newBuilder()
-                .setWorkflowClientOptions(WorkflowClientOptions.newBuilder().setDataConverter(Payloads.converter()).build())
+                .setWorkflowClientOptions(
+                    WorkflowClientOptions.newBuilder()
+                        .setDataConverter(Payloads.converter())
+                        .build())
                 .build())) {
       Worker worker = temporal.newWorker(TaskQueues.GENERAL);
       worker.registerWorkflowImplementationTypes(DdlJobWorkflow.class);
@@ -65,23 +69,42 @@ class RecordedFormatsTest {
   void jobsInFlightRunToTheirEnd(Path dump) throws IOException, InterruptedException {
     try (Stack stack = Stack.builder().workers(0, 0).build()) {
       Process load =
-          new ProcessBuilder("mysql", "--no-defaults", "-uroot", "-h127.0.0.1", "-P" + stack.mysql().port()).redirectInput(dump.toFile()).redirectErrorStream(true).start();
+          new ProcessBuilder(
+                  "mysql", "--no-defaults", "-uroot", "-h127.0.0.1", "-P" + stack.mysql().port())
+              .redirectInput(dump.toFile())
+              .redirectErrorStream(true)
+              .start();
       assertThat(new String(load.getInputStream().readAllBytes(), UTF_8)).doesNotContain("ERROR");
       assertThat(load.waitFor()).isZero();
-      Checks.run(stack, SCHEMA, "UPDATE ddl_kept SET expires_at = UTC_TIMESTAMP() + INTERVAL 1 DAY");
+      Checks.run(
+          stack, SCHEMA, "UPDATE ddl_kept SET expires_at = UTC_TIMESTAMP() + INTERVAL 1 DAY");
       Login login = stack.mysql().login();
       NodeSettings settings = stack.settings();
-      Jobs jobs = stack.startNode(new NodeSettings(settings.temporal(), new Login(login.url() + SCHEMA, login.user(), login.password()), settings.targets(), 4, 2)).jobs();
+      Jobs jobs =
+          stack
+              .startNode(
+                  new NodeSettings(
+                      settings.temporal(),
+                      new Login(login.url() + SCHEMA, login.user(), login.password()),
+                      settings.targets(),
+                      4,
+                      2))
+              .jobs();
 
       List<Job> all = jobs.list(JobFilter.ALL, Set.of(Stack.TARGET));
       all.forEach(job -> assertThat(jobs.events(job.id())).isNotEmpty());
       all.forEach(job -> assertThat(jobs.detail(job.id()).rates()).isNotNull());
       List<Job> work = new ArrayList<>(all.stream().filter(job -> !job.state().isFinal()).toList());
       assertThat(work).hasSize(3);
-      work.forEach(job -> jobs.tune(job.id(), new JobPatch(null, null, 0L, CutOverMode.AUTO), Stack.ACTOR));
-      all.stream().filter(job -> job.type().equals("drop_table")).forEach(job -> work.add(jobs.revert(job.id(), JobOptions.NONE, Stack.ACTOR)));
+      work.forEach(
+          job -> jobs.tune(job.id(), new JobPatch(null, null, 0L, CutOverMode.AUTO), Stack.ACTOR));
+      all.stream()
+          .filter(job -> job.type().equals("drop_table"))
+          .forEach(job -> work.add(jobs.revert(job.id(), JobOptions.NONE, Stack.ACTOR)));
       for (Job job : work) {
-        assertThat(jobs.await(job.id(), Stack.PATIENCE).state()).as("%s", job).isEqualTo(JobState.DONE);
+        assertThat(jobs.await(job.id(), Stack.PATIENCE).state())
+            .as("%s", job)
+            .isEqualTo(JobState.DONE);
       }
       for (String table : List.of("c", "d", "e")) {
         assertThat(Checks.value(stack, "shop", "SELECT SUM(n) FROM " + table)).isEqualTo("20100");

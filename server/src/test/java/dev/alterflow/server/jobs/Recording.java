@@ -1,34 +1,36 @@
 package dev.alterflow.server.jobs;
 
-import java.nio.file.Files;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.alterflow.server.testing.Stack;
-import dev.alterflow.activities.mysql.Target;
-import org.junit.jupiter.api.Test;
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.common.WorkflowExecutionHistory;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 /**
  * Records what this version stores, for {@link RecordedFormatsTest}: the history of every path
  * through the workflow, and the tables with jobs in flight. {@code ./dev record NAME} runs it.
  */
 class Recording {
-  private final Path folder = Path.of("src/test/resources/recorded", requireNonNull(System.getProperty("recording")));
+  private final Path folder =
+      Path.of("src/test/resources/recorded", requireNonNull(System.getProperty("recording")));
   private final Map<String, Job> paths = new LinkedHashMap<>();
 
   @Test
@@ -37,7 +39,11 @@ class Recording {
     try (Stack stack = Stack.builder().build()) {
       Checks.run(stack, "util", "CREATE DATABASE shop");
       for (String table : List.of("a", "b", "c", "d", "e", "f")) {
-        Checks.run(stack, "shop", "CREATE TABLE " + table + " (id INT PRIMARY KEY, n INT, KEY (n))", "INSERT INTO " + table + " SELECT n, n FROM util.seq WHERE n <= 200");
+        Checks.run(
+            stack,
+            "shop",
+            "CREATE TABLE " + table + " (id INT PRIMARY KEY, n INT, KEY (n))",
+            "INSERT INTO " + table + " SELECT n, n FROM util.seq WHERE n <= 200");
       }
       finishJobs(stack);
       leaveJobsInFlight(stack);
@@ -52,25 +58,40 @@ class Recording {
     paths.put("native", stack.finish(stack.submit("shop", "CREATE TABLE t (id INT)")));
     paths.put("inplace", stack.finish(stack.submit("shop", "ALTER TABLE a ADD KEY (n, id)")));
     paths.put("failed", stack.await(stack.submit("shop", "ALTER TABLE a MODIFY n TINYINT")));
-    paths.put("copy", stack.finish(stack.submit("shop", "ALTER TABLE a MODIFY n BIGINT", Options.COPY)));
-    paths.put("revert", stack.finish(stack.jobs().revert(paths.get("copy").id(), JobOptions.NONE, Stack.ACTOR)));
+    paths.put(
+        "copy", stack.finish(stack.submit("shop", "ALTER TABLE a MODIFY n BIGINT", Options.COPY)));
+    paths.put(
+        "revert",
+        stack.finish(stack.jobs().revert(paths.get("copy").id(), JobOptions.NONE, Stack.ACTOR)));
     paths.put("dropped", stack.finish(stack.submit("shop", "DROP TABLE e")));
 
-    Job paused = stack.awaitCopied(stack.submit("shop", "ALTER TABLE b MODIFY n BIGINT", Options.slowly(10)), 1);
+    Job paused =
+        stack.awaitCopied(
+            stack.submit("shop", "ALTER TABLE b MODIFY n BIGINT", Options.slowly(10)), 1);
     Job waited = stack.submit("shop", "ALTER TABLE b ADD m INT");
     stack.act(paused, JobAction.PAUSE);
     Checks.awaitState(stack, paused, JobState.PAUSED);
-    Job cancelled = stack.awaitCopied(stack.submit("shop", "ALTER TABLE c MODIFY n BIGINT", Options.slowly(10)), 40);
+    Job cancelled =
+        stack.awaitCopied(
+            stack.submit("shop", "ALTER TABLE c MODIFY n BIGINT", Options.slowly(10)), 40);
     paths.put("cancelled", stack.await(stack.act(cancelled, JobAction.CANCEL)));
-    Job inTemporal = stack.awaitCopied(stack.submit("shop", "ALTER TABLE c MODIFY n BIGINT", Options.slowly(10)), 1);
-    stack.temporal().command(stack.namespace(), "workflow", "cancel", "--workflow-id", inTemporal.workflowId());
+    Job inTemporal =
+        stack.awaitCopied(
+            stack.submit("shop", "ALTER TABLE c MODIFY n BIGINT", Options.slowly(10)), 1);
+    stack
+        .temporal()
+        .command(stack.namespace(), "workflow", "cancel", "--workflow-id", inTemporal.workflowId());
     paths.put("cancelled-in-temporal", stack.await(inTemporal));
     stack.jobs().tune(paused.id(), Options.FULL_SPEED, Stack.ACTOR);
     paths.put("paused", stack.finish(stack.act(paused, JobAction.RESUME)));
     paths.put("waiting", stack.finish(waited));
 
     // Each wake-up adds to the history, until the workflow continues as new.
-    Job ready = Checks.awaitState(stack, stack.submit("shop", "ALTER TABLE f MODIFY n BIGINT", Options.MANUAL), JobState.READY);
+    Job ready =
+        Checks.awaitState(
+            stack,
+            stack.submit("shop", "ALTER TABLE f MODIFY n BIGINT", Options.MANUAL),
+            JobState.READY);
     WorkflowClient client = client(stack);
     Checks.eventually(
         "a second run",
@@ -82,9 +103,17 @@ class Recording {
   }
 
   private void leaveJobsInFlight(Stack stack) {
-    paths.put("in-flight-ready", Checks.awaitState(stack, stack.submit("shop", "ALTER TABLE c MODIFY n BIGINT", Options.MANUAL), JobState.READY));
+    paths.put(
+        "in-flight-ready",
+        Checks.awaitState(
+            stack,
+            stack.submit("shop", "ALTER TABLE c MODIFY n BIGINT", Options.MANUAL),
+            JobState.READY));
     paths.put("in-flight-waiting", stack.submit("shop", "ALTER TABLE c ADD m INT"));
-    paths.put("in-flight-copying", stack.awaitCopied(stack.submit("shop", "ALTER TABLE d MODIFY n BIGINT", Options.slowly(10)), 50));
+    paths.put(
+        "in-flight-copying",
+        stack.awaitCopied(
+            stack.submit("shop", "ALTER TABLE d MODIFY n BIGINT", Options.slowly(10)), 50));
   }
 
   private void writeHistories(Stack stack) throws IOException {
@@ -93,26 +122,44 @@ class Recording {
       WorkflowExecutionHistory last = client.fetchHistory(path.getValue().workflowId());
       write(path.getKey(), last);
       if (!earlierRun(last).isEmpty()) {
-        write(path.getKey() + "-first-run", client.fetchHistory(path.getValue().workflowId(), earlierRun(last)));
+        write(
+            path.getKey() + "-first-run",
+            client.fetchHistory(path.getValue().workflowId(), earlierRun(last)));
       }
     }
   }
 
   /** Workers are named after their host, which is of no use here. */
   private void write(String name, WorkflowExecutionHistory history) throws IOException {
-    Files.writeString(folder.resolve(name + ".json"), Json.write(Json.read(history.toJson(false), Object.class)).replaceAll("\"\\d+@[\\w.-]+", "\"node") + "\n");
+    Files.writeString(
+        folder.resolve(name + ".json"),
+        Json.write(Json.read(history.toJson(false), Object.class))
+                .replaceAll("\"\\d+@[\\w.-]+", "\"node")
+            + "\n");
   }
 
   private void writeTables(Stack stack) throws IOException, InterruptedException {
     Path file = folder.resolve("tables.sql");
     Process dump =
         new ProcessBuilder(
-                "mysqldump", "--no-defaults", "-uroot", "-h127.0.0.1", "-P" + stack.mysql().port(), "--skip-comments", "--set-gtid-purged=OFF",
-                "--databases", stack.metadataSchema(), Target.CONTROL_SCHEMA, "shop")
+                "mysqldump",
+                "--no-defaults",
+                "-uroot",
+                "-h127.0.0.1",
+                "-P" + stack.mysql().port(),
+                "--skip-comments",
+                "--set-gtid-purged=OFF",
+                "--databases",
+                stack.metadataSchema(),
+                Target.CONTROL_SCHEMA,
+                "shop")
             .redirectOutput(file.toFile())
             .start();
     assertThat(dump.waitFor()).isZero();
-    Files.writeString(file, Files.readString(file).replace("`" + stack.metadataSchema() + "`", "`" + RecordedFormatsTest.SCHEMA + "`"));
+    Files.writeString(
+        file,
+        Files.readString(file)
+            .replace("`" + stack.metadataSchema() + "`", "`" + RecordedFormatsTest.SCHEMA + "`"));
   }
 
   private static String earlierRun(WorkflowExecutionHistory history) {
@@ -122,7 +169,8 @@ class Recording {
 
   private static WorkflowClient client(Stack stack) {
     return WorkflowClient.newInstance(
-        WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder().setTarget(stack.temporal().address()).build()),
+        WorkflowServiceStubs.newServiceStubs(
+            WorkflowServiceStubsOptions.newBuilder().setTarget(stack.temporal().address()).build()),
         WorkflowClientOptions.newBuilder().setNamespace(stack.namespace()).build());
   }
 }

@@ -1,37 +1,44 @@
 package dev.alterflow.server.jobs;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.alterflow.api.ErrorCode;
-import java.time.Instant;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobOptions;
-import java.util.Map;
+import dev.alterflow.api.TargetStatus;
 import dev.alterflow.server.node.Node;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
-import dev.alterflow.api.TargetStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A finished change is taken back without losing the writes made since, or not at all. */
 class RevertTest {
-  private static final String ROWS = "SELECT GROUP_CONCAT(CONCAT_WS(':', id, price, memo) ORDER BY id SEPARATOR ' ') FROM item";
+  private static final String ROWS =
+      "SELECT GROUP_CONCAT(CONCAT_WS(':', id, price, memo) ORDER BY id SEPARATOR ' ') FROM item";
 
   private final Stack stack = Stack.shared();
   private final String database = stack.mysql().newDatabase();
 
   @BeforeEach
   void createItems() {
-    run("CREATE TABLE item (id INT AUTO_INCREMENT PRIMARY KEY, price DECIMAL(8,2), memo VARCHAR(9) DEFAULT 'new')",
+    run(
+        "CREATE TABLE item (id INT AUTO_INCREMENT PRIMARY KEY, price DECIMAL(8,2), memo VARCHAR(9) DEFAULT 'new')",
         "INSERT INTO item VALUES (1, 1.25, 'one'), (2, 2.5, 'two'), (3, 3.75, 'three')");
   }
 
   @Test
   void droppedColumnsAndRoundedValuesComeBackAndNewRowsGetDefaults() {
     Job job = copy("ALTER TABLE item DROP memo, MODIFY price DECIMAL(8,1), RENAME TO article");
-    run("UPDATE article SET price = 9.9 WHERE id = 2", "DELETE FROM article WHERE id = 3", "INSERT INTO article VALUES (3, 3), (4, 4)");
+    run(
+        "UPDATE article SET price = 9.9 WHERE id = 2",
+        "DELETE FROM article WHERE id = 3",
+        "INSERT INTO article VALUES (3, 3), (4, 4)");
     Job revert = stack.finish(revert(job));
     assertThat(revert.revertOf()).isEqualTo(job.id());
     assertThat(rows()).isEqualTo("1:1.25:one 2:9.90:two 3:3.00:new 4:4.00:new");
@@ -43,9 +50,12 @@ class RevertTest {
   @ValueSource(strings = {"123456789", "0.1234"})
   void rowThatTheOldDefinitionCannotHoldFailsTheRevertUntilItIsMended(String price) {
     Job job = copy("ALTER TABLE item DROP memo, MODIFY price DECIMAL(20,4)");
-    run("UPDATE item SET price = 5 WHERE id = 1", "UPDATE item SET price = " + price + " WHERE id = 2");
+    run(
+        "UPDATE item SET price = 5 WHERE id = 1",
+        "UPDATE item SET price = " + price + " WHERE id = 2");
     Snapshot before = stack.snapshot(database);
-    assertThat(Checks.awaitFailure(stack, revert(job), ErrorCode.DATA_DOES_NOT_FIT)).contains("id = 2");
+    assertThat(Checks.awaitFailure(stack, revert(job), ErrorCode.DATA_DOES_NOT_FIT))
+        .contains("id = 2");
     assertThat(stack.snapshot(database).difference(before)).isEmpty();
     run("UPDATE item SET price = 6 WHERE id = 2");
     stack.finish(revert(job));
@@ -100,7 +110,8 @@ class RevertTest {
     assertThat(kept(stack, job).bytes()).isPositive();
     assertThat(stack.jobs().purge(job.id(), Stack.ACTOR).revertibleUntil()).isNull();
     assertThat(Checks.leftovers(stack.mysql(), job)).isEmpty();
-    Checks.assertRefused(() -> stack.jobs().purge(job.id(), Stack.ACTOR), ErrorCode.ILLEGAL_STATE, "keeps no table");
+    Checks.assertRefused(
+        () -> stack.jobs().purge(job.id(), Stack.ACTOR), ErrorCode.ILLEGAL_STATE, "keeps no table");
   }
 
   @Test
@@ -115,10 +126,15 @@ class RevertTest {
 
   @Test
   void keptTableGoesWhenItsTimeRanOutWhileNoNodeWasUp() {
-    try (Stack own = Stack.builder().mysql(stack.mysql()).main(Options.target(Map.of(), Duration.ofSeconds(3))).build()) {
+    try (Stack own =
+        Stack.builder()
+            .mysql(stack.mysql())
+            .main(Options.target(Map.of(), Duration.ofSeconds(3)))
+            .build()) {
       Job job = own.finish(own.submit(database, "DROP TABLE item"));
       own.node().close();
-      Checks.eventually("its time to be up", () -> Instant.now().isAfter(job.finishedAt().plusSeconds(3)));
+      Checks.eventually(
+          "its time to be up", () -> Instant.now().isAfter(job.finishedAt().plusSeconds(3)));
       Node later = own.startNode();
       Checks.eventually("the record to go", () -> later.targets().list().get(0).kept().isEmpty());
       assertThat(Checks.leftovers(stack.mysql(), job)).isEmpty();
@@ -126,7 +142,10 @@ class RevertTest {
   }
 
   private static TargetStatus.KeptTable kept(Stack stack, Job job) {
-    return stack.targets().list().get(0).kept().stream().filter(table -> table.jobId() == job.id()).findFirst().orElseThrow();
+    return stack.targets().list().get(0).kept().stream()
+        .filter(table -> table.jobId() == job.id())
+        .findFirst()
+        .orElseThrow();
   }
 
   private Job copy(String change) {

@@ -1,19 +1,22 @@
 package dev.alterflow.server.jobs;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.alterflow.activities.job.FaultPoints;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.server.testing.Ledger;
 import dev.alterflow.server.testing.NodeProcess;
 import dev.alterflow.server.testing.Stack;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Nodes in JVMs of their own are killed, frozen and stopped in the middle of a copy. */
 class TakeOverTest {
   @Test
   void copyGoesOnFromWhereItWasAndAZombieDoesNoHarm() {
-    try (Stack stack = Stack.builder().workers(0, 0).build(); Ledger ledger = Ledger.create(stack.mysql(), 100_000).start()) {
+    try (Stack stack = Stack.builder().workers(0, 0).build();
+        Ledger ledger = Ledger.create(stack.mysql(), 100_000).start()) {
       NodeProcess first = stack.startProcess(stack.settings(4, 2));
       Job job = stack.submit(ledger.database(), Ledger.WIDEN, Options.slowly(4000));
       stack.awaitCopied(job, 8000);
@@ -44,7 +47,8 @@ class TakeOverTest {
           (id, point) -> {
             if (point.equals("cut-over:before-rename") && !stood.getAndSet(true)) {
               long writes = ledger.writes();
-              Checks.eventually("the application to write again", () -> ledger.writes() > writes + 50);
+              Checks.eventually(
+                  "the application to write again", () -> ledger.writes() > writes + 50);
             }
           });
       stack.finish(stack.submit(ledger.database(), Ledger.WIDEN, Options.COPY));

@@ -231,7 +231,9 @@ public final class Stack implements AutoCloseable {
   /** Waits for the job, which must end as done and without a repair. */
   public Job finish(Job job) {
     Job ended = await(job);
-    assertThat(ended.state()).as("job %d, with error %s", ended.id(), ended.error()).isEqualTo(JobState.DONE);
+    assertThat(ended.state())
+        .as("job %d, with error %s", ended.id(), ended.error())
+        .isEqualTo(JobState.DONE);
     assertNoRepair(ended);
     return ended;
   }

@@ -73,7 +73,11 @@ CREATE TABLE ddl_job (
   workflow_started BOOLEAN NOT NULL,
   -- When the reconciler wakes the workflow, unless it has answered by then.
   wake_at DATETIME(3),
+  -- That of the latest attempt that changed this row. An earlier one may no longer.
+  ticket BIGINT NOT NULL,
   waiting_json TEXT,
+  -- Since when its step has tried for a lock, whatever else it has waited for in between.
+  lock_wanted_at DATETIME(3),
   warnings_json MEDIUMTEXT NOT NULL,
   error_json MEDIUMTEXT,
   started_at DATETIME(3)

@@ -7,7 +7,9 @@ import dev.alterflow.server.config.AlterflowConfiguration;
 import dev.alterflow.server.config.LogLayout;
 import io.dropwizard.logging.common.LoggingUtil;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.Set;
+import java.util.TimeZone;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +52,8 @@ final class NodeCommands {
     if (command.equals("check")) {
       System.out.println(file + " is a valid configuration");
     } else {
+      // The driver takes stored times through the default zone, where some do not exist.
+      TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
       application.start(configuration).join();
     }
   }

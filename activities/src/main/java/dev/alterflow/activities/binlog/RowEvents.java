@@ -34,6 +34,7 @@ final class RowEvents {
   private final int[] keyPlaces;
 
   private long tableId = NO_TABLE;
+  private boolean isAsDefined;
   private List<LoggedColumn> columns = List.of();
 
   RowEvents(WatchedTable table, RowKey key, Key defaults) {
@@ -64,7 +65,7 @@ final class RowEvents {
     if (event.remaining() != afterMetadata) {
       throw new UndecodableEvent("a table map describes its columns in an unknown way");
     }
-    checkAgainstDefinition(logged, bits(event, codes.length));
+    isAsDefined = matchesDefinition(logged, bits(event, codes.length));
     columns = logged;
     tableId = id;
   }
@@ -77,6 +78,12 @@ final class RowEvents {
   void read(EventBody event, Kind kind, boolean hasExtra, Transaction into) throws IOException {
     if (event.littleEndian(6) != tableId) {
       return;
+    }
+    // Not at the table map: under LOCK TABLES, as in a swap, even a table without changes gets one.
+    if (!isAsDefined) {
+      throw table.changedOutside(
+          "the binary log shows it with other columns than the job knows",
+          "Submit the change again, and let nothing else alter the table meanwhile");
     }
     event.pass(2);
     event.pass(hasExtra ? event.littleEndian(2) - 2 : 0);
@@ -99,7 +106,8 @@ final class RowEvents {
         }
         Key after = image(event, presentAfter, key);
         if (!after.equals(key)) {
-          into.add(after, false);
+          // Whatever row had this key before, it was another one.
+          into.add(after, true);
         }
       }
     } while (event.remaining() > 0 && !present.isEmpty());
@@ -146,7 +154,7 @@ final class RowEvents {
   }
 
   /** Some versions log the hidden column of each functional key part, after all others. */
-  private void checkAgainstDefinition(List<LoggedColumn> logged, BitSet nullable) {
+  private boolean matchesDefinition(List<LoggedColumn> logged, BitSet nullable) {
     List<Column> defined = table.definition().columns();
     boolean same = logged.size() == defined.size() || logged.size() == defined.size() + hidden();
     for (int i = 0; same && i < defined.size(); i++) {
@@ -154,11 +162,7 @@ final class RowEvents {
           logged.get(i).type().equals(expectedTypes.get(i))
               && nullable.get(i) == defined.get(i).nullable();
     }
-    if (!same) {
-      throw table.changedOutside(
-          "the binary log shows it with other columns than the job knows",
-          "Submit the change again, and let nothing else alter the table meanwhile");
-    }
+    return same;
   }
 
   private long hidden() {

@@ -71,9 +71,12 @@ public final class CopySteps {
     if (rounds.throttled()) {
       return Outcome.of(Kind.DONE);
     }
-    return rounds.catchUp(FOLLOW_LIMIT)
-        ? Outcome.of(Kind.DONE)
-        : Outcome.again(Duration.ZERO, "catching up");
+    while (!rounds.catchUp(FOLLOW_LIMIT)) {
+      if (rounds.canResume()) {
+        return Outcome.again(Duration.ZERO, "catching up");
+      }
+    }
+    return Outcome.of(Kind.DONE);
   }
 
   /** Nothing is synced meanwhile: the changes wait in the binary log. */
@@ -82,10 +85,10 @@ public final class CopySteps {
     TargetSession session = copy.fence().session();
     WorkingTables working = copy.tables().working();
     IndexBuilds.widenSortBuffer(session);
+    attempt.stopWaitingAfter(Duration.ofSeconds(2));
     for (String build : ShadowTable.remaining(session, working, copy.checkpoint().builds())) {
       try (Watchdog watchdog =
-          Watchdog.watch(
-              attempt.target(), session, Watchdog.Limits.LOCK_WAITS, attempt::stopping)) {
+          Watchdog.watch(attempt.target(), session, Watchdog.Limits.NONE, attempt::toldToStop)) {
         attempt.between(
             "statement",
             () ->

@@ -1,8 +1,12 @@
 package dev.alterflow.activities.copy;
 
-import dev.alterflow.activities.execute.NativeStep;
+import static java.util.Objects.requireNonNull;
+
 import dev.alterflow.activities.job.Attempt;
+import dev.alterflow.activities.job.LockWaits;
 import dev.alterflow.activities.lock.MetadataLocks;
+import dev.alterflow.activities.lock.Snapshots;
+import dev.alterflow.activities.lock.Watchdog;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.shadow.ShadowTable;
@@ -12,8 +16,10 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.workflows.Outcome;
 import dev.alterflow.workflows.Outcome.Kind;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The step {@code cut-over}: looks for a moment at which the swap harms nobody. */
 final class CutOver {
@@ -30,6 +36,7 @@ final class CutOver {
   private final Rounds rounds;
   private final Attempt attempt;
   private final TargetSession session;
+  private @Nullable Instant caughtUpAt;
 
   CutOver(Copy copy, Rounds rounds) {
     this.copy = copy;
@@ -45,20 +52,24 @@ final class CutOver {
     }
     tables.working().prepareKept(session);
     // Without statistics the first queries on the new table could pick bad plans.
-    session.query("ANALYZE TABLE " + tables.shadow().quoted());
+    try (Watchdog watchdog =
+        Watchdog.watch(attempt.target(), session, Watchdog.Limits.NONE, attempt::stopping)) {
+      session.query("ANALYZE TABLE " + tables.shadow().quoted());
+    }
     while (attempt.job().cutOverRequested()) {
-      if (!getClose()) {
-        continue;
-      }
-      Optional<String> obstacle = trySwap();
+      Optional<String> obstacle =
+          getClose()
+              ? trySwap()
+              : Optional.of(
+                  "The copy does not catch up with the writes to " + tables.source().name());
       if (obstacle.isEmpty()) {
         return Outcome.of(Kind.APPLIED);
       }
-      Duration waited = attempt.waitFor(NativeStep.METADATA_LOCK, obstacle.get());
+      Duration waited = attempt.waitForLock(Attempt.METADATA_LOCK, obstacle.get());
       if (waited.compareTo(attempt.job().lockTimeout()) >= 0) {
         holdForOperator(obstacle.get());
       } else {
-        backOff(NativeStep.backOff(waited));
+        backOff(LockWaits.backOff(waited));
       }
     }
     return Outcome.again(Duration.ZERO, "a manual cut-over");
@@ -81,10 +92,11 @@ final class CutOver {
   private Optional<String> trySwap() {
     TableName table = copy.tables().source().name();
     List<ObjectName> names = List.of(ObjectName.of(table), ObjectName.of(copy.tables().shadow()));
-    try (TargetSession second = attempt.target().borrow()) {
+    // Not from the pool, as the swap cuts it at its deadline.
+    try (TargetSession second = attempt.target().connect()) {
       Swap swap = new Swap(copy, rounds, second);
       swap.rehearse();
-      Optional<String> holder = MetadataLocks.awaitGap(second, names);
+      Optional<String> holder = MetadataLocks.awaitGap(second, names).or(() -> oldSnapshot(second));
       if (holder.isPresent()) {
         return holder;
       }
@@ -92,12 +104,28 @@ final class CutOver {
       boolean close = rounds.catchUp(REST);
       attempt.refresh();
       attempt.checkStop();
-      if (close && attempt.job().cutOverRequested() && swap.run()) {
-        return Optional.empty();
+      holder = MetadataLocks.awaitGap(second, names);
+      if (holder.isPresent() || (close && attempt.job().cutOverRequested() && swap.run())) {
+        return holder;
       }
       return Optional.of(
           "The swap of " + table + " did not fit in its time, as the table or the server is busy");
     }
+  }
+
+  /** A snapshot from before the copy gets MySQL's error 1412, as after its own ALTER. */
+  private Optional<String> oldSnapshot(TargetSession on) {
+    if (caughtUpAt == null) {
+      caughtUpAt = Instant.now();
+    }
+    Instant from =
+        attempt.isRevert()
+            ? attempt.original().startedAt()
+            : requireNonNull(attempt.job().startedAt());
+    return Snapshots.openedBetween(on, from, caughtUpAt)
+        .map(
+            holder ->
+                holder + ", and would see only a part of the new " + copy.tables().source().name());
   }
 
   private void backOff(Duration time) {
@@ -117,6 +145,7 @@ final class CutOver {
     attempt.update(
         job -> {
           job.requestCutOver(false);
+          job.stopWantingLock();
           job.waitFor(ErrorCode.LOCK_TIMEOUT.name(), message);
           job.note(OpenJob.SYSTEM, "lock-timeout", message);
         });

@@ -3,6 +3,7 @@ package dev.alterflow.activities.copy;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
+import com.google.common.primitives.Ints;
 import dev.alterflow.activities.binlog.BinaryLog;
 import dev.alterflow.activities.binlog.ChangeStream;
 import dev.alterflow.activities.binlog.Changes;
@@ -35,6 +36,14 @@ final class Rounds implements AutoCloseable {
   /** Keeps a round to about a second, so that a pause is seen in time. */
   static final int MOST_KEYS = 10_000;
 
+  /** Bounds the keys that rounds carry along while a duplicate keeps them from settling. */
+  private static final int MOST_UNSYNCED = 100_000;
+
+  private static final String CATCHING_UP = "CATCHING_UP";
+
+  /** A backlog that lasts this long is shown to the operator. */
+  private static final Duration LONG_BACKLOG = Duration.ofSeconds(10);
+
   /** How long a difference waits for the log reader to say whether it is just a newer write. */
   private static final Duration READER_PATIENCE = Duration.ofSeconds(1);
 
@@ -44,6 +53,7 @@ final class Rounds implements AutoCloseable {
           Throttle.REPLICA_LAG,
           Throttle.THREADS_RUNNING,
           Throttle.HISTORY_LENGTH,
+          Attempt.LOCK_WAIT,
           Attempt.TARGET_UNAVAILABLE,
           Attempt.TARGET_READ_ONLY);
 
@@ -58,11 +68,15 @@ final class Rounds implements AutoCloseable {
   private final Set<Key> unsynced = new LinkedHashSet<>();
 
   private final Set<Key> inserted = new HashSet<>();
+  private final LogPosition start;
+  private boolean hasRun;
+  private long lastWithoutBacklog = System.nanoTime();
   private long nextThrottleCheck = System.nanoTime();
 
   Rounds(Copy copy) {
     this.copy = copy;
     attempt = copy.attempt();
+    start = copy.checkpoint().position();
     mapping = copy.tables().mapping(copy.fence().session());
     stream =
         ChangeStream.open(
@@ -89,14 +103,12 @@ final class Rounds implements AutoCloseable {
 
   /** Runs one round, once the throttle allows it. Returns the number of keys that it had. */
   int round() {
-    attempt.checkStop();
-    while (throttled()) {
-      attempt.rest(THROTTLE_INTERVAL);
-      attempt.time(Timings.Kind.THROTTLED, THROTTLE_INTERVAL);
-    }
+    awaitTurn();
     attempt.reach("before-round");
+    hasRun = true;
     LogPosition position = take();
     int keys = unsynced.size();
+    showBacklog(keys >= MOST_KEYS);
     // An event reaches the reader before its commit is visible. This commit waits for all of them.
     copy.save();
     Optional<KeyRange> copied = copy.checkpoint().copied();
@@ -165,6 +177,11 @@ final class Rounds implements AutoCloseable {
     return true;
   }
 
+  /** Whether a new attempt would get any further. It starts a huge transaction over. */
+  boolean canResume() {
+    return !hasRun || !copy.checkpoint().position().equals(start);
+  }
+
   /** Whether every key that was taken is in the shadow. */
   boolean settled() {
     return unsynced.isEmpty() && copy.checkpoint().deferred().isEmpty();
@@ -216,9 +233,34 @@ final class Rounds implements AutoCloseable {
     }
   }
 
+  private void awaitTurn() {
+    attempt.checkStop();
+    while (true) {
+      if (canResume()) {
+        attempt.shareWorker();
+      }
+      if (!throttled()) {
+        return;
+      }
+      attempt.rest(THROTTLE_INTERVAL);
+      attempt.time(Timings.Kind.THROTTLED, THROTTLE_INTERVAL);
+    }
+  }
+
+  private void showBacklog(boolean exists) {
+    if (!exists) {
+      lastWithoutBacklog = System.nanoTime();
+      attempt.stopWaitingFor(Set.of(CATCHING_UP));
+    } else if (System.nanoTime() - lastWithoutBacklog > LONG_BACKLOG.toNanos()) {
+      attempt.waitFor(
+          CATCHING_UP, "The copy is behind the application's writes, and syncs those first");
+    }
+  }
+
   private LogPosition take() {
     unsynced.addAll(copy.checkpoint().deferred());
-    Changes changes = stream.take(Math.max(1, MOST_KEYS - unsynced.size()));
+    Changes changes =
+        stream.take(Ints.constrainToRange(MOST_UNSYNCED - unsynced.size(), 1, MOST_KEYS));
     unsynced.addAll(changes.keys());
     inserted.addAll(changes.inserted());
     return changes.position();

@@ -15,6 +15,8 @@ import dev.alterflow.activities.rows.RowSync;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** One try at the locked swap. One deadline covers it all; past it, the table is let go. */
 final class Swap {
@@ -55,21 +57,29 @@ final class Swap {
     Comparison comparison = new Comparison(rounds.mapping(), fenced);
     List<TableName> locked = new ArrayList<>(List.of(tables.source().name(), tables.shadow()));
     rounds.mapping().stash().ifPresent(locked::add);
-    second.patience(DEADLINE);
+
     attempt.reach("before-lock");
     requestedAt = System.nanoTime();
+    // The watchdog sees only the fenced session.
+    CompletableFuture<Void> alarm =
+        CompletableFuture.runAsync(
+            second::abort,
+            CompletableFuture.delayedExecutor(
+                DEADLINE.toNanos(), TimeUnit.NANOSECONDS, Runnable::run));
     boolean swapped;
     try (Watchdog watchdog =
         Watchdog.watch(attempt.target(), fenced, Watchdog.Limits.within(DEADLINE), () -> false)) {
       swapped = Renames.holding(fenced, locked, () -> swapLocked(sync, comparison));
     } catch (MySqlException e) {
-      if (!e.isContention()) {
+      if (!e.isTransient()) {
         throw e;
       }
       swapped = false;
     } finally {
+      alarm.cancel(false);
       attempt.time(Timings.Kind.TABLE_LOCK, elapsed());
     }
+    // This fails if the connection was lost, and then the next attempt finds out what happened.
     fenced.pin();
     return swapped;
   }

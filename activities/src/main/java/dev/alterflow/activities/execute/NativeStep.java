@@ -3,6 +3,7 @@ package dev.alterflow.activities.execute;
 import com.google.common.collect.Sets;
 import dev.alterflow.activities.execute.Fingerprint.Verdict;
 import dev.alterflow.activities.job.Attempt;
+import dev.alterflow.activities.job.LockWaits;
 import dev.alterflow.activities.lock.MetadataLocks;
 import dev.alterflow.activities.lock.Watchdog;
 import dev.alterflow.activities.lock.Watchdog.Limits;
@@ -27,16 +28,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The step {@code apply}: runs a native statement once, without queueing behind a lock. */
 public final class NativeStep {
   public static final String DOUBT =
       "The connection was lost while the statement ran, and this server cannot tell whether it took effect.";
-
-  /** The code of waitingFor while another session holds a table. */
-  public static final String METADATA_LOCK = "METADATA_LOCK";
 
   /** A blocking copy of a small table is cancelled in time to keep promise 4. */
   private static final Duration BLOCKING_LIMIT = Duration.ofMillis(400);
@@ -88,12 +85,6 @@ public final class NativeStep {
         : new SetAside(attempt.mark(), attempt.statement(), plan.setAside());
   }
 
-  /** The longer a lock has been out of reach, the more room the application gets between tries. */
-  public static Duration backOff(Duration waited) {
-    long millis = Math.max(250, Math.min(2000, waited.toMillis() / 4));
-    return Duration.ofMillis(millis + ThreadLocalRandom.current().nextLong(millis / 2));
-  }
-
   private Outcome apply() {
     TargetSession session = fence.session();
     Verdict verdict = change.verdict(fence);
@@ -111,7 +102,7 @@ public final class NativeStep {
     if (holder.isPresent() || attempt.stopping()) {
       fence.recordIntent(null);
       attempt.checkStop();
-      return waitForLock(holder.orElseThrow());
+      return LockWaits.again(attempt, holder.orElseThrow());
     }
     return run(session, locks);
   }
@@ -120,7 +111,8 @@ public final class NativeStep {
     long started = System.nanoTime();
     Limits limits = plan.bounded() ? Limits.within(BLOCKING_LIMIT) : Limits.LOCK_WAITS;
     attempt.reach("before-statement");
-    Watchdog watchdog = Watchdog.watch(attempt.target(), session, limits, attempt::stopping);
+    attempt.stopWaitingAfter(FIRST_LOCK);
+    Watchdog watchdog = Watchdog.watch(attempt.target(), session, limits, attempt::toldToStop);
     try (watchdog) {
       change.run(session);
     } catch (MySqlException e) {
@@ -165,7 +157,8 @@ public final class NativeStep {
                 "The build of " + table + " could not get its lock at the end"),
             Set.of(method));
       }
-      return waitForLock(
+      return LockWaits.again(
+          attempt,
           MetadataLocks.awaitGap(fence.session(), locks)
               .orElse("Other sessions keep " + table + " busy"));
     }
@@ -202,20 +195,6 @@ public final class NativeStep {
                 }));
     boolean lock = why.is(ErrorCode.LOCK_TIMEOUT);
     return new Outcome(Kind.PLAN_AGAIN, lock ? 1000 : 0, why.code());
-  }
-
-  private Outcome waitForLock(String holder) {
-    Duration waited = attempt.waitFor(METADATA_LOCK, holder);
-    if (waited.compareTo(attempt.job().lockTimeout()) >= 0) {
-      throw new AlterflowException(
-          ErrorCode.LOCK_TIMEOUT,
-          "No lock within "
-              + attempt.job().lockTimeout().toSeconds()
-              + " s. "
-              + holder
-              + ". End that transaction, or raise lockTimeoutSeconds, and submit the change again");
-    }
-    return Outcome.again(backOff(waited), "a metadata lock");
   }
 
   /** The doubt is dropped only after the pause, so that a crash between them asks again. */

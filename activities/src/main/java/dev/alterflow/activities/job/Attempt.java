@@ -30,6 +30,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of one step: the job as last seen, and the way to report on it. */
 public final class Attempt {
+  /** The code of waitingFor while another session holds a table. */
+  public static final String METADATA_LOCK = "METADATA_LOCK";
+
+  /** The code of waitingFor after a step of a copy has lost a lock other than its swap's. */
+  public static final String LOCK_WAIT = "LOCK_WAIT";
+
   /** The code of waitingFor while the target takes no writes. */
   public static final String TARGET_READ_ONLY = "TARGET_READ_ONLY";
 
@@ -44,10 +50,12 @@ public final class Attempt {
   private final long ticket;
   private final Target target;
   private final BooleanSupplier calledOff;
+  private final BooleanSupplier turnIsOver;
   private volatile OpenJob job;
   private volatile long seenAt = System.nanoTime();
   private volatile boolean finished;
   private volatile @Nullable Supplier<Mirror> mirror;
+  private volatile Instant waitEndsAt = Instant.MAX;
   private @Nullable Original original;
   private @Nullable Statement statement;
 
@@ -63,12 +71,19 @@ public final class Attempt {
     }
   }
 
-  Attempt(Services services, OpenJob job, Step step, long ticket, BooleanSupplier calledOff) {
+  Attempt(
+      Services services,
+      OpenJob job,
+      Step step,
+      long ticket,
+      BooleanSupplier calledOff,
+      BooleanSupplier turnIsOver) {
     this.services = services;
     this.job = job;
     this.step = step;
     this.ticket = ticket;
     this.calledOff = calledOff;
+    this.turnIsOver = turnIsOver;
     this.target = services.targets().get(job.request().target());
   }
 
@@ -129,10 +144,19 @@ public final class Attempt {
 
   /** Whether the work should stop now. Answers at once, on any thread. */
   public boolean stopping() {
-    boolean windingUp = step == Step.ROLL_BACK || step == Step.PUBLISH;
-    return finished
-        || calledOff.getAsBoolean()
-        || (!windingUp && (job.mustStop() || System.nanoTime() - seenAt > BLIND_LIMIT.toNanos()));
+    return toldToStop() || (!isWindingUp() && System.nanoTime() - seenAt > BLIND_LIMIT.toNanos());
+  }
+
+  /** Like {@link #stopping}, for a build: it would lose hours to a short outage of the metadata. */
+  public boolean toldToStop() {
+    return finished || calledOff.getAsBoolean() || (!isWindingUp() && job.mustStop());
+  }
+
+  /** Stops if other jobs need the worker. For places from which the step can go on without loss. */
+  public void shareWorker() {
+    if (turnIsOver.getAsBoolean()) {
+      throw new Stopped("a free worker");
+    }
   }
 
   /** Throws {@link Stopped} if the work should stop now. */
@@ -168,6 +192,10 @@ public final class Attempt {
                   Optional<OpenJob> locked = JobTable.lock(session, job.id());
                   locked.ifPresent(
                       open -> {
+                        if (!open.admits(ticket)) {
+                          finished = true;
+                          throw new Stopped("a later attempt has taken over");
+                        }
                         change.accept(session, open);
                         JobTable.save(session, open);
                       });
@@ -185,6 +213,16 @@ public final class Attempt {
     return shown == null ? Duration.ZERO : Duration.between(shown.since(), Instant.now());
   }
 
+  /** Says what stands between the job and its lock, and returns for how long it has tried. */
+  public Duration waitForLock(String code, String obstacle) {
+    update(
+        open -> {
+          open.waitFor(code, obstacle);
+          open.wantLock();
+        });
+    return job.wantLock();
+  }
+
   /** Ends the job's wait, if it is for one of these. */
   public void stopWaitingFor(Set<String> codes) {
     WaitingFor shown = job.waitingFor();
@@ -197,6 +235,11 @@ public final class Attempt {
     update(open -> open.warn(new Warning(code, message)));
   }
 
+  /** Ends the job's wait if the attempt is still at work after that time. */
+  public void stopWaitingAfter(Duration time) {
+    waitEndsAt = Instant.now().plus(time);
+  }
+
   /** Mirrors the copy now, and from now on twice a second. */
   public void mirrorFrom(Supplier<Mirror> source) {
     mirror = source;
@@ -205,6 +248,10 @@ public final class Attempt {
 
   /** Mirrors the copy if there is one, and reads the job again in any case. */
   public void mirror() {
+    if (job.waitingFor() != null && Instant.now().isAfter(waitEndsAt)) {
+      waitEndsAt = Instant.MAX;
+      update(OpenJob::stopWaiting);
+    }
     Supplier<Mirror> source = mirror;
     if (source == null) {
       refresh();
@@ -230,6 +277,10 @@ public final class Attempt {
 
   public void time(Timings.Kind kind, Duration time) {
     services.timings().record(kind, target.name(), time);
+  }
+
+  private boolean isWindingUp() {
+    return step == Step.ROLL_BACK || step == Step.PUBLISH;
   }
 
   private void see(Optional<OpenJob> seen) {

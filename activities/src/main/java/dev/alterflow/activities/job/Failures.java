@@ -1,6 +1,7 @@
 package dev.alterflow.activities.job;
 
 import com.google.common.base.Throwables;
+import com.google.common.primitives.Longs;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.plan.Method;
 import dev.alterflow.activities.store.OpenJob;
@@ -32,11 +33,19 @@ final class Failures {
   private Failures() {}
 
   static Outcome outcome(Attempt attempt, RuntimeException error) {
-    if (error instanceof Stopped) {
+    try {
+      return decide(attempt, error);
+    } catch (Stopped stopped) {
       // Admission sees a pause or a cancel at once; anything else must not spin.
       return Outcome.again(
           attempt.job().mustStop() ? Duration.ZERO : Duration.ofMillis(250),
-          String.valueOf(error.getMessage()));
+          String.valueOf(stopped.getMessage()));
+    }
+  }
+
+  private static Outcome decide(Attempt attempt, RuntimeException error) {
+    if (error instanceof Stopped) {
+      throw error;
     }
     if (error instanceof AlterflowException refusal && refusal.is(ErrorCode.UNAVAILABLE)) {
       throw refusal;
@@ -60,12 +69,32 @@ final class Failures {
   private static Outcome outage(Attempt attempt, MySqlException error) {
     LOG.warn("Step {} will be tried again: {}", attempt.step().label(), error.getMessage());
     if (error.isContention()) {
+      return contention(attempt);
+    }
+    Duration away =
+        attempt.waitFor(
+            Attempt.TARGET_UNAVAILABLE,
+            "Target " + attempt.target().name() + " does not answer: " + error.getMessage());
+    // The longer the outage, the less its jobs get in the way of other targets' jobs.
+    long millis = Longs.constrainToRange(away.toMillis() / 4, OUTAGE_DELAY.toMillis(), 5000);
+    return Outcome.again(Duration.ofMillis(millis), "the target");
+  }
+
+  /** Only the user's statement and the swap look for the holder beforehand. */
+  private static Outcome contention(Attempt attempt) {
+    String obstacle =
+        "Another session, such as a backup's, holds a lock that step "
+            + attempt.step().label()
+            + " needs";
+    if (attempt.step() != Step.PLAN && attempt.step() != Step.APPLY) {
+      attempt.waitFor(Attempt.LOCK_WAIT, obstacle);
       return Outcome.again(OUTAGE_DELAY, "a lock");
     }
-    attempt.waitFor(
-        Attempt.TARGET_UNAVAILABLE,
-        "Target " + attempt.target().name() + " does not answer: " + error.getMessage());
-    return Outcome.again(OUTAGE_DELAY, "the target");
+    try {
+      return LockWaits.again(attempt, obstacle);
+    } catch (AlterflowException timeOut) {
+      return outcome(attempt, timeOut);
+    }
   }
 
   private static Outcome readOnly(Attempt attempt) {

@@ -27,7 +27,7 @@ final class Heartbeat implements Runnable {
     try {
       context.heartbeat(null);
     } catch (ActivityCompletionFailureException e) {
-      // Temporal is away. The fence makes it safe to go on, and hours of work may be at stake.
+      // The fence makes it safe to go on. Once Temporal is back, it says if the step timed out.
       LOG.debug("A heartbeat did not reach Temporal", e);
     } catch (ActivityCompletionException e) {
       calledOff = true;

@@ -2,6 +2,7 @@ package dev.alterflow.activities.job;
 
 import dev.alterflow.activities.copy.CopySteps;
 import dev.alterflow.activities.execute.NativeStep;
+import dev.alterflow.activities.plan.Method;
 import dev.alterflow.activities.schedule.Admission;
 import dev.alterflow.workflows.GeneralSteps;
 import dev.alterflow.workflows.Outcome;
@@ -43,7 +44,17 @@ public final class JobSteps implements GeneralSteps, ReorgSteps {
 
   @Override
   public Outcome apply(Turn turn) {
-    return runner.run(turn, Step.APPLY, NativeStep::apply);
+    return runner.run(
+        turn,
+        Step.APPLY,
+        attempt -> {
+          Method method = attempt.job().method();
+          // After a lost outcome the job may have another plan, which needs a slot and a reorg
+          // worker.
+          return method != null && method.readsRows()
+              ? Outcome.of(Outcome.Kind.PLAN_AGAIN)
+              : NativeStep.apply(attempt);
+        });
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.alterflow.activities.store.OpenJob;
 import dev.alterflow.activities.store.QueueTable;
 import dev.alterflow.activities.store.Session;
 import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Problem;
@@ -22,6 +23,7 @@ import dev.alterflow.workflows.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The step {@code plan}. A job that has a plan keeps it, as its change may have run already. */
 final class Planning {
@@ -29,6 +31,7 @@ final class Planning {
 
   static Outcome plan(Attempt attempt) {
     if (attempt.job().method() == null) {
+      CutOverMode cutOver = attempt.job().options().cutOver();
       JobPlan plan;
       try (Fence fence = Fence.take(attempt, attempt.target().borrow())) {
         attempt.reach("before-trial");
@@ -37,7 +40,8 @@ final class Planning {
                 ? RevertPlan.of(attempt.target(), fence.session(), attempt.original())
                 : choose(attempt, fence.session());
       }
-      attempt.between("commit", () -> attempt.update((session, job) -> store(session, job, plan)));
+      attempt.between(
+          "commit", () -> attempt.update((session, job) -> store(session, job, plan, cutOver)));
     }
     Method method = attempt.plan().method();
     Kind kind =
@@ -79,8 +83,12 @@ final class Planning {
         ruledOut);
   }
 
-  private static void store(Session session, OpenJob job, JobPlan plan) {
-    if (job.method() != null || job.state() == JobState.ROLLING_BACK) {
+  /** A plan that was made before a manual cut-over was asked for may have none. */
+  private static void store(
+      Session session, OpenJob job, JobPlan plan, @Nullable CutOverMode plannedFor) {
+    if (job.method() != null
+        || job.state() == JobState.ROLLING_BACK
+        || job.options().cutOver() != plannedFor) {
       return;
     }
     boolean readsRows = plan.method().readsRows();

@@ -8,6 +8,7 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.workflows.Outcome;
 import dev.alterflow.workflows.Step;
+import dev.alterflow.workflows.TaskQueues;
 import dev.alterflow.workflows.Turn;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -35,12 +37,16 @@ public final class StepRunner implements AutoCloseable {
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(500);
 
   private final Services services;
+  private final WorkerShares shares;
   private final ScheduledThreadPoolExecutor watchers;
   private volatile boolean handingOver;
 
   /** Each running step may block two watching threads: one on MySQL and one on Temporal. */
-  public StepRunner(Services services, int mostSteps) {
+  public StepRunner(Services services, int generalWorkers, int reorgWorkers) {
     this.services = services;
+    shares = new WorkerShares(generalWorkers, reorgWorkers);
+    // Local activities have as many slots again.
+    int mostSteps = 2 * generalWorkers + reorgWorkers;
     watchers =
         new ScheduledThreadPoolExecutor(
             Math.max(1, 2 * mostSteps),
@@ -94,11 +100,23 @@ public final class StepRunner implements AutoCloseable {
                 .store()
                 .read("get", session -> Admission.finished(session, turn.jobId()));
           }
-          return watched(job.get(), turn, step, work);
+          return Activity.getExecutionContext()
+                  .getInfo()
+                  .getActivityTaskQueue()
+                  .equals(TaskQueues.REORG)
+              ? shares.reorg(turnIsOver -> watched(job.get(), turn, step, turnIsOver, work))
+              : shares.general(
+                  job.get().request().target(),
+                  () -> watched(job.get(), turn, step, () -> false, work));
         });
   }
 
-  private Outcome watched(OpenJob job, Turn turn, Step step, Function<Attempt, Outcome> work) {
+  private Outcome watched(
+      OpenJob job,
+      Turn turn,
+      Step step,
+      BooleanSupplier turnIsOver,
+      Function<Attempt, Outcome> work) {
     ActivityExecutionContext context = Activity.getExecutionContext();
     ActivityInfo info = context.getInfo();
     // Temporal's retry of an activity supersedes the try before. Only its clock is used for this.
@@ -108,7 +126,8 @@ public final class StepRunner implements AutoCloseable {
             : Math.max(turn.ticket(), info.getCurrentAttemptScheduledTimestamp());
     Heartbeat heartbeat = new Heartbeat(context);
     Attempt attempt =
-        new Attempt(services, job, step, ticket, () -> handingOver || heartbeat.calledOff());
+        new Attempt(
+            services, job, step, ticket, () -> handingOver || heartbeat.calledOff(), turnIsOver);
     List<Future<?>> watches = new ArrayList<>(List.of(every(() -> look(attempt))));
     if (!info.isLocal()) {
       watches.add(every(heartbeat));

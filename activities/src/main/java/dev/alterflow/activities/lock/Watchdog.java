@@ -37,12 +37,15 @@ public final class Watchdog implements AutoCloseable {
     STOPPED
   }
 
-  /** Lock waits are always limited; the {@code deadline} counts from the start of the watch. */
-  public record Limits(@Nullable Duration deadline) {
-    public static final Limits LOCK_WAITS = new Limits(null);
+  /** The {@code deadline} counts from the start of the watch. */
+  public record Limits(boolean lockWaits, @Nullable Duration deadline) {
+    public static final Limits LOCK_WAITS = new Limits(true, null);
+
+    /** For a table that no application uses, so that nobody queues behind the statement. */
+    public static final Limits NONE = new Limits(false, null);
 
     public static Limits within(Duration deadline) {
-      return new Limits(deadline);
+      return new Limits(true, deadline);
     }
   }
 
@@ -101,10 +104,15 @@ public final class Watchdog implements AutoCloseable {
   public static Watchdog watch(
       Target target, TargetSession watched, Limits limits, BooleanSupplier stop) {
     Watchdog watchdog = new Watchdog(target, watched, limits, stop);
+    if (limits.deadline() != null) {
+      // Leaves a connection in the pool: once the application queues, the server may have none
+      // left.
+      target.borrow().close();
+    }
     // The server's own timeout is the backstop for when this node freezes.
     watched.change(
-        "SET @lock_wait_before = @@lock_wait_timeout, lock_wait_timeout = 1,"
-            + (" @badge = GET_LOCK('" + watchdog.badge + "', 0)"));
+        "SET @lock_wait_before = @@lock_wait_timeout, lock_wait_timeout = %d, @badge = GET_LOCK('%s', 0)"
+            .formatted(limits.lockWaits() ? 1 : TargetSession.IDLE_SECONDS, watchdog.badge));
     watched.patience(Duration.ZERO);
     Future<?> unused = ALARMS.schedule(watchdog::wake, GRACE.toNanos(), TimeUnit.NANOSECONDS);
     return watchdog;
@@ -195,7 +203,9 @@ public final class Watchdog implements AutoCloseable {
     if (cancelled == Reason.STOPPED || stop.getAsBoolean()) {
       return Reason.STOPPED;
     }
-    if (sighting.waitsForLock() && now.minus(lastUnblocked).compareTo(LOCK_WAIT) >= 0) {
+    if (limits.lockWaits()
+        && sighting.waitsForLock()
+        && now.minus(lastUnblocked).compareTo(LOCK_WAIT) >= 0) {
       return Reason.LOCK_WAIT;
     }
     Duration deadline = limits.deadline();
@@ -204,7 +214,8 @@ public final class Watchdog implements AutoCloseable {
 
   private Duration pause(Lookout.Sighting sighting) {
     Duration distance = clock.elapsed().minus(requireNonNullElse(limits.deadline(), Duration.ZERO));
-    boolean alert = sighting.waitsForLock() || distance.abs().compareTo(ALERT_TIME) < 0;
+    boolean alert =
+        (limits.lockWaits() && sighting.waitsForLock()) || distance.abs().compareTo(ALERT_TIME) < 0;
     return alert ? ALERT_PAUSE : CALM_PAUSE;
   }
 

@@ -73,7 +73,7 @@ public final class Planner {
     if (statement.alteration() != null) {
       return AlterChoice.plan(target, sandbox, request);
     }
-    return trivial(statement).orElseGet(() -> SetAside.plan(target, sandbox, statement));
+    return trivial(statement).orElseGet(() -> DropChoice.plan(target, sandbox, statement));
   }
 
   static AlterflowException cannotClone(Target target, MySqlException cause) {

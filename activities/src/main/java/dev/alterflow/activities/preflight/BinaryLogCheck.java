@@ -10,7 +10,7 @@ final class BinaryLogCheck {
 
   static TargetCheck run(Server server) {
     return server.variables().isOn("log_bin")
-        ? Outcome.passed(NAME, "The binary log is on")
-        : Outcome.failed(NAME, "The binary log is off; restart the server with log_bin", null);
+        ? Finding.passed(NAME, "The binary log is on")
+        : Finding.failed(NAME, "The binary log is off; restart the server with log_bin", null);
   }
 }

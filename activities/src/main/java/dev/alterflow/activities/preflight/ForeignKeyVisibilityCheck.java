@@ -22,7 +22,7 @@ final class ForeignKeyVisibilityCheck {
   static TargetCheck run(Server server) {
     Privileges privileges = server.privileges();
     if (REVEALING.stream().noneMatch(privileges::hasGlobal)) {
-      return Outcome.failed(
+      return Finding.failed(
           NAME,
           "The account cannot see foreign keys from other schemas",
           Grant.FOREIGN_KEYS.statement(server));
@@ -33,8 +33,8 @@ final class ForeignKeyVisibilityCheck {
             .filter(schema -> REVEALING.stream().noneMatch(one -> privileges.has(one, schema)))
             .toList();
     return hidden.isEmpty()
-        ? Outcome.passed(NAME, "The account sees the foreign keys of every schema")
-        : Outcome.failed(
+        ? Finding.passed(NAME, "The account sees the foreign keys of every schema")
+        : Finding.failed(
             NAME,
             "A partial revoke hides the foreign keys of " + String.join(", ", hidden),
             hidden.stream()

@@ -57,7 +57,7 @@ final class GrantsCheck {
         };
     List<String> missing =
         missing(server, grant, privilege -> implied || held.hasGlobal(privilege));
-    return outcome(name(grant), grant, missing, "", grant.statement(server));
+    return finding(name(grant), grant, missing, "", grant.statement(server));
   }
 
   /** Tried rather than looked up, because grants on the single tables do as well. */
@@ -67,7 +67,7 @@ final class GrantsCheck {
             .ifPermitted(
                 "SELECT 1 FROM performance_schema.metadata_locks, performance_schema.threads LIMIT 0")
             .isPresent();
-    return outcome(
+    return finding(
         name(Grant.LOCKS),
         Grant.LOCKS,
         readable ? List.of() : List.of("SELECT"),
@@ -80,12 +80,12 @@ final class GrantsCheck {
     List<String> missing = missing(server, Grant.TABLES, privilege -> held.has(privilege, schema));
     // All of them: a grant on the schema itself hides what a pattern gave.
     String fix = held.grantOn(Grant.TABLES.privileges(server.facts().version()), schema);
-    return outcome(name, Grant.TABLES, missing, " on " + schema, fix);
+    return finding(name, Grant.TABLES, missing, " on " + schema, fix);
   }
 
   private static TargetCheck workingSchemas(Server server) {
     Privileges held = server.privileges();
-    return outcome(
+    return finding(
         "grant:working_schemas",
         Grant.TABLES,
         missing(server, Grant.TABLES, privilege -> held.has(privilege, ANY_WORKING_SCHEMA)),
@@ -99,11 +99,11 @@ final class GrantsCheck {
     List<String> places =
         server.privileges().placesWith(grant.privileges(server.facts().version()));
     return places.isEmpty()
-        ? Outcome.failed(
+        ? Finding.failed(
             name(grant),
             "The account lacks the privileges " + grant.purpose() + " in any schema of yours",
             grant.statement(server))
-        : Outcome.passed(
+        : Finding.passed(
             name(grant),
             "The account has the privileges "
                 + grant.purpose()
@@ -115,11 +115,11 @@ final class GrantsCheck {
     return grant.privileges(server.facts().version()).stream().filter(held.negate()).toList();
   }
 
-  private static TargetCheck outcome(
+  private static TargetCheck finding(
       String name, Grant grant, List<String> missing, String where, String fix) {
     return missing.isEmpty()
-        ? Outcome.passed(name, "The account has the privileges" + where + " " + grant.purpose())
-        : Outcome.failed(
+        ? Finding.passed(name, "The account has the privileges" + where + " " + grant.purpose())
+        : Finding.failed(
             name,
             "The account needs " + String.join(", ", missing) + where + " " + grant.purpose(),
             fix);
@@ -128,7 +128,7 @@ final class GrantsCheck {
   private static TargetCheck optional(TargetCheck check) {
     return check.ok()
         ? check
-        : Outcome.limited(check.name(), check.message(), requireNonNull(check.fix()));
+        : Finding.limited(check.name(), check.message(), requireNonNull(check.fix()));
   }
 
   private static String name(Grant grant) {

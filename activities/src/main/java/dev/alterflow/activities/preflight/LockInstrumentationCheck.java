@@ -16,7 +16,7 @@ final class LockInstrumentationCheck {
 
   static TargetCheck run(Server server) {
     if (!server.variables().isOn("performance_schema")) {
-      return Outcome.failed(
+      return Finding.failed(
           NAME, "Locks cannot be seen; restart the server with performance_schema=ON", null);
     }
     Optional<List<Row>> enabled =
@@ -27,7 +27,7 @@ final class LockInstrumentationCheck {
                 + CONSUMER
                 + ")");
     if (enabled.isEmpty()) {
-      return Outcome.failed(
+      return Finding.failed(
           NAME,
           "The account cannot read whether metadata locks are instrumented",
           Grant.LOCKS.statement(server));
@@ -41,7 +41,7 @@ final class LockInstrumentationCheck {
       fixes.add("UPDATE performance_schema.setup_consumers SET enabled = 'YES'" + CONSUMER);
     }
     return fixes.isEmpty()
-        ? Outcome.passed(NAME, "Metadata locks are instrumented")
-        : Outcome.failed(NAME, "Metadata locks are not instrumented", String.join("; ", fixes));
+        ? Finding.passed(NAME, "Metadata locks are instrumented")
+        : Finding.failed(NAME, "Metadata locks are not instrumented", String.join("; ", fixes));
   }
 }

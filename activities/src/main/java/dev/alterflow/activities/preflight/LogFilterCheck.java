@@ -21,7 +21,7 @@ final class LogFilterCheck {
                 ? "SHOW BINARY LOG STATUS"
                 : "SHOW MASTER STATUS");
     if (status.isEmpty()) {
-      return Outcome.failed(
+      return Finding.failed(
           NAME,
           "The account cannot read the binary log's filters",
           Grant.LOG_POSITION.statement(server));
@@ -37,7 +37,7 @@ final class LogFilterCheck {
         }
       }
     }
-    return Outcome.passed(
+    return Finding.passed(
         NAME, "No filter keeps " + String.join(" or ", schemas) + " out of the log");
   }
 
@@ -48,7 +48,7 @@ final class LogFilterCheck {
   }
 
   private static TargetCheck hidden(String schema, String option) {
-    return Outcome.failed(
+    return Finding.failed(
         NAME,
         "The binary log leaves out " + schema + "; restart the server without " + option,
         null);

@@ -20,13 +20,13 @@ final class LogRetentionCheck {
   static TargetCheck run(Server server, Duration revertibleFor) {
     Optional<Duration> kept = retention(server.variables());
     if (kept.isEmpty()) {
-      return Outcome.passed(NAME, "The server does not purge its binary log by age");
+      return Finding.passed(NAME, "The server does not purge its binary log by age");
     }
     long needed = Math.max(LEAST.toSeconds(), revertibleFor.toSeconds());
     String message = "The binary log is kept for " + kept.get().toSeconds() + " s";
     return kept.get().toSeconds() >= needed
-        ? Outcome.passed(NAME, message)
-        : Outcome.failed(
+        ? Finding.passed(NAME, message)
+        : Finding.failed(
             NAME,
             message + ", but resuming or reverting a copy can need " + needed + " s",
             fix(server.variables(), needed));

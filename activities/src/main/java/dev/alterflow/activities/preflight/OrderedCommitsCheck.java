@@ -10,8 +10,8 @@ final class OrderedCommitsCheck {
 
   static TargetCheck run(Server server) {
     return server.variables().isOn(NAME)
-        ? Outcome.passed(NAME, "Transactions commit in the order of the log")
-        : Outcome.failed(
+        ? Finding.passed(NAME, "Transactions commit in the order of the log")
+        : Finding.failed(
             NAME,
             "binlog_order_commits is OFF, so a copy could read a row before its change is visible",
             "SET PERSIST binlog_order_commits = ON");

@@ -25,23 +25,23 @@ final class ReplicaCheck {
     try (TargetSession session = TargetSession.open(login)) {
       Privileges privileges = Privileges.read(session, false, false);
       if (!privileges.hasGlobal("REPLICATION CLIENT") && !privileges.hasGlobal("SUPER")) {
-        return Outcome.failed(
+        return Finding.failed(
             name,
             subject + "does not let the account read its lag",
             "GRANT REPLICATION CLIENT ON *.* TO " + privileges.account());
       }
       ReplicaStatus status = ReplicaStatus.read(session);
       if (status.serverUuid().equals(primaryUuid)) {
-        return Outcome.passed(name, subject + "is the primary itself, and is not watched");
+        return Finding.passed(name, subject + "is the primary itself, and is not watched");
       }
       return status.fault() == null
-          ? Outcome.passed(name, subject + "is " + status.lag().toSeconds() + " s behind")
-          : Outcome.failed(
+          ? Finding.passed(name, subject + "is " + status.lag().toSeconds() + " s behind")
+          : Finding.failed(
               name,
               subject + status.fault() + "; start it, or take it off the target's list",
               null);
     } catch (RuntimeException e) {
-      return Outcome.failed(
+      return Finding.failed(
           name, subject + "cannot be read as " + login + ": " + e.getMessage(), null);
     }
   }

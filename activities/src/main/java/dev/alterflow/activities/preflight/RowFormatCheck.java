@@ -12,8 +12,8 @@ final class RowFormatCheck {
     String format = server.variables().text(NAME);
     // The variable is deprecated: a server without it logs only rows.
     return format.equals("ROW") || format.isEmpty()
-        ? Outcome.passed(NAME, "The binary log holds rows")
-        : Outcome.failed(
+        ? Finding.passed(NAME, "The binary log holds rows")
+        : Finding.failed(
             NAME,
             "binlog_format is "
                 + format

@@ -26,7 +26,7 @@ public final class ServerChecks {
     try (TargetSession session = target.connect()) {
       Server server = Server.read(session);
       uuid = server.facts().uuid();
-      checks.add(Outcome.passed("connection", "Connected as " + login));
+      checks.add(Finding.passed("connection", "Connected as " + login));
       checks.addAll(settings(server, List.of(Target.CONTROL_SCHEMA)));
       checks.add(LogRetentionCheck.run(server, target.settings().retention()));
       checks.addAll(GrantsCheck.all(server));
@@ -35,7 +35,7 @@ public final class ServerChecks {
     } catch (RuntimeException e) {
       checks.clear();
       checks.add(
-          Outcome.failed("connection", "Cannot read " + login + ": " + e.getMessage(), null));
+          Finding.failed("connection", "Cannot read " + login + ": " + e.getMessage(), null));
     }
     checks.addAll(ReplicaCheck.all(target.settings().replicas(), uuid));
     return List.copyOf(checks);

@@ -15,8 +15,8 @@ final class StoredProgramsCheck {
     return !server.variables().isOn("log_bin")
             || server.variables().isOn(NAME)
             || server.privileges().hasGlobal("SUPER")
-        ? Outcome.passed(NAME, "The account may create triggers and functions")
-        : Outcome.limited(
+        ? Finding.passed(NAME, "The account may create triggers and functions")
+        : Finding.limited(
             NAME,
             "MySQL refuses the account's statements on triggers and functions with error 1419",
             "SET PERSIST " + NAME + " = ON");

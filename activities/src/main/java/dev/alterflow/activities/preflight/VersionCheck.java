@@ -11,7 +11,7 @@ final class VersionCheck {
 
   static TargetCheck run(String text, int version) {
     return version >= OLDEST && !text.contains("MariaDB") && !text.contains("TiDB")
-        ? Outcome.passed(NAME, "The server is MySQL " + text)
-        : Outcome.failed(NAME, "The server is " + text + "; use MySQL 8.0.13 or later", null);
+        ? Finding.passed(NAME, "The server is MySQL " + text)
+        : Finding.failed(NAME, "The server is " + text + "; use MySQL 8.0.13 or later", null);
   }
 }

@@ -12,13 +12,13 @@ final class WritableCheck {
 
   static TargetCheck run(Server server) {
     if (server.variables().isOn("innodb_read_only")) {
-      return Outcome.failed(NAME, "InnoDB is read-only; restart without innodb_read_only", null);
+      return Finding.failed(NAME, "InnoDB is read-only; restart without innodb_read_only", null);
     }
     return server.variables().isOn("read_only")
-        ? Outcome.failed(
+        ? Finding.failed(
             NAME,
             "The server is read-only; if it is a replica, point the target at the primary instead",
             "SET PERSIST super_read_only = OFF, read_only = OFF")
-        : Outcome.passed(NAME, "The server takes writes");
+        : Finding.passed(NAME, "The server takes writes");
   }
 }

@@ -154,6 +154,9 @@ public final class KeptTables {
       for (Kept.Table table : kept.tables()) {
         if (isOurs(session, kept, table)) {
           WorkingTables.drop(session, table.keptAs());
+        } else if (Catalog.exists(session, table.keptAs())) {
+          LOG.warn(
+              "{} was made again or rebuilt outside Alterflow, and is left to you", table.keptAs());
         }
       }
       WorkingTables.drop(session, kept.working().stash());

@@ -1,9 +1,12 @@
 package dev.alterflow.activities.schedule;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.alterflow.activities.plan.Method;
 import dev.alterflow.activities.store.EventTable;
 import dev.alterflow.activities.store.HistoryTable;
 import dev.alterflow.activities.store.JobTable;
+import dev.alterflow.activities.store.Lane;
 import dev.alterflow.activities.store.MetadataStore;
 import dev.alterflow.activities.store.OpenJob;
 import dev.alterflow.activities.store.QueueTable;
@@ -21,6 +24,7 @@ import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
+import dev.alterflow.api.Problem;
 import dev.alterflow.api.SchedulingMode;
 import java.time.Instant;
 import org.slf4j.Logger;
@@ -71,13 +75,14 @@ public final class Controls {
         session -> {
           OpenJob job = lock(session, id, "tune");
           Method method = job.method();
-          if (patch.cutOver() == CutOverMode.MANUAL && method != null && method != Method.COPY) {
+          boolean mayCopy = method == null ? job.lane() == Lane.REORG : method == Method.COPY;
+          if (patch.cutOver() == CutOverMode.MANUAL && !mayCopy) {
             throw new AlterflowException(
                 ErrorCode.ILLEGAL_STATE,
                 "Cannot hold job "
                     + id
                     + " for a manual cut-over: its method is "
-                    + method.wireName()
+                    + requireNonNullElse(method, Method.DIRECT).wireName()
                     + ", which has none. Pause or cancel it instead");
           }
           job.changeOptions(changes);
@@ -91,6 +96,23 @@ public final class Controls {
             JobTable.save(session, job);
           }
         });
+  }
+
+  /** Pauses a job that the metadata has as unfinished although its workflow has seen it end. */
+  public void doubt(long id) {
+    Problem doubt =
+        Problem.of(
+            ErrorCode.OUTCOME_UNKNOWN,
+            "The job has ended before, but the metadata server has lost that. Check the table: if the change did not take effect, resume the job; if it did, cancel it");
+    store.write(
+        "update",
+        session ->
+            JobTable.lock(session, id)
+                .ifPresent(
+                    job -> {
+                      job.pauseFor(doubt);
+                      JobTable.save(session, job);
+                    }));
   }
 
   /** Sets the brake. Running steps see it by themselves; parked jobs are woken when it is off. */

@@ -66,6 +66,7 @@ public final class Intake {
   /** The reconciler starts the rest of a longer script, at a pace that Temporal keeps up with. */
   private static final int MOST_STARTED_AT_ONCE = 1000;
 
+  private static final int SHORT_SCRIPT = 100;
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final MetadataStore store;
@@ -105,6 +106,9 @@ public final class Intake {
     return store.transact(
         "add",
         session -> {
+          if (jobs.size() > SHORT_SCRIPT) {
+            session.allowLongPauses();
+          }
           Switches switches = TargetTable.lock(session, script.target().name());
           if (keyDigest != null) {
             Optional<List<Long>> earlier = earlier(session, keyDigest, bodyDigest);

@@ -2,6 +2,7 @@ package dev.alterflow.activities.schedule;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
 import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.store.ClaimTable;
 import dev.alterflow.activities.store.ClaimTable.Held;
@@ -47,21 +48,20 @@ public final class Scheduler {
       Session session, Switches switches, OpenJob job, JobState state, @Nullable Long version) {
     String target = job.request().target();
     List<Held> claims = ClaimTable.of(session, List.of(job.id())).getOrDefault(job.id(), List.of());
-    ClaimTable.remove(session, job.id());
-    HistoryTable.add(session, job, state, version);
+    remove(session, switches, List.of(job), state, version);
+    Set<Held> released = new HashSet<>(claims);
     if (state != JobState.DONE) {
-      cancelDependents(session, job, claims);
+      cancelDependents(session, switches, job, released);
     }
     if (job.slot() == Slot.HELD) {
       grantSlots(session, target);
     }
     if (switches.mode() == SchedulingMode.QUEUE) {
-      QueueTable.remove(session, job.id());
+
       wakeUnblocked(session, queueHeads(session, target));
     } else {
-      wakeUnblocked(session, Conflicts.successors(session, job.id(), claims));
+      wakeUnblocked(session, Conflicts.successors(session, job.id(), List.copyOf(released)));
     }
-    session.afterCommit(() -> bell.ring(job.id()));
   }
 
   /** Saves the job and makes sure that its workflow looks at it again. */
@@ -72,6 +72,8 @@ public final class Scheduler {
 
   /** Like {@link #wake}, and also stops the step that the job is in. */
   public void interrupt(Session session, OpenJob job) {
+    // A step that still waits for a worker sees nothing by itself.
+    job.expectAnswer();
     save(session, job, true);
     session.afterCommit(() -> workflows.interrupt(job.request(), job.workflowStarted()));
   }
@@ -136,15 +138,33 @@ public final class Scheduler {
         .collect(toSet());
   }
 
-  /** Later jobs of the script that conflict with this one have not started, and now never will. */
-  private void cancelDependents(Session session, OpenJob job, List<Held> claims) {
+  private void remove(
+      Session session,
+      Switches switches,
+      List<OpenJob> jobs,
+      JobState state,
+      @Nullable Long version) {
+    List<Long> ids = jobs.stream().map(OpenJob::id).toList();
+    ClaimTable.remove(session, ids);
+    HistoryTable.add(session, jobs, state, version);
+    if (switches.mode() == SchedulingMode.QUEUE) {
+      QueueTable.remove(session, ids);
+    }
+    session.afterCommit(() -> ids.forEach(bell::ring));
+  }
+
+  /**
+   * Later jobs of the script that conflict with this one have not started, and now never will.
+   * Their claims are added to the lost ones.
+   */
+  private void cancelDependents(Session session, Switches switches, OpenJob job, Set<Held> lost) {
     Problem error = job.error();
     if (error != null && error.is(ErrorCode.DEPENDENCY_FAILED)) {
       return; // The job that it depended on has cancelled all of them.
     }
     Map<Long, List<Held>> later =
         new TreeMap<>(ClaimTable.of(session, JobTable.laterInSubmission(session, job.request())));
-    Set<Held> lost = new HashSet<>(claims);
+
     List<Long> dependents = new ArrayList<>();
     later.forEach(
         (id, held) -> {
@@ -154,12 +174,20 @@ public final class Scheduler {
           }
         });
     String why = "Not run: job " + job.id() + ", earlier in its script, did not succeed";
+    List<OpenJob> withoutWorkflow = new ArrayList<>();
     for (OpenJob dependent : JobTable.lockAll(session, dependents)) {
       if (dependent.state() != JobState.ROLLING_BACK) {
         dependent.cancel(OpenJob.SYSTEM, why);
         dependent.setError(Problem.of(ErrorCode.DEPENDENCY_FAILED, why));
-        wake(session, dependent);
+        if (dependent.workflowStarted()) {
+          wake(session, dependent);
+        } else {
+          withoutWorkflow.add(dependent);
+        }
       }
+    }
+    for (List<OpenJob> some : Lists.partition(withoutWorkflow, 1000)) {
+      remove(session, switches, some, JobState.CANCELLED, null);
     }
   }
 }

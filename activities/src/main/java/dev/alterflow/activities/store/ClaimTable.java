@@ -91,9 +91,9 @@ public final class ClaimTable {
         .toList();
   }
 
-  public static void remove(Session session, long jobId) {
-    session.sql().deleteFrom(DDL_CLAIM).where(DDL_CLAIM.JOB_ID.eq(jobId)).execute();
-    session.sql().deleteFrom(DDL_TIE).where(DDL_TIE.JOB_ID.eq(jobId)).execute();
+  public static void remove(Session session, List<Long> jobIds) {
+    session.sql().deleteFrom(DDL_CLAIM).where(DDL_CLAIM.JOB_ID.in(jobIds)).execute();
+    session.sql().deleteFrom(DDL_TIE).where(DDL_TIE.JOB_ID.in(jobIds)).execute();
   }
 
   private static Select<Record2<Integer, Long>> select(Session session, Probe probe, int number) {

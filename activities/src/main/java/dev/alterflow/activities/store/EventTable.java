@@ -18,6 +18,17 @@ public final class EventTable {
   private EventTable() {}
 
   public static void add(Session session, long jobId, List<JobEvent> events) {
+    Rows.insert(session, DDL_EVENT, rows(jobId, events));
+  }
+
+  static void addUnsaved(Session session, List<OpenJob> jobs) {
+    Rows.insert(
+        session,
+        DDL_EVENT,
+        jobs.stream().flatMap(job -> rows(job.id(), job.unsavedEvents()).stream()).toList());
+  }
+
+  private static List<DdlEventRecord> rows(long jobId, List<JobEvent> events) {
     List<DdlEventRecord> rows = new ArrayList<>();
     for (JobEvent event : events) {
       DdlEventRecord row = new DdlEventRecord();
@@ -28,7 +39,7 @@ public final class EventTable {
       row.setMessage(event.message());
       rows.add(row);
     }
-    Rows.insert(session, DDL_EVENT, rows);
+    return rows;
   }
 
   /** Gives every unfinished job of the target the event. */

@@ -24,8 +24,22 @@ public final class HistoryTable {
   public record Finished(
       JobRequest request, JobState state, @Nullable JobPlan plan, @Nullable Instant startedAt) {}
 
-  /** Moves the job from ddl_job and ddl_reorg to ddl_history. */
+  /** Moves the jobs from ddl_job and ddl_reorg to ddl_history. */
   public static void add(
+      Session session, List<OpenJob> jobs, JobState state, @Nullable Long schemaVersion) {
+    Rows.insert(
+        session,
+        DDL_HISTORY,
+        jobs.stream().map(job -> close(session, job, state, schemaVersion)).toList());
+    session
+        .sql()
+        .deleteFrom(DDL_JOB)
+        .where(DDL_JOB.JOB_ID.in(jobs.stream().map(OpenJob::id).toList()))
+        .execute();
+    EventTable.addUnsaved(session, jobs);
+  }
+
+  private static DdlHistoryRecord close(
       Session session, OpenJob job, JobState state, @Nullable Long schemaVersion) {
     job.moveTo(state);
     DdlJobRecord open = job.row();
@@ -41,12 +55,10 @@ public final class HistoryTable {
     row.setSchemaVersion(schemaVersion);
     row.setStartedAt(open.getStartedAt());
     row.setFinishedAt(Columns.now());
-    if (job.lane() == Lane.REORG) {
+    if (job.lane() == Lane.REORG && job.startedAt() != null) {
       ReorgTable.moveInto(session, row);
     }
-    Rows.insert(session, DDL_HISTORY, List.of(row));
-    session.sql().deleteFrom(DDL_JOB).where(DDL_JOB.JOB_ID.eq(job.id())).execute();
-    EventTable.add(session, job.id(), job.unsavedEvents());
+    return row;
   }
 
   public static Optional<Finished> find(Session session, long id) {

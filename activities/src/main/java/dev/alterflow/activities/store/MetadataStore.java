@@ -60,7 +60,8 @@ public final class MetadataStore implements AutoCloseable {
     config.setDataSourceProperties(properties);
     config.setConnectionInitSql(
         "SET transaction_isolation = 'READ-COMMITTED', innodb_lock_wait_timeout = 25,"
-            + " sql_mode = 'STRICT_ALL_TABLES', sql_safe_updates = 0, completion_type = 'NO_CHAIN'");
+            + " sql_mode = 'STRICT_ALL_TABLES', sql_safe_updates = 0, completion_type = 'NO_CHAIN',"
+            + " net_write_timeout = 10");
     config.setMinimumIdle(2);
     config.setMaximumPoolSize(32);
     config.setConnectionTimeout(3000);

@@ -83,6 +83,7 @@ public final class OpenJob {
   public void enter(Step step) {
     if (!isAt(step)) {
       row.setStep(step.label());
+      row.setLockWantedAt(null);
       note(SYSTEM, "step", step.label());
       row.setSchemaState(
           switch (step) {
@@ -233,6 +234,18 @@ public final class OpenJob {
     row.setWorkflowStarted(true);
     row.setWakeAt(null);
     row.setParked(parks);
+    if (parks) {
+      stopWantingLock();
+    }
+  }
+
+  /** Returns false if a later attempt has changed the job, and else bars the earlier ones. */
+  public boolean admits(long ticket) {
+    if (ticket < row.getTicket()) {
+      return false;
+    }
+    row.setTicket(ticket);
+    return true;
   }
 
   /** Makes the reconciler repeat a wake-up that gets lost. */
@@ -244,14 +257,25 @@ public final class OpenJob {
     return Columns.parse(row.getWaitingJson(), WaitingFor.class);
   }
 
-  /** Returns since when it has waited for things of this code without a break. */
-  public Instant waitFor(String code, String message) {
+  /** Waits of the same code count as one. */
+  public void waitFor(String code, String message) {
     WaitingFor before = waitingFor();
     boolean same = before != null && before.code().equals(code);
     Instant since =
         before != null && same ? before.since() : Instant.now().truncatedTo(ChronoUnit.MILLIS);
     row.setWaitingJson(Json.write(new WaitingFor(code, message, since)));
-    return since;
+  }
+
+  /** Returns for how long its step has tried for a lock, and starts that clock if need be. */
+  public Duration wantLock() {
+    if (row.getLockWantedAt() == null) {
+      row.setLockWantedAt(Columns.now());
+    }
+    return Duration.between(Columns.instant(row.getLockWantedAt()), Instant.now());
+  }
+
+  public void stopWantingLock() {
+    row.setLockWantedAt(null);
   }
 
   public void stopWaiting() {

@@ -3,6 +3,7 @@ package dev.alterflow.activities.store;
 import static dev.alterflow.activities.store.generated.Tables.DDL_JOB;
 import static dev.alterflow.activities.store.generated.Tables.DDL_QUEUE;
 
+import java.util.List;
 import java.util.Optional;
 import org.jooq.impl.DSL;
 
@@ -44,8 +45,8 @@ public final class QueueTable {
         .execute();
   }
 
-  public static void remove(Session session, long jobId) {
-    session.sql().deleteFrom(DDL_QUEUE).where(DDL_QUEUE.JOB_ID.eq(jobId)).execute();
+  public static void remove(Session session, List<Long> jobIds) {
+    session.sql().deleteFrom(DDL_QUEUE).where(DDL_QUEUE.JOB_ID.in(jobIds)).execute();
   }
 
   /** Returns the job whose turn it is: one that has started, or else the first that has not. */

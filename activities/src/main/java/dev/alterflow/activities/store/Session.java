@@ -8,6 +8,12 @@ import org.jooq.DSLContext;
 
 /** One connection to the metadata schema. Store methods take it; its owner decides what commits. */
 public final class Session {
+  /** The server ends a transaction that is silent for this long, so a frozen node holds no row. */
+  private static final int FROZEN_SECONDS = 10;
+
+  /** Turning autocommit on commits. */
+  private static final String END = "SET autocommit = 1, wait_timeout = 28800";
+
   private final Connection connection;
   private final DSLContext sql;
   private final List<Runnable> afterCommit = new ArrayList<>();
@@ -27,18 +33,24 @@ public final class Session {
     afterCommit.add(action);
   }
 
+  /** Lets the transaction fall silent for longer, while its owner computes. */
+  public void allowLongPauses() {
+    sql.execute("SET wait_timeout = " + 12 * FROZEN_SECONDS);
+  }
+
   void begin() throws SQLException {
-    execute("BEGIN");
+    execute("SET autocommit = 0, wait_timeout = " + FROZEN_SECONDS);
   }
 
   /** Returns what is to be done now that the transaction is visible. */
   List<Runnable> commit() throws SQLException {
-    execute("COMMIT");
+    execute(END);
     return afterCommit;
   }
 
   void rollBack() throws SQLException {
     execute("ROLLBACK");
+    execute(END);
   }
 
   private void execute(String command) throws SQLException {

@@ -156,6 +156,7 @@ public final class SubmissionTable {
     row.setCutOverRequested(
         job.options().orElse(job.request().context().defaults()).cutOver() != CutOverMode.MANUAL);
     row.setParked(true);
+    row.setTicket(0L);
     row.setWorkflowStarted(false);
     row.setWakeAt(Columns.time(wakeAt));
     row.setWarningsJson("[]");

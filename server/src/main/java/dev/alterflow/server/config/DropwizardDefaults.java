@@ -53,6 +53,9 @@ final class DropwizardDefaults {
         && !QUIET_LEVELS.contains(logging.path("level").asText().toUpperCase(Locale.ROOT))) {
       ObjectNode loggers = section(logging, "loggers");
       TALKATIVE_LIBRARIES.forEach(name -> loggers.putIfAbsent(name, loggers.textNode("WARN")));
+      // It prints a stack trace for each job that fails.
+      loggers.putIfAbsent(
+          "io.temporal.internal.sync.WorkflowExecutionHandler", loggers.textNode("ERROR"));
     }
   }
 

@@ -86,7 +86,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
 
   /** Gives a job whose workflow has ended, or is lost, a new one. */
   void restart(JobRequest job) {
-    start(job, WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY);
+    start(job, WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE);
   }
 
   @Override

@@ -63,7 +63,12 @@ final class Reconciler implements Runnable {
     List<OpenJob> overdue =
         services.store().transact("update", session -> JobTable.postponeWakeUps(session, ids));
     for (OpenJob job : overdue) {
-      if (!dispatcher.justSent(job.id()) && !repair(job.request().ref())) {
+      if (dispatcher.justSent(job.id()) || repair(job.request().ref())) {
+        continue;
+      }
+      if (job.mustStop()) {
+        dispatcher.interrupt(job.request(), job.workflowStarted());
+      } else {
         dispatcher.wake(job.request(), job.workflowStarted());
       }
     }
@@ -94,6 +99,9 @@ final class Reconciler implements Runnable {
           && job.get().state() != JobState.ROLLING_BACK) {
         LOG.info("The workflow of job {} was terminated, so the job is cancelled", ref.id());
         controls.act(ref.id(), JobAction.CANCEL, "temporal", "Its workflow was terminated");
+      }
+      if (status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_COMPLETED) {
+        controls.doubt(ref.id());
       }
       dispatcher.restart(job.get().request());
     }

@@ -25,7 +25,7 @@ final class WorkerPools implements AutoCloseable {
   private boolean closed;
 
   WorkerPools(NodeSettings settings, Services services, TemporalLink temporal) {
-    runner = new StepRunner(services, 2 * settings.generalWorkers() + settings.reorgWorkers());
+    runner = new StepRunner(services, settings.generalWorkers(), settings.reorgWorkers());
     JobSteps steps = new JobSteps(services, runner);
     factory =
         WorkerFactory.newInstance(

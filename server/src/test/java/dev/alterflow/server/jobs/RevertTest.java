@@ -7,6 +7,7 @@ import dev.alterflow.api.Job;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.TargetStatus;
 import dev.alterflow.server.node.Node;
+import dev.alterflow.server.testing.Ledger;
 import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
 import java.time.Duration;
@@ -78,7 +79,7 @@ class RevertTest {
     assertRefused(job, "outside Alterflow");
     run("ALTER TABLE item DROP KEY price", "TRUNCATE item");
     Checks.awaitFailure(stack, revert(job), ErrorCode.OUTSIDE_CHANGE);
-    assertThat(rows()).isNull();
+    assertThat(Checks.value(stack, database, "SELECT COUNT(*) FROM item")).isEqualTo("0");
   }
 
   @Test
@@ -166,5 +167,24 @@ class RevertTest {
 
   private String rows() {
     return Checks.value(stack, database, ROWS);
+  }
+
+  @Test
+  void writesGoOnThroughAChangeAndItsRevert() {
+    try (Ledger ledger = Ledger.create(stack.mysql(), 5000).start()) {
+      Job job = stack.finish(stack.submit(ledger.database(), Ledger.WIDEN, Options.COPY));
+      stack.finish(revert(job));
+      assertThat(ledger.amountType()).isEqualTo("int");
+    }
+  }
+
+  @Test
+  void rowThatMovesToAnotherRowsKeyDoesNotGetItsDroppedValues() {
+    Job job = copy("ALTER TABLE item DROP memo");
+    run("DELETE FROM item WHERE id = 3", "UPDATE item SET id = 3 WHERE id = 1");
+
+    stack.finish(revert(job));
+
+    assertThat(rows()).isEqualTo("2:2.50:two 3:1.25:new");
   }
 }

@@ -4,8 +4,8 @@ import dev.alterflow.api.TargetCheck;
 import org.jspecify.annotations.Nullable;
 
 /** The three ways in which a check can end. */
-final class Outcome {
-  private Outcome() {}
+final class Finding {
+  private Finding() {}
 
   static TargetCheck passed(String name, String message) {
     return new TargetCheck(name, true, message, null);

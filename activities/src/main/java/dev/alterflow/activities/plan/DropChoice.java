@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Decides whether a DROP TABLE or TRUNCATE keeps its tables, so that it can be reverted. */
-final class SetAside {
-  private SetAside() {}
+final class DropChoice {
+  private DropChoice() {}
 
   static JobPlan plan(Target target, Sandbox sandbox, Statement statement) {
     List<TableName> named = Sandbox.tables(statement.changes());

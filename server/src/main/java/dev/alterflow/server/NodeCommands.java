@@ -54,6 +54,7 @@ final class NodeCommands {
     } else {
       // The driver takes stored times through the default zone, where some do not exist.
       TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
+      Compilers.optimiseOnlyTheLogReader();
       application.start(configuration).join();
     }
   }

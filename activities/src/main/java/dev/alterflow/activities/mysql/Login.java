@@ -22,6 +22,8 @@ public record Login(String url, String user, String password) {
     properties.setProperty("allowMultiQueries", "false");
     // Otherwise the driver makes the session strict and turns warnings into exceptions.
     properties.setProperty("jdbcCompliantTruncation", "false");
+    // Otherwise the driver asks the server whether the session is read-only before each write.
+    properties.setProperty("useLocalSessionState", "true");
     properties.setProperty("connectTimeout", "3000");
     // A server that has frozen must not hold a worker for long. Slow statements lift this.
     properties.setProperty("socketTimeout", Long.toString(TargetSession.PATIENCE.toMillis()));

@@ -1,6 +1,7 @@
 package dev.alterflow.activities.schedule;
 
 import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.time.Duration;
@@ -12,7 +13,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Tells those who wait on this node that a job has settled or a version has come. */
+/**
+ * Tells those who wait on this node that a job has settled or parked, or that a version has come.
+ */
 public final class Bell {
   private final Map<Object, Set<Semaphore>> listeners = new ConcurrentHashMap<>();
 
@@ -27,9 +30,7 @@ public final class Bell {
   /** Looks until what it sees is enough or the time is up, and returns what it saw last. */
   public <T> T await(Object subject, Duration limit, Supplier<T> look, Predicate<T> enough) {
     long deadline = System.nanoTime() + limit.toNanos();
-    Semaphore rung = new Semaphore(0);
-    listeners.merge(
-        subject, Set.of(rung), (others, own) -> Sets.union(others, own).immutableCopy());
+    Semaphore rung = listen(subject);
     try {
       while (true) {
         T seen = look.get();
@@ -44,10 +45,31 @@ public final class Bell {
       Thread.currentThread().interrupt();
       throw new AlterflowException(ErrorCode.UNAVAILABLE, "The node is stopping", e);
     } finally {
-      listeners.computeIfPresent(
-          subject,
-          (key, all) ->
-              all.size() == 1 ? null : Sets.difference(all, Set.of(rung)).immutableCopy());
+      leave(subject, rung);
     }
+  }
+
+  /** Runs the action, and waits up to the limit for a ring that follows its start. */
+  public void runAndAwait(Object subject, Duration limit, Runnable action) {
+    Semaphore rung = listen(subject);
+    try {
+      action.run();
+      Uninterruptibles.tryAcquireUninterruptibly(rung, limit);
+    } finally {
+      leave(subject, rung);
+    }
+  }
+
+  private Semaphore listen(Object subject) {
+    Semaphore rung = new Semaphore(0);
+    listeners.merge(
+        subject, Set.of(rung), (others, own) -> Sets.union(others, own).immutableCopy());
+    return rung;
+  }
+
+  private void leave(Object subject, Semaphore rung) {
+    listeners.computeIfPresent(
+        subject,
+        (key, all) -> all.size() == 1 ? null : Sets.difference(all, Set.of(rung)).immutableCopy());
   }
 }

@@ -254,11 +254,11 @@ public final class Intake {
                 .collect(
                     toMap(
                         JobRequest::id, request -> claims.getOrDefault(request.id(), List.of()))));
-    for (JobRequest request : candidates) {
-      if (blockers.getOrDefault(request.id(), List.of()).isEmpty()) {
-        session.afterCommit(() -> workflows.wake(request, false));
-      }
-    }
+    List<JobRequest> unblocked =
+        candidates.stream()
+            .filter(request -> blockers.getOrDefault(request.id(), List.of()).isEmpty())
+            .toList();
+    session.afterCommit(() -> workflows.start(unblocked));
   }
 
   private static Optional<List<Long>> earlier(

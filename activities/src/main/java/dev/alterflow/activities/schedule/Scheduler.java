@@ -84,7 +84,7 @@ public final class Scheduler {
       job.expectAnswer();
     }
     JobTable.save(session, job);
-    if (job.state().isSettled()) {
+    if (job.state().isSettled() || (job.parked() && !woken)) {
       session.afterCommit(() -> bell.ring(job.id()));
     }
   }

@@ -54,7 +54,10 @@ public final class MetadataStore implements AutoCloseable {
     config.setDriverClassName(com.mysql.cj.jdbc.Driver.class.getName());
     config.setJdbcUrl(login.url());
     Properties properties = login.driverProperties();
-    properties.setProperty("useLocalSessionState", "true");
+
+    properties.setProperty("cachePrepStmts", "true");
+    properties.setProperty("prepStmtCacheSize", "100");
+    properties.setProperty("prepStmtCacheSqlLimit", "4096");
     // Longer than the wait for a row lock below, so that MySQL's verdict comes first.
     properties.setProperty("socketTimeout", "30000");
     config.setDataSourceProperties(properties);

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.alterflow.activities.schedule.Bell;
 import dev.alterflow.activities.schedule.Workflows;
 import dev.alterflow.activities.store.JobRef;
 import dev.alterflow.activities.store.JobRequest;
@@ -18,6 +19,7 @@ import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -30,16 +32,28 @@ import org.slf4j.LoggerFactory;
 final class Dispatcher implements Workflows, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
   private static final int THREADS = 3;
+
+  /** More small jobs at once would only queue for their target's row. */
+  private static final int BATCH_THREADS = 6;
+
+  /** A job that takes longer no longer holds up the next of its batch. */
+  private static final Duration BATCH_PACE = Duration.ofSeconds(1);
+
   private static final int MOST_PENDING = 5000;
 
   /** How soon another node gets a workflow task that a dead or frozen node had. */
   private static final Duration TASK_TIMEOUT = Duration.ofSeconds(5);
 
   private final TemporalLink temporal;
-  private final ThreadPoolExecutor starts = pool("workflow-start-%d");
+  private final Bell bell;
+  private final boolean hasWorkers;
+  private final ThreadPoolExecutor starts = pool(THREADS, "workflow-start-%d");
+
+  /** Apart from the other starts, so that a single job does not wait behind a long script. */
+  private final ThreadPoolExecutor batches = pool(BATCH_THREADS, "workflow-batch-%d");
 
   /** Apart from the starts, so that a pause does not wait behind a long script. */
-  private final ThreadPoolExecutor signals = pool("workflow-signal-%d");
+  private final ThreadPoolExecutor signals = pool(THREADS, "workflow-signal-%d");
 
   /** Jobs that this node has just sent for; their workflows may still wait for a worker. */
   private final Cache<Long, Boolean> recent =
@@ -48,8 +62,29 @@ final class Dispatcher implements Workflows, AutoCloseable {
           .maximumSize(2L * MOST_PENDING)
           .build();
 
-  Dispatcher(TemporalLink temporal) {
+  Dispatcher(TemporalLink temporal, Bell bell, boolean hasWorkers) {
     this.temporal = temporal;
+    this.bell = bell;
+    this.hasWorkers = hasWorkers;
+  }
+
+  /** A workflow that finds a free worker here skips Temporal's queue, which halves its cost. */
+  @Override
+  public void start(List<JobRequest> jobs) {
+    for (JobRequest job : jobs) {
+      if (jobs.size() <= BATCH_THREADS || !hasWorkers) {
+        wake(job, false);
+      } else {
+        batches.execute(
+            () -> {
+              // During an outage the reconciler starts them, once Temporal is back.
+              if (temporal.outage().isEmpty()) {
+                bell.runAndAwait(
+                    job.id(), BATCH_PACE, () -> deliver(job, false, JobWorkflow::wake));
+              }
+            });
+      }
+    }
   }
 
   @Override
@@ -67,7 +102,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
   }
 
   boolean isBehind() {
-    return !starts.getQueue().isEmpty();
+    return !starts.getQueue().isEmpty() || !batches.getQueue().isEmpty();
   }
 
   /** Returns nothing if Temporal knows no such workflow. */
@@ -92,34 +127,34 @@ final class Dispatcher implements Workflows, AutoCloseable {
   @Override
   public void close() {
     starts.shutdownNow();
+    batches.shutdownNow();
     signals.shutdownNow();
   }
 
   private void send(JobRequest job, boolean hasWorkflow, Consumer<JobWorkflow> signal) {
     recent.put(job.id(), true);
-    (hasWorkflow ? signals : starts)
-        .execute(
-            () -> {
-              try {
-                if (temporal.outage().isPresent()) {
-                  recent.invalidate(job.id());
-                } else if (hasWorkflow
-                    || !start(
-                        job, WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)) {
-                  signal.accept(
-                      temporal.client().newWorkflowStub(JobWorkflow.class, job.ref().workflowId()));
-                }
-              } catch (WorkflowNotFoundException e) {
-                LOG.debug("The workflow of job {} has ended", job.id(), e);
-                recent.invalidate(job.id());
-              } catch (RuntimeException e) {
-                LOG.warn(
-                    "Cannot reach the workflow of job {}, and will try again: {}",
-                    job.id(),
-                    Throwables.getRootCause(e).getMessage());
-                recent.invalidate(job.id());
-              }
-            });
+    (hasWorkflow ? signals : starts).execute(() -> deliver(job, hasWorkflow, signal));
+  }
+
+  private void deliver(JobRequest job, boolean hasWorkflow, Consumer<JobWorkflow> signal) {
+    recent.put(job.id(), true);
+    try {
+      if (temporal.outage().isPresent()) {
+        recent.invalidate(job.id());
+      } else if (hasWorkflow
+          || !start(job, WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)) {
+        signal.accept(temporal.client().newWorkflowStub(JobWorkflow.class, job.ref().workflowId()));
+      }
+    } catch (WorkflowNotFoundException e) {
+      LOG.debug("The workflow of job {} has ended", job.id(), e);
+      recent.invalidate(job.id());
+    } catch (RuntimeException e) {
+      LOG.warn(
+          "Cannot reach the workflow of job {}, and will try again: {}",
+          job.id(),
+          Throwables.getRootCause(e).getMessage());
+      recent.invalidate(job.id());
+    }
   }
 
   /** Returns false if the workflow had been started before. */
@@ -159,10 +194,10 @@ final class Dispatcher implements Workflows, AutoCloseable {
         + job.target();
   }
 
-  private static ThreadPoolExecutor pool(String names) {
+  private static ThreadPoolExecutor pool(int threads, String names) {
     return new ThreadPoolExecutor(
-        THREADS,
-        THREADS,
+        threads,
+        threads,
         0,
         TimeUnit.SECONDS,
         new LinkedBlockingQueue<>(MOST_PENDING),

@@ -57,7 +57,7 @@ public final class Node implements AutoCloseable {
     this.temporal = temporal;
     TargetSet targetSet = new TargetSet(settings.targets());
     Bell bell = new Bell();
-    dispatcher = new Dispatcher(temporal);
+    dispatcher = new Dispatcher(temporal, bell, settings.generalWorkers() > 0);
     services =
         new Services(
             store, targetSet, new Scheduler(targetSet, dispatcher, bell), bell, timings, faults);

@@ -63,13 +63,14 @@ final class Reconciler implements Runnable {
     List<OpenJob> overdue =
         services.store().transact("update", session -> JobTable.postponeWakeUps(session, ids));
     for (OpenJob job : overdue) {
-      if (dispatcher.justSent(job.id()) || repair(job.request().ref())) {
+      // A workflow that has yet to ask for admission needs no signal to do so.
+      if (dispatcher.justSent(job.id()) || repair(job.request().ref()) || !job.workflowStarted()) {
         continue;
       }
       if (job.mustStop()) {
-        dispatcher.interrupt(job.request(), job.workflowStarted());
+        dispatcher.interrupt(job.request(), true);
       } else {
-        dispatcher.wake(job.request(), job.workflowStarted());
+        dispatcher.wake(job.request(), true);
       }
     }
   }

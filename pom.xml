@@ -121,6 +121,11 @@
           <configuration>
             <!-- A zone unlike MySQL's exposes values that pass through the JVM's default zone. -->
             <argLine>-Duser.timezone=Asia/Tokyo -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- Most tests mostly wait for servers. -->
+            <forkCount>2</forkCount>
+            <systemPropertyVariables>
+              <fork>$${surefire.forkNumber}</fork>
+            </systemPropertyVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>

@@ -48,3 +48,25 @@ run_soak() {
   ALTERFLOW_SOAK_SECONDS=$seconds ALTERFLOW_TEST_SEED=${2:-$((RANDOM * 32768 + RANDOM))} \
     mvn --batch-mode --no-transfer-progress test -Dtest=RandomChangesTest
 }
+
+run_recording() {
+  [[ $# == 1 && $1 =~ ^[A-Za-z0-9][A-Za-z0-9.-]*$ ]] || fail "Usage: ./dev record NAME, such as 0.2.0."
+  provide_test_servers
+  cd "$root" || exit
+  mvn --batch-mode --no-transfer-progress test -Dtest=Recording -Drecording="$1"
+}
+
+run_bench() {
+  local parts=(idle load keys flood jobs scale transaction queue history eight) part
+  for part in "$@"; do
+    [[ " ${parts[*]} " == *" $part "* ]] || fail "There is no part '$part'. Choose from: ${parts[*]}."
+  done
+  (($# == 0)) || parts=("$@")
+  provide_test_servers
+  { has pt-online-schema-change && has sysbench; } ||
+    install_debian_packages percona-toolkit sysbench
+  build_jar
+  cd "$root" || exit
+  mvn --batch-mode --quiet test -Dtest="*Bench#$(IFS=+ && echo "${parts[*]}")" \
+    -Dalterflow.jar="$root/server/target/alterflow.jar"
+}

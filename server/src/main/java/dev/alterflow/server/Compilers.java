@@ -20,7 +20,7 @@ final class Compilers {
   private static final String DIRECTIVES =
       """
     [{match: ["dev/alterflow/activities/binlog/*.*", "dev/alterflow/activities/key/*.*",
-              "com/sun/crypto/*.*", "sun/security/*.*"], c2: {Exclude: false}},
+              "com/sun/crypto/provider/*.*"], c2: {Exclude: false}},
      {match: "*.*", c2: {Exclude: true}}]
     """;
 

@@ -59,7 +59,7 @@ final class Backfill {
 
   private void copyChunks(int wantedSize, long budget) {
     int size = (int) Math.min(Math.min(wantedSize, mostRows), budget);
-    int count = (int) Math.min(chunks.threads(), budget / size);
+    int count = (int) Math.min(chunks.perRound(), budget / size);
     lastStart = System.nanoTime();
     lastRows = (long) size * count;
     attempt.reach("before-chunks");

@@ -2,9 +2,11 @@ package dev.alterflow.activities.copy;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.math.IntMath;
 import dev.alterflow.activities.catalog.Catalog;
 import dev.alterflow.activities.key.Key;
 import dev.alterflow.activities.key.KeyRange;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class Chunks {
   private static final int DEFAULT_THREADS = 4;
   private static final Duration AIM = Duration.ofMillis(500);
+
+  /** Threads idle at the end of a round, but longer rounds would make progress stale. */
+  private static final int CHUNKS_PER_THREAD = 2;
+
   private static final int MOST_ROWS = 200_000;
   private static final int MOST_FIRST_ROWS = 4000;
 
@@ -46,13 +52,19 @@ final class Chunks {
     rows = Math.max(1, rows / 4);
   }
 
-  int threads() {
+  /** How many chunks make a full round. */
+  int perRound() {
+    return threads() * CHUNKS_PER_THREAD;
+  }
+
+  private int threads() {
     return requireNonNullElse(copy.attempt().job().options().threads(), DEFAULT_THREADS);
   }
 
   /** Runs up to {@code count} chunks from the frontier on. The table's last one is open-ended. */
   <T> List<Chunk<T>> run(int count, int size, BiFunction<Workers.Worker, KeyRange, T> work) {
     long started = System.nanoTime();
+    int threads = threads();
     List<Chunk<Future<T>>> running = new ArrayList<>();
     Key after = copy.checkpoint().frontier();
     do {
@@ -61,15 +73,20 @@ final class Chunks {
       KeyRange range = new KeyRange(after, upTo);
       running.add(
           new Chunk<>(
-              range, rounds.workers().start(running.size(), worker -> work.apply(worker, range))));
+              range,
+              rounds
+                  .workers()
+                  .start(running.size() % threads, worker -> work.apply(worker, range))));
       after = upTo;
     } while (after != null && running.size() < count);
     List<Chunk<T>> chunks =
         running.stream()
             .map(chunk -> new Chunk<>(chunk.range(), rounds.workers().await(chunk.result())))
             .toList();
-    double ideal = (double) size * AIM.toNanos() / Math.max(1, System.nanoTime() - started);
-    rows = (int) Math.max(1, Math.min(MOST_ROWS, Math.min(2.0 * size, ideal)));
+    int inTurn = IntMath.divide(chunks.size(), threads, RoundingMode.CEILING);
+    double ideal =
+        (double) size * inTurn * AIM.toNanos() / Math.max(1, System.nanoTime() - started);
+    rows = (int) Math.max(1, Math.min(MOST_ROWS, Math.min(3.0 * size, ideal)));
     return chunks;
   }
 

@@ -52,7 +52,7 @@ final class Verification {
     copy.attempt().reach("before-compare");
     List<Chunk<Differences>> compared =
         chunks.run(
-            chunks.threads(),
+            chunks.perRound(),
             chunks.rows(),
             (worker, range) -> worker.comparison().differences(range, MOST_DIFFERENCES));
     Optional<Set<Key>> unexplained =

@@ -13,8 +13,10 @@ import dev.alterflow.activities.rows.RowMapping;
 import dev.alterflow.activities.rows.RowSync;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -43,7 +45,10 @@ final class Workers implements AutoCloseable {
   private final RowMapping mapping;
   private final Map<Integer, Worker> workers = new ConcurrentHashMap<>();
   private final List<TargetSession> sessions = new ArrayList<>();
-  private final List<Future<?>> running = new ArrayList<>();
+
+  /** The work that each worker was given last. */
+  private final Map<Integer, CompletableFuture<?>> running = new HashMap<>();
+
   private boolean closed;
 
   Workers(Copy copy, RowMapping mapping) {
@@ -51,11 +56,13 @@ final class Workers implements AutoCloseable {
     this.mapping = mapping;
   }
 
-  /** Starts work on a worker that is idle. */
+  /** Starts work on a worker once its earlier work is done, and not if that fails. */
   <T> Future<T> start(int number, Function<Worker, T> work) {
-    running.removeIf(Future::isDone);
-    Future<T> future = THREADS.submit(() -> work.apply(worker(number)));
-    running.add(future);
+    CompletableFuture<T> future =
+        running
+            .getOrDefault(number, CompletableFuture.completedFuture(null))
+            .thenApplyAsync(earlier -> work.apply(worker(number)), THREADS);
+    running.put(number, future);
     return future;
   }
 
@@ -80,7 +87,7 @@ final class Workers implements AutoCloseable {
 
   @Override
   public void close() {
-    boolean busy = running.stream().anyMatch(future -> !future.isDone());
+    boolean busy = running.values().stream().anyMatch(future -> !future.isDone());
     synchronized (sessions) {
       closed = true;
       sessions.forEach(busy ? TargetSession::abort : TargetSession::close);

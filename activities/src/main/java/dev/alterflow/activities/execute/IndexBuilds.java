@@ -4,8 +4,10 @@ import dev.alterflow.activities.mysql.TargetSession;
 
 /** Tunes a session of its own for building indexes. */
 public final class IndexBuilds {
-  /** With MySQL's default of 1 MiB, a build spends most of its time merging sorted runs. */
-  private static final long SORT_BUFFER_BYTES = 256L << 20;
+  /**
+   * With MySQL's default of 1 MiB, a build merges many short runs. More than this gains nothing.
+   */
+  private static final long SORT_BUFFER_BYTES = 96L << 20;
 
   private IndexBuilds() {}
 

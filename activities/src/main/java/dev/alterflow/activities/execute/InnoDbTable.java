@@ -34,7 +34,7 @@ record InnoDbTable(String stored, String partition, long id, long space, long ro
     List<InnoDbTable> found = new ArrayList<>();
     // Older servers lack the column of row versions, hence the star.
     for (Row row :
-        session.query(
+        session.querySlowly(
             "SELECT * FROM information_schema.innodb_tables WHERE name LIKE ?",
             roughly(schema) + "/" + roughly(name))) {
       Matcher parts = spelling.matcher(row.text("name"));
@@ -60,7 +60,7 @@ record InnoDbTable(String stored, String partition, long id, long space, long ro
     String spaces = found.stream().map(part -> Long.toString(part.space)).collect(joining(","));
     Set<Long> others =
         session
-            .query(
+            .querySlowly(
                 "SELECT space, name FROM information_schema.innodb_tablespaces"
                     + (" WHERE space_type = 'Single' AND space IN (" + spaces + ")"))
             .stream()

@@ -1,24 +1,25 @@
 package dev.alterflow.activities.key;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.alterflow.activities.catalog.Column;
+import dev.alterflow.activities.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.alterflow.activities.catalog.Column;
-import dev.alterflow.api.ErrorCode;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.alterflow.activities.mysql.Quote;
-import dev.alterflow.activities.mysql.Row;
-import java.util.stream.Stream;
-import dev.alterflow.activities.catalog.TableDefinition;
-import dev.alterflow.activities.mysql.TableName;
-import dev.alterflow.activities.mysql.TargetSession;
-import static java.util.stream.Collectors.joining;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that identify a table's rows, and the SQL that finds rows by them. Predicates are in
@@ -148,7 +149,10 @@ public final class RowKey {
 
   /** Returns the key of the row that is so many rows on, or nothing if there are fewer. */
   public Optional<Key> boundary(TargetSession session, @Nullable Key after, int rows) {
-    Optional<Key> boundary = session.first(boundaryQuery(after, rows)).map(row -> read(row, 0));
+    Optional<Key> boundary =
+        session.querySlowly(boundaryQuery(after, rows)).stream()
+            .findFirst()
+            .map(row -> read(row, 0));
     if (after != null && boundary.equals(Optional.of(after))) {
       throw new AlterflowException(
           ErrorCode.INTERNAL,

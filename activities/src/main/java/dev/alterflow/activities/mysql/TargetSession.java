@@ -57,6 +57,7 @@ public final class TargetSession implements AutoCloseable {
   private final Runnable discard;
   private final boolean pooled;
   private boolean changed;
+  private Duration patience = PATIENCE;
 
   TargetSession(Connection connection, boolean pooled, Runnable discard) throws SQLException {
     this.connection = connection;
@@ -107,6 +108,19 @@ public final class TargetSession implements AutoCloseable {
 
   public Optional<Row> first(String sql, @Nullable Object... arguments) {
     return query(sql, arguments).stream().findFirst();
+  }
+
+  /** Like {@link #query}, for one that takes minutes on a large server. */
+  public List<Row> querySlowly(String sql, @Nullable Object... arguments) {
+    Duration before = patience;
+    patience(before.isZero() ? before : Duration.ofMinutes(10));
+    try {
+      return query(sql, arguments);
+    } finally {
+      if (!driver.getSession().isClosed()) {
+        patience(before);
+      }
+    }
   }
 
   /** Runs a query that always gives a row. */
@@ -161,6 +175,7 @@ public final class TargetSession implements AutoCloseable {
   public void patience(Duration limit) {
     try {
       connection.setNetworkTimeout(Runnable::run, (int) limit.toMillis());
+      patience = limit;
     } catch (SQLException e) {
       throw new MySqlException(e);
     }

@@ -126,10 +126,17 @@ public final class Comparison {
 
   /** Returns the old rows without an equal new one: whether there is none at all, and the key. */
   private List<Row> unequal(Selection rows, long limit) {
+    // DISTINCT slows the scan by a quarter, and matters only once repeated keys use up the limit.
+    List<Row> found = unequal("ALL", rows, limit);
+    return found.size() < limit ? found : unequal("DISTINCT", rows, limit);
+  }
+
+  private List<Row> unequal(String quantifier, Selection rows, long limit) {
     String absent = isAbsent(newKey);
     return session.query(
-        "SELECT DISTINCT %s, %s FROM %s%s%s WHERE %s AND (%s OR NOT (%s)) LIMIT %d"
+        "SELECT %s %s, %s FROM %s%s%s WHERE %s AND (%s OR NOT (%s)) LIMIT %d"
             .formatted(
+                quantifier,
                 absent,
                 oldKey.selectList(),
                 oldKey.from(),

@@ -193,4 +193,18 @@ class WatchdogTest {
         .isInstanceOfSatisfying(
             MySqlException.class, e -> assertThat(e.isConnectionLoss()).isTrue());
   }
+
+  @Test
+  void aStatementOnAnUnusedTableMayWaitForItsLock() throws Exception {
+    holder.execute("BEGIN");
+    holder.query("SELECT * FROM " + table);
+    Future<?> leaving =
+        threads.submit(() -> holder.execute("DO SLEEP(1.5)") + holder.execute("COMMIT"));
+
+    try (Watchdog watchdog = Watchdog.watch(target, watched, Limits.NONE, () -> false)) {
+      watched.execute("ALTER TABLE " + table + " ADD KEY (v)");
+      assertThat(watchdog.cancelled()).isEmpty();
+    }
+    leaving.get();
+  }
 }

@@ -76,4 +76,25 @@ class MetadataStoreTest {
     return new Login(
         server.login().url() + schema, server.login().user(), server.login().password());
   }
+
+  @Test
+  void nodeThatFreezesInATransactionLosesItsRows() {
+    try (MetadataStore store = MetadataStore.open(login(server.newDatabase()), Timings.NONE)) {
+      store.write("add", session -> TargetTable.register(session, "main"));
+      AtomicBoolean otherGotIt = new AtomicBoolean();
+
+      assertThatThrownBy(
+              () ->
+                  store.write(
+                      "update",
+                      frozen -> {
+                        TargetTable.lock(frozen, "main");
+                        store.write("update", other -> TargetTable.lock(other, "main"));
+                        otherGotIt.set(true);
+                      }))
+          .hasMessageContaining("unavailable");
+
+      assertThat(otherGotIt).isTrue();
+    }
+  }
 }

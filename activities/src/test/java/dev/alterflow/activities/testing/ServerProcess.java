@@ -54,7 +54,9 @@ public final class ServerProcess implements AutoCloseable {
    */
   public static int freePort() {
     for (int attempt = 0; attempt < 1000; attempt++) {
-      int port = ThreadLocalRandom.current().nextInt(15_000, 32_000);
+      // Tests run in two JVMs at once, and one must not take a port that the other has picked.
+      int port =
+          2 * ThreadLocalRandom.current().nextInt(7500, 16_000) + Integer.getInteger("fork", 0) % 2;
       if (PORTS.add(port) && isFree(port)) {
         return port;
       }

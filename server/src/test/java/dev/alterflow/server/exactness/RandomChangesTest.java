@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
  */
 class RandomChangesTest {
   private static final int LANES = 3;
-  private static final int ROUNDS = Integer.getInteger("rounds", 24);
+  private static final int ROUNDS = 24;
 
   private final long seed = number("ALTERFLOW_TEST_SEED", 1);
   private final Duration soak = Duration.ofSeconds(number("ALTERFLOW_SOAK_SECONDS", 0));
@@ -72,7 +72,7 @@ class RandomChangesTest {
   }
 
   private void playLane(Stack stack, Faults faults, LongPredicate due) {
-    while (failures.size() < Integer.getInteger("failures", 1)) {
+    while (failures.isEmpty()) {
       long number = nextRound.getAndIncrement();
       if (!due.test(number)) {
         return;
@@ -84,7 +84,6 @@ class RandomChangesTest {
         System.out.println("Round " + (seed + number) + ": " + outcome);
       } catch (AssertionError | RuntimeException e) {
         failures.add(new AssertionError(round + "\n" + e.getMessage(), e));
-        System.out.println("FAILED " + round + "\n" + e); // DEBUG
       }
     }
   }

@@ -110,6 +110,43 @@ class NoHarmTest {
     }
   }
 
+  @Test
+  void statementThatABackupHoldsUpSaysSoAndTimesOut() {
+    try (MySqlServer server = MySqlServer.start();
+        Stack own = Stack.builder().mysql(server).build();
+        TargetSession backup = server.root()) {
+      String database = Ledger.create(server, 10).database();
+      backup.execute("LOCK INSTANCE FOR BACKUP");
+
+      Job job = own.submit(database, Ledger.WIDEN, IMPATIENT);
+
+      Checks.awaitWaiting(own, job, "METADATA_LOCK");
+      own.await(job, JobState.ROLLING_BACK);
+      backup.execute("UNLOCK INSTANCE");
+      Checks.awaitFailure(own, job, ErrorCode.LOCK_TIMEOUT);
+    }
+  }
+
+  @Test
+  void swapWaitsForASnapshotThatWouldSeeHalfOfTheCopy() {
+    try (Ledger ledger = Ledger.create(stack.mysql(), 5000);
+        TargetSession dump = ledger.connect()) {
+      Job job =
+          stack.awaitCopied(
+              stack.submit(ledger.database(), Ledger.WIDEN, Options.slowly(100)), 400);
+      dump.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+      dump.execute("DO SLEEP(2)");
+      stack.jobs().tune(job.id(), Options.FULL_SPEED, Stack.ACTOR);
+
+      assertThat(Checks.awaitWaiting(stack, job, "METADATA_LOCK").waitingFor().message())
+          .contains("Connection " + dump.id(), "snapshot");
+
+      assertThat(dump.one("SELECT COUNT(*) FROM ledger").number(0)).isEqualTo(5000);
+      dump.execute("COMMIT");
+      stack.finish(job);
+    }
+  }
+
   /** A short timeout can also run out on a busy machine, after the holder has gone. */
   private Job cutOverIfReady(Job job) {
     Job seen = stack.jobs().get(job.id());

@@ -214,4 +214,23 @@ class OrderTest {
           "CREATE TABLE " + table + " (id INT PRIMARY KEY, ref INT, s VARCHAR(9), m" + n + " INT)";
     };
   }
+
+  @Test
+  void jobBehindACancelledScriptGoesOn() {
+    String database = Ledger.create(stack.mysql(), 5000).database();
+    String creates =
+        IntStream.range(0, 1200)
+            .mapToObj(n -> "CREATE TABLE t" + n + " (id INT);")
+            .collect(joining());
+    List<Job> script =
+        stack.submitScript(database, Ledger.WIDEN + ";" + creates, Options.slowly(10));
+    Job behind = stack.submit(database, "CREATE TABLE t1100 (id INT)");
+
+    stack.act(script.get(0), JobAction.CANCEL);
+
+    stack.finish(behind);
+    assertThat(stack.jobs().get(script.get(1200).id()).error().code())
+        .isEqualTo("DEPENDENCY_FAILED");
+    assertThat(stack.snapshot(database).rows()).containsOnlyKeys("ledger", "t1100");
+  }
 }

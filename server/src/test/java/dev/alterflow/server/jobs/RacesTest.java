@@ -1,0 +1,95 @@
+package dev.alterflow.server.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.job.FaultPoints;
+import dev.alterflow.api.CutOverMode;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobPatch;
+import dev.alterflow.api.JobState;
+import dev.alterflow.server.testing.Ledger;
+import dev.alterflow.server.testing.Stack;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongConsumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Something else changes a job's row while one of its steps is at work. */
+class RacesTest {
+  private final Stack stack = Stack.shared();
+  private final String database = Ledger.create(stack.mysql(), 100).database();
+  private final AtomicInteger visits = new AtomicInteger();
+
+  @AfterEach
+  void stopInterfering() {
+    stack.setFaultPoints(FaultPoints.NONE);
+  }
+
+  @Test
+  void manualCutOverThatIsAskedForDuringPlanningHolds() {
+    atFirst(
+        "plan:before-commit",
+        id ->
+            stack.jobs().tune(id, new JobPatch(null, null, null, CutOverMode.MANUAL), Stack.ACTOR));
+
+    Job job =
+        Checks.awaitState(
+            stack, stack.submit(database, "ALTER TABLE ledger ADD m INT"), JobState.READY);
+
+    stack.finish(stack.act(job, JobAction.CUT_OVER));
+  }
+
+  @Test
+  void attemptThatALaterOneHasOvertakenStoresNothing() {
+    atFirst(
+        "plan:before-commit",
+        id ->
+            onMetadata(
+                "UPDATE ddl_job SET ticket = "
+                    + (System.currentTimeMillis() + 1)
+                    + " WHERE job_id = "
+                    + id));
+
+    stack.finish(stack.submit(database, "ALTER TABLE ledger ADD m INT"));
+
+    assertThat(visits).hasValueGreaterThan(1);
+  }
+
+  @Test
+  void finishedJobThatTheMetadataHasAsOpenAgainAsksTheOperator() {
+    String saved = database + ".saved";
+    atFirst(
+        "publish:before-history",
+        id -> onMetadata("CREATE TABLE " + saved + " SELECT * FROM ddl_job WHERE job_id = " + id));
+    Job job = stack.finish(stack.submit(database, "ALTER TABLE ledger ADD KEY (ref, amount)"));
+    stack
+        .temporal()
+        .command(stack.namespace(), "workflow", "result", "--workflow-id", job.workflowId());
+
+    onMetadata(
+        "BEGIN",
+        "DELETE FROM ddl_history WHERE job_id = " + job.id(),
+        "INSERT INTO ddl_job SELECT * FROM " + saved,
+        "COMMIT");
+
+    assertThat(Checks.awaitState(stack, job, JobState.PAUSED).error().code())
+        .isEqualTo("OUTCOME_UNKNOWN");
+    stack.await(stack.act(job, JobAction.CANCEL));
+    assertThat(stack.snapshot(database).definitions().get("ledger"))
+        .containsOnlyOnce("(`ref`,`amount`)");
+  }
+
+  private void atFirst(String where, LongConsumer interference) {
+    stack.setFaultPoints(
+        (id, point) -> {
+          if (point.equals(where) && visits.getAndIncrement() == 0) {
+            interference.accept(id);
+          }
+        });
+  }
+
+  private void onMetadata(String... statements) {
+    Checks.run(stack, stack.metadataSchema(), statements);
+  }
+}

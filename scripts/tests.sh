@@ -67,6 +67,6 @@ run_bench() {
     install_debian_packages percona-toolkit sysbench
   build_jar
   cd "$root" || exit
-  mvn --batch-mode --quiet test -Dtest="*Bench#$(IFS=+ && echo "${parts[*]}")" \
+  mvn --batch-mode --quiet test -Dtest="Bench#$(IFS=+ && echo "${parts[*]}")" \
     -Dalterflow.jar="$root/server/target/alterflow.jar"
 }

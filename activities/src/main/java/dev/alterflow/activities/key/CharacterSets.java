@@ -1,9 +1,9 @@
 package dev.alterflow.activities.key;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import com.mysql.cj.CharsetMapping;
 import java.nio.charset.Charset;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Java's counterparts of MySQL's character sets. Key values never pass through them. */
 public final class CharacterSets extends CharsetMapping {

@@ -1,6 +1,7 @@
 package dev.alterflow.activities.key;
 
 import java.util.List;
+
 /**
  * The key of one row, as one SQL literal for each key column. A stored value has one spelling,
  * wherever it was read. Values that only a collation holds equal are different keys, and only MySQL

@@ -2,6 +2,7 @@ package dev.alterflow.activities.key;
 
 import dev.alterflow.activities.catalog.Column;
 import java.util.Optional;
+
 /** The families of column types that can be part of a key. */
 public enum KeyType {
   NUMBER,

@@ -134,7 +134,7 @@ class Recording {
     Files.writeString(
         folder.resolve(name + ".json"),
         Json.write(Json.read(history.toJson(false), Object.class))
-                .replaceAll("\"\\d+@[\\w.-]+", "\"node")
+                .replaceAll("\"[\\w:-]+@[\\w.-]+", "\"node")
             + "\n");
   }
 

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A whole node, with its HTTP API, in a JVM of its own that can be killed and frozen. */
 public final class NodeProcess implements AutoCloseable {
@@ -53,13 +54,22 @@ public final class NodeProcess implements AutoCloseable {
 
   /** The command that does what {@code java -jar alterflow.jar} does with those arguments. */
   public static List<String> command(String... arguments) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String jar = System.getProperty("alterflow.jar");
+    if (jar != null) {
+      // The benchmarks measure the node as it is deployed.
+      return Stream.concat(
+              Stream.of(java, "-Xmx512m", "-XX:+ExitOnOutOfMemoryError", "-jar", jar),
+              Stream.of(arguments))
+          .toList();
+    }
     String classPath =
         Splitter.on(File.pathSeparator)
             .splitToStream(System.getProperty("java.class.path"))
             .map(entry -> Path.of(entry).toAbsolutePath().toString())
             .collect(joining(File.pathSeparator));
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(java);
     command.addAll(List.of("-ea", "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.add("-Duser.timezone=" + System.getProperty("user.timezone", "Asia/Tokyo"));
     command.addAll(List.of("-cp", classPath, "dev.alterflow.server.Main"));

@@ -1,0 +1,106 @@
+package dev.alterflow.server.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import com.google.common.math.Quantiles;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.AlterflowClient;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Submission;
+import dev.alterflow.server.testing.Application;
+import dev.alterflow.server.testing.Stack;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What the benchmarks run on: a durable MySQL, Temporal, and a node with a 512 MB heap. */
+final class Rig implements AutoCloseable {
+  private static final String[] DURABLE = {
+    "--innodb-buffer-pool-size=7G", "--loose-innodb-redo-log-capacity=1G",
+        "--innodb-log-buffer-size=64M",
+    "--innodb-flush-method=O_DIRECT", "--innodb-flush-log-at-trx-commit=1",
+        "--innodb-doublewrite=ON",
+    "--innodb-use-native-aio=ON", "--loose-innodb-log-writer-threads=ON", "--sync-binlog=1"
+  };
+
+  private final MySqlServer mysql = MySqlServer.start(DURABLE);
+  private final Stack stack = Stack.builder().mysql(mysql).maxReorgJobs(8).build();
+  private final AlterflowClient client = stack.startProcess().client();
+
+  MySqlServer mysql() {
+    return mysql;
+  }
+
+  AlterflowClient client() {
+    return client;
+  }
+
+  String metadataSchema() {
+    return stack.metadataSchema();
+  }
+
+  static void report(String format, Object... values) {
+    System.out.println(format.formatted(values));
+  }
+
+  static double seconds(Runnable work) {
+    long started = System.nanoTime();
+    work.run();
+    return (System.nanoTime() - started) / 1e9;
+  }
+
+  static double medianSeconds(int runs, IntConsumer work) {
+    return Quantiles.median()
+        .compute(
+            IntStream.range(0, runs).mapToDouble(n -> seconds(() -> work.accept(n))).toArray());
+  }
+
+  void sql(String database, String... statements) {
+    try (TargetSession session = Application.connect(mysql, database)) {
+      session.patience(Duration.ZERO);
+      Stream.of(statements).forEach(session::execute);
+    }
+  }
+
+  List<Job> submit(String database, String script, JobOptions options) {
+    return client.submit(new Submission(Stack.TARGET, database, script, options));
+  }
+
+  /** Returns the jobs once all are done, none with a warning. */
+  List<Job> run(String database, String script, JobOptions options) {
+    return Lists.reverse(submit(database, script, options)).stream().map(this::finish).toList();
+  }
+
+  Job finish(Job job) {
+    Job seen = job;
+    while (!seen.state().isFinal()) {
+      seen = client.await(job.id(), AlterflowClient.MAX_WAIT);
+    }
+    assertThat(seen.state()).as("%s", seen).isEqualTo(JobState.DONE);
+    Stack.assertNoRepair(seen);
+    return seen;
+  }
+
+  /** Adds up the node's series of that name. */
+  double metric(String name) {
+    return client
+        .metrics()
+        .lines()
+        .filter(line -> line.startsWith(name + "{"))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+        .sum();
+  }
+
+  @Override
+  public void close() {
+    try (mysql) {
+      stack.close();
+    }
+  }
+}

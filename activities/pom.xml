@@ -23,6 +23,12 @@
       <version>${jooq.version}</version>
     </dependency>
     <dependency>
+      <!-- jOOQ's settings carry these annotations, and javac warns without them. -->
+      <groupId>jakarta.xml.bind</groupId>
+      <artifactId>jakarta.xml.bind-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-core</artifactId>
       <version>13.13.0</version>

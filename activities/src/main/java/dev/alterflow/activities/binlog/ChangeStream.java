@@ -45,22 +45,11 @@ public final class ChangeStream implements AutoCloseable {
    */
   public static ChangeStream open(
       Target target, TableDefinition table, RowKey key, LogPosition from, String ownMark) {
-    return open(target, table, key, from, ownMark, DEFAULT_KEYS);
-  }
-
-  /** Starts a reader that waits while so many keys are pending. */
-  public static ChangeStream open(
-      Target target,
-      TableDefinition table,
-      RowKey key,
-      LogPosition from,
-      String ownMark,
-      int mostKeys) {
-    return open(target, table, key, from, ownMark, mostKeys, DEFAULT_BYTES);
+    return open(target, table, key, from, ownMark, DEFAULT_KEYS, DEFAULT_BYTES);
   }
 
   /** Starts a reader that waits while so many keys are pending, or they take so much memory. */
-  public static ChangeStream open(
+  static ChangeStream open(
       Target target,
       TableDefinition table,
       RowKey key,

@@ -1,5 +1,7 @@
 package dev.alterflow.activities.binlog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
 import dev.alterflow.activities.key.Key;
@@ -128,7 +130,9 @@ final class ChangedKeys {
     notifyAll();
     Multiset.Entry<Boundary> earliest = origins.firstEntry();
     return new Changes(
-        keys, inserted, (earliest == null ? reached : earliest.getElement()).position());
+        keys,
+        inserted,
+        (earliest == null ? reached : requireNonNull(earliest.getElement())).position());
   }
 
   synchronized int size() {

@@ -52,7 +52,7 @@ final class EventBody extends InputStream {
   long littleEndian(int length) throws IOException {
     long value = 0;
     for (int i = 0; i < length; i++) {
-      value |= (long) oneByte() << 8 * i;
+      value |= (long) oneByte() << (8 * i);
     }
     return value;
   }

@@ -1,6 +1,7 @@
 package dev.alterflow.activities.binlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -106,7 +107,7 @@ final class GtidSet {
       List<String> source = Splitter.on(':').splitToList(entry.getKey());
       out.write(HexFormat.of().parseHex(source.get(0).replace("-", "")));
       if (tagged) {
-        String tag = Iterables.get(source, 1, "");
+        String tag = requireNonNull(Iterables.get(source, 1, ""));
         out.write(tag.length() << 1);
         out.write(tag.getBytes(UTF_8));
       }

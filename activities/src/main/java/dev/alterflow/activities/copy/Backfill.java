@@ -43,15 +43,17 @@ final class Backfill {
       }
       JobOptions options = attempt.job().options();
       long limit = requireNonNullElse(options.maxRowsPerSecond(), 0L);
+      long budget = limit == 0 ? Long.MAX_VALUE : Math.max(1, limit / 2);
+      // Rows that were copied under a higher limit are no debt.
       long early =
-          limit == 0 ? 0 : lastStart + lastRows * 1_000_000_000 / limit - System.nanoTime();
+          limit == 0
+              ? 0
+              : lastStart + Math.min(lastRows, budget) * 1_000_000_000 / limit - System.nanoTime();
       if (early > 0) {
         attempt.rest(Duration.ofNanos(Math.min(early, LONGEST_REST.toNanos())));
       }
       if (early <= LONGEST_REST.toNanos()) {
-        copyChunks(
-            requireNonNullElse(options.batchSize(), chunks.rows()),
-            limit == 0 ? Long.MAX_VALUE : Math.max(1, limit / 2));
+        copyChunks(requireNonNullElse(options.batchSize(), chunks.rows()), budget);
       }
     }
     return Outcome.of(Outcome.Kind.DONE);

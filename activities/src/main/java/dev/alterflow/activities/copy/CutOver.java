@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The step {@code cut-over}: looks for a moment at which the swap harms nobody. */
@@ -57,11 +58,11 @@ final class CutOver {
       session.query("ANALYZE TABLE " + tables.shadow().quoted());
     }
     while (attempt.job().cutOverRequested()) {
-      Optional<String> obstacle =
-          getClose()
-              ? trySwap()
-              : Optional.of(
-                  "The copy does not catch up with the writes to " + tables.source().name());
+      if (!getClose()) {
+        caughtUpAt = null;
+        continue;
+      }
+      Optional<String> obstacle = trySwap();
       if (obstacle.isEmpty()) {
         return Outcome.of(Kind.APPLIED);
       }
@@ -72,6 +73,7 @@ final class CutOver {
         backOff(LockWaits.backOff(waited));
       }
     }
+    attempt.stopWaitingFor(Set.of(Attempt.METADATA_LOCK));
     return Outcome.again(Duration.ZERO, "a manual cut-over");
   }
 

@@ -106,9 +106,10 @@ final class Rounds implements AutoCloseable {
     awaitTurn();
     attempt.reach("before-round");
     hasRun = true;
+    boolean unsettled = !unsynced.isEmpty();
     LogPosition position = take();
     int keys = unsynced.size();
-    showBacklog(keys >= MOST_KEYS);
+    showBacklog(unsettled || keys >= MOST_KEYS);
     // An event reaches the reader before its commit is visible. This commit waits for all of them.
     copy.save();
     Optional<KeyRange> copied = copy.checkpoint().copied();

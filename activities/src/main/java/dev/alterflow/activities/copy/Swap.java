@@ -56,7 +56,7 @@ final class Swap {
     RowSync sync = new RowSync(rounds.mapping(), fenced, () -> {});
     Comparison comparison = new Comparison(rounds.mapping(), fenced);
     List<TableName> locked = new ArrayList<>(List.of(tables.source().name(), tables.shadow()));
-    rounds.mapping().stash().ifPresent(locked::add);
+    rounds.mapping().stashTable().ifPresent(locked::add);
 
     attempt.reach("before-lock");
     requestedAt = System.nanoTime();

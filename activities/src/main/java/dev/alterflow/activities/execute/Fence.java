@@ -42,7 +42,7 @@ public final class Fence implements AutoCloseable {
     boolean taken = false;
     try {
       String mark = attempt.mark();
-      session.changes();
+      session.markChanged();
       if (!lock(session, mark, 0)) {
         requireNewest(attempt, ControlRow.read(session, mark));
         killHolders(session, List.of(mark));
@@ -114,7 +114,11 @@ public final class Fence implements AutoCloseable {
             + "' AND epoch = "
             + epoch()
             + " FOR SHARE";
-    return () -> worker.first(query).orElseThrow(Fence::superseded);
+    return () -> {
+      if (worker.first(query).isEmpty()) {
+        throw superseded();
+      }
+    };
   }
 
   /** Records that a statement is about to run, or with null that it certainly had no effect. */

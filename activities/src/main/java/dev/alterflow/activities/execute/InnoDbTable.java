@@ -76,7 +76,8 @@ record InnoDbTable(String stored, String partition, long id, long space, long ro
    */
   private static String spelling(String name) {
     StringBuilder pattern = new StringBuilder();
-    for (char c : name.toCharArray()) {
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
       if (c < 128 && (Character.isLetterOrDigit(c) || c == '_')) {
         pattern.append(c);
       } else {

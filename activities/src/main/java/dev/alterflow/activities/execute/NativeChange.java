@@ -7,6 +7,6 @@ public interface NativeChange extends Effect {
   /** Makes what the statement needs. Returns false if the plan no longer fits the tables. */
   boolean prepare(TargetSession session);
 
-  /** Runs under the watchdog, so it must not touch anything that can wait. */
+  /** Runs under the watchdog, which cancels it if it waits for a lock. */
   void run(TargetSession session);
 }

@@ -1,9 +1,12 @@
 package dev.alterflow.activities.execute;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Sets;
 import dev.alterflow.activities.execute.Fingerprint.Verdict;
 import dev.alterflow.activities.job.Attempt;
 import dev.alterflow.activities.job.LockWaits;
+import dev.alterflow.activities.job.Stopped;
 import dev.alterflow.activities.lock.MetadataLocks;
 import dev.alterflow.activities.lock.Watchdog;
 import dev.alterflow.activities.lock.Watchdog.Limits;
@@ -25,6 +28,7 @@ import dev.alterflow.api.Strategy;
 import dev.alterflow.workflows.Outcome;
 import dev.alterflow.workflows.Outcome.Kind;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -102,7 +106,7 @@ public final class NativeStep {
     if (holder.isPresent() || attempt.stopping()) {
       fence.recordIntent(null);
       attempt.checkStop();
-      return LockWaits.again(attempt, holder.orElseThrow());
+      return LockWaits.again(attempt, holder.orElseThrow(() -> new Stopped("stopped")));
     }
     return run(session, locks);
   }
@@ -111,7 +115,9 @@ public final class NativeStep {
     long started = System.nanoTime();
     Limits limits = plan.bounded() ? Limits.within(BLOCKING_LIMIT) : Limits.LOCK_WAITS;
     attempt.reach("before-statement");
-    attempt.stopWaitingAfter(FIRST_LOCK);
+    if (plan.method() == Method.INPLACE) {
+      attempt.stopWaitingAfter(FIRST_LOCK);
+    }
     Watchdog watchdog = Watchdog.watch(attempt.target(), session, limits, attempt::toldToStop);
     try (watchdog) {
       change.run(session);
@@ -138,6 +144,10 @@ public final class NativeStep {
 
   private Outcome refused(
       MySqlException error, @Nullable Reason cancelled, Duration took, List<ObjectName> locks) {
+    // The job may have been resumed since, but this is still no fault of the method.
+    if (cancelled == Reason.STOPPED) {
+      throw new Stopped("stopped");
+    }
     attempt.checkStop();
     Method method = plan.method();
     boolean asWritten = attempt.job().options().strategy() == Strategy.NATIVE;
@@ -156,6 +166,13 @@ public final class NativeStep {
                 ErrorCode.LOCK_TIMEOUT,
                 "The build of " + table + " could not get its lock at the end"),
             Set.of(method));
+      }
+      if (took.compareTo(FIRST_LOCK) > 0
+          && Duration.between(requireNonNull(attempt.job().startedAt()), Instant.now())
+                  .compareTo(attempt.job().lockTimeout())
+              >= 0) {
+        // Each try starts the build, and the wait for its lock, over.
+        throw LockWaits.timeOut(attempt, "The statement on " + table + " lost its lock at the end");
       }
       return LockWaits.again(
           attempt,

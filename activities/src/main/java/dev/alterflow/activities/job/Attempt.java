@@ -192,7 +192,7 @@ public final class Attempt {
                   Optional<OpenJob> locked = JobTable.lock(session, job.id());
                   locked.ifPresent(
                       open -> {
-                        if (!open.admits(ticket)) {
+                        if (!open.takeTicket(ticket)) {
                           finished = true;
                           throw new Stopped("a later attempt has taken over");
                         }
@@ -248,9 +248,13 @@ public final class Attempt {
 
   /** Mirrors the copy if there is one, and reads the job again in any case. */
   public void mirror() {
-    if (job.waitingFor() != null && Instant.now().isAfter(waitEndsAt)) {
+    if (Instant.now().isAfter(waitEndsAt)) {
       waitEndsAt = Instant.MAX;
-      update(OpenJob::stopWaiting);
+      update(
+          open -> {
+            open.stopWaiting();
+            open.stopWantingLock();
+          });
     }
     Supplier<Mirror> source = mirror;
     if (source == null) {

@@ -49,8 +49,7 @@ public final class JobSteps implements GeneralSteps, ReorgSteps {
         Step.APPLY,
         attempt -> {
           Method method = attempt.job().method();
-          // After a lost outcome the job may have another plan, which needs a slot and a reorg
-          // worker.
+          // After a lost outcome the job may have a new plan, which needs a reorg worker.
           return method != null && method.readsRows()
               ? Outcome.of(Outcome.Kind.PLAN_AGAIN)
               : NativeStep.apply(attempt);

@@ -14,15 +14,19 @@ public final class LockWaits {
   public static Outcome again(Attempt attempt, String holder) {
     Duration waited = attempt.waitForLock(Attempt.METADATA_LOCK, holder);
     if (waited.compareTo(attempt.job().lockTimeout()) >= 0) {
-      throw new AlterflowException(
-          ErrorCode.LOCK_TIMEOUT,
-          "No lock within "
-              + attempt.job().lockTimeout().toSeconds()
-              + " s. "
-              + holder
-              + ". End that transaction, or raise lockTimeoutSeconds, and submit the change again");
+      throw timeOut(attempt, holder);
     }
     return Outcome.again(backOff(waited), "a metadata lock");
+  }
+
+  public static AlterflowException timeOut(Attempt attempt, String holder) {
+    return new AlterflowException(
+        ErrorCode.LOCK_TIMEOUT,
+        "No lock within "
+            + attempt.job().lockTimeout().toSeconds()
+            + " s. "
+            + holder
+            + ". End that transaction, or raise lockTimeoutSeconds, and submit the change again");
   }
 
   /** The longer a lock has been out of reach, the more room the application gets between tries. */

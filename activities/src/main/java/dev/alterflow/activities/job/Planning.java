@@ -83,7 +83,9 @@ final class Planning {
         ruledOut);
   }
 
-  /** A plan that was made before a manual cut-over was asked for may have none. */
+  /**
+   * Discards the plan if the job has one, is rolling back, or had its cutOver changed meanwhile.
+   */
   private static void store(
       Session session, OpenJob job, JobPlan plan, @Nullable CutOverMode plannedFor) {
     if (job.method() != null

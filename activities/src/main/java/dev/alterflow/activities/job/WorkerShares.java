@@ -1,6 +1,7 @@
 package dev.alterflow.activities.job;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ConcurrentHashMultiset;
@@ -41,11 +42,12 @@ final class WorkerShares {
 
   /** Runs a reorg step, which is told whether its turn is over. Temporal's queue picks the next. */
   Outcome reorg(Function<BooleanSupplier, Outcome> step) {
-    Stopwatch running = Stopwatch.createStarted();
+    // From its first question on, or a step that is slow to start would never get to work.
+    Supplier<Stopwatch> running = Suppliers.memoize(Stopwatch::createStarted);
     reorgSteps.incrementAndGet();
     try {
       return step.apply(
-          () -> reorgSteps.get() >= reorgWorkers && running.elapsed().compareTo(turn) >= 0);
+          () -> running.get().elapsed().compareTo(turn) >= 0 && reorgSteps.get() >= reorgWorkers);
     } finally {
       reorgSteps.decrementAndGet();
     }

@@ -40,8 +40,7 @@ public final class MetadataLocks {
     }
     Stopwatch waited = Stopwatch.createStarted();
     List<HeldLock> held = HeldLock.on(session, names);
-    // Only the first holders must leave: under overlapping transactions there is always some
-    // holder.
+    // Only the first holders must leave: overlapping transactions always leave some holder.
     Set<HeldLock> first = new LinkedHashSet<>(held);
     while (!first.isEmpty() || anyMayYetWrite(held)) {
       if (waited.elapsed().compareTo(LIMIT) >= 0) {

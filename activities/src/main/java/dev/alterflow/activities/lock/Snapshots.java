@@ -28,7 +28,7 @@ public final class Snapshots {
   public static Optional<String> openedBetween(TargetSession session, Instant from, Instant to) {
     Instant now = Instant.now();
     long youngest = Math.max(LEAST_AGE_SECONDS, Duration.between(to, now).toSeconds());
-    long oldest = Duration.between(from, now).toSeconds() - 1;
+    long oldest = now.getEpochSecond() - from.getEpochSecond() - 1;
     return HeldLock.ifPermitted(() -> session.query(OF_AGE, youngest, oldest)).stream()
         .findFirst()
         .map(

@@ -105,8 +105,7 @@ public final class Watchdog implements AutoCloseable {
       Target target, TargetSession watched, Limits limits, BooleanSupplier stop) {
     Watchdog watchdog = new Watchdog(target, watched, limits, stop);
     if (limits.deadline() != null) {
-      // Leaves a connection in the pool: once the application queues, the server may have none
-      // left.
+      // Leaves a connection in the pool, as a queueing application may use up the server's.
       target.borrow().close();
     }
     // The server's own timeout is the backstop for when this node freezes.

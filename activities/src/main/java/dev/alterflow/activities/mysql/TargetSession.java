@@ -110,10 +110,10 @@ public final class TargetSession implements AutoCloseable {
     return query(sql, arguments).stream().findFirst();
   }
 
-  /** Like {@link #query}, for one that takes minutes on a large server. */
+  /** Like {@link #query}, for one that may take a minute on a large server. */
   public List<Row> querySlowly(String sql, @Nullable Object... arguments) {
     Duration before = patience;
-    patience(before.isZero() ? before : Duration.ofMinutes(10));
+    patience(before.isZero() ? before : Duration.ofMinutes(2));
     try {
       return query(sql, arguments);
     } finally {
@@ -129,7 +129,7 @@ public final class TargetSession implements AutoCloseable {
   }
 
   /** Says that the session is about to be changed, and must be put right before it is reused. */
-  public void changes() {
+  public void markChanged() {
     changed = true;
   }
 

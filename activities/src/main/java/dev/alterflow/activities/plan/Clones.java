@@ -58,7 +58,7 @@ final class Clones {
     try {
       return copyWithOldForeignKeys(table, clone) ? new Likeness.Exact() : new Likeness.Close();
     } catch (MySqlException e) {
-      if (e.isTransient()) {
+      if (e.isTransient() || e.isReadOnly()) {
         throw e;
       }
       return takeName(clone, schemas.inUsersTerms(e.getMessage()));

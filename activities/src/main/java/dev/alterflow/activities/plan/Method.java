@@ -2,7 +2,7 @@ package dev.alterflow.activities.plan;
 
 import dev.alterflow.api.WireName;
 
-/** The ways to run a statement, cheapest first. */
+/** The ways to run a statement. */
 public enum Method implements WireName {
   DIRECT,
   INSTANT,

@@ -3,7 +3,6 @@ package dev.alterflow.activities.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.shadow.Token;
 import dev.alterflow.activities.sql.ObjectName;
@@ -52,7 +51,7 @@ final class ProgramNames {
       changed.put(key(name), false);
       if (!type.startsWith("DROP")) {
         // An event may get a new name.
-        changed.put(key(Iterables.getLast(statement.changes())), true);
+        changed.put(key(statement.changes().get(statement.changes().size() - 1)), true);
       }
     }
   }

@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** An ALTER, with all that its owner and earlier tries say about how it may run. */
+/** A statement, with all that its owner and earlier tries say about how it may run. */
 record Request(Statement statement, JobOptions options, Set<Method> ruledOut) {
   Alteration alteration() {
     return requireNonNull(statement.alteration());
@@ -102,7 +102,7 @@ record Request(Statement statement, JobOptions options, Set<Method> ruledOut) {
   /** Returns the other table of EXCHANGE PARTITION. */
   Optional<TableName> exchanged() {
     return command() == Command.EXCHANGE_PARTITION
-        ? Optional.of(Iterables.getLast(Sandbox.tables(statement.changes())))
+        ? Optional.ofNullable(Iterables.getLast(Sandbox.tables(statement.changes())))
         : Optional.empty();
   }
 

@@ -75,7 +75,7 @@ final class ScratchSchemas implements AutoCloseable {
       // Replication filters go by the default database: a replica must take all of this or none.
       session.executeAs(settings, exists(schema) ? scratch : null, sql);
     } catch (MySqlException e) {
-      if (e.isTransient()) {
+      if (e.isTransient() || e.isReadOnly()) {
         throw e;
       }
       throw mysqlError(e.errno(), inUsersTerms(e.getMessage()));

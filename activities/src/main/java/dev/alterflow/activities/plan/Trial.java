@@ -114,7 +114,6 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
         alteration.renamedColumns(),
         alteration.droppedColumns(),
         alteration.setsCounter(),
-        alteration.ordersRows(),
         alteration.command());
   }
 

@@ -85,7 +85,7 @@ final class Duplicates {
         return;
       }
       String message =
-          "%s: the rows (%s) and (%s) collide: %s. Change or delete one of them, and submit again"
+          "%s: the rows (%s) and (%s) collide: %s. Change or delete one of them, then resume the job if it is paused, or else submit again"
               .formatted(
                   mapping.failure(), key.describe(winner), key.describe(loser), mapping.explain(e));
       throw new AlterflowException(

@@ -110,7 +110,7 @@ final class Misfits {
             .findFirst()
             .orElseGet(() -> mapping.explain(error));
     String message =
-        "%s: the row (%s) does not fit: %s. Change or delete the row, and submit again"
+        "%s: the row (%s) does not fit: %s. Change or delete the row, then resume the job if it is paused, or else submit again"
             .formatted(mapping.failure(), mapping.sourceKey().describe(key), cause);
     return new AlterflowException(
         new Problem(ErrorCode.DATA_DOES_NOT_FIT.name(), message, error.errno()), error);

@@ -155,7 +155,7 @@ public final class RowMapping {
   }
 
   /** The table in which a revert keeps the values of dropped columns, if there are any. */
-  public Optional<TableName> stash() {
+  public Optional<TableName> stashTable() {
     return Optional.ofNullable(stash).map(Stash::table);
   }
 
@@ -178,7 +178,7 @@ public final class RowMapping {
     return arrayIndexes;
   }
 
-  Optional<Stash> stashed() {
+  Optional<Stash> stash() {
     return Optional.ofNullable(stash);
   }
 

@@ -84,7 +84,7 @@ public final class RowSync {
       Set<Key> inserted,
       KeyRange copied,
       Consumer<Collection<Key>> beforeEviction) {
-    if (mapping.stash().isPresent()) {
+    if (mapping.stashTable().isPresent()) {
       for (Selection batch : batches(Collections2.filter(keys, inserted::contains), copied)) {
         writes.commit(() -> writes.forget(batch));
       }

@@ -25,7 +25,7 @@ final class ShadowWrites {
     this.mapping = mapping;
     this.session = session;
     this.guard = guard;
-    this.stash = mapping.stashed().orElse(null);
+    this.stash = mapping.stash().orElse(null);
     this.insertHead = insertHead(mapping);
     // Without BEGIN, which would release LOCK TABLES.
     session.change("SET autocommit = 0, " + mapping.projection().settings());
@@ -122,8 +122,8 @@ final class ShadowWrites {
     Map<Column, String> values = new LinkedHashMap<>();
     mapping.projection().carried().forEach((pair, value) -> values.put(pair.to(), value));
     String from = mapping.sourceKey().from();
-    if (mapping.stashed().isPresent()) {
-      Stash stash = mapping.stashed().get();
+    if (mapping.stash().isPresent()) {
+      Stash stash = mapping.stash().get();
       stash.dropped().forEach(column -> values.put(column, stash.table().column(column.name())));
       from +=
           " STRAIGHT_JOIN %s ON %s"

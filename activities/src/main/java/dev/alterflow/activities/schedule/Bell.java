@@ -54,7 +54,7 @@ public final class Bell {
     Semaphore rung = listen(subject);
     try {
       action.run();
-      Uninterruptibles.tryAcquireUninterruptibly(rung, limit);
+      boolean unused = Uninterruptibles.tryAcquireUninterruptibly(rung, limit);
     } finally {
       leave(subject, rung);
     }

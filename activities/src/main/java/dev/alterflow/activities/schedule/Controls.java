@@ -1,7 +1,5 @@
 package dev.alterflow.activities.schedule;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.alterflow.activities.plan.Method;
 import dev.alterflow.activities.store.EventTable;
 import dev.alterflow.activities.store.HistoryTable;
@@ -26,6 +24,7 @@ import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.SchedulingMode;
+import dev.alterflow.api.Strategy;
 import java.time.Instant;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,15 +74,18 @@ public final class Controls {
         session -> {
           OpenJob job = lock(session, id, "tune");
           Method method = job.method();
-          boolean mayCopy = method == null ? job.lane() == Lane.REORG : method == Method.COPY;
+          boolean mayCopy =
+              method == null
+                  ? job.lane() == Lane.REORG && job.options().strategy() != Strategy.NATIVE
+                  : method == Method.COPY;
           if (patch.cutOver() == CutOverMode.MANUAL && !mayCopy) {
             throw new AlterflowException(
                 ErrorCode.ILLEGAL_STATE,
                 "Cannot hold job "
                     + id
-                    + " for a manual cut-over: its method is "
-                    + requireNonNullElse(method, Method.DIRECT).wireName()
-                    + ", which has none. Pause or cancel it instead");
+                    + " for a manual cut-over: only a copy has one"
+                    + (method == null ? "" : ", and its method is " + method.wireName())
+                    + ". Pause or cancel it instead");
           }
           job.changeOptions(changes);
           job.note(actor, "tune", Json.write(changes));
@@ -190,7 +192,9 @@ public final class Controls {
   }
 
   private static OpenJob lock(Session session, long id, String action) {
-    TargetTable.lockFor(session, id).orElseThrow(() -> JobTable.notFound(id));
+    if (TargetTable.lockFor(session, id).isEmpty()) {
+      throw JobTable.notFound(id);
+    }
     return JobTable.lock(session, id)
         .orElseThrow(
             () ->

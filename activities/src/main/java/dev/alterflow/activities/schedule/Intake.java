@@ -8,23 +8,17 @@ import com.google.common.hash.Hashing;
 import dev.alterflow.activities.job.Attempt;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.ServerFacts;
-import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
-import dev.alterflow.activities.plan.Method;
 import dev.alterflow.activities.plan.Preview;
 import dev.alterflow.activities.revert.RevertPlan;
 import dev.alterflow.activities.revert.Revertible;
-import dev.alterflow.activities.sql.ObjectName;
-import dev.alterflow.activities.sql.Statement;
 import dev.alterflow.activities.store.ClaimTable;
 import dev.alterflow.activities.store.ClaimTable.Held;
 import dev.alterflow.activities.store.EventTable;
-import dev.alterflow.activities.store.JobRef;
 import dev.alterflow.activities.store.JobRequest;
 import dev.alterflow.activities.store.JobTable;
 import dev.alterflow.activities.store.KeptTable;
-import dev.alterflow.activities.store.Lane;
 import dev.alterflow.activities.store.MetadataStore;
 import dev.alterflow.activities.store.QueueTable;
 import dev.alterflow.activities.store.Session;
@@ -38,16 +32,13 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Json;
-import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.Submission;
-import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +46,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +57,6 @@ public final class Intake {
   private static final int MOST_STARTED_AT_ONCE = 1000;
 
   private static final int SHORT_SCRIPT = 100;
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final MetadataStore store;
   private final TargetSet targets;
@@ -101,7 +90,7 @@ public final class Intake {
     String submissionId = UUID.randomUUID().toString();
     List<NewJob> jobs =
         script.statements().stream()
-            .map(statement -> newJob(script, statement, submissionId, actor))
+            .map(statement -> NewJobs.of(script, statement, submissionId, actor))
             .toList();
     return store.transact(
         "add",
@@ -152,45 +141,32 @@ public final class Intake {
 
   /** Returns the id of a new job that undoes this one. */
   public long revert(long id, JobOptions options, String actor) {
+    // This asks the target, and may take longer than a transaction should.
+    Attempt.Original checked =
+        store.read(
+            "get", session -> Revertible.require(session, JobTable.request(session, id).id()));
+    Target target = targets.get(checked.request().target());
+    targets.ask(target.name(), on -> RevertPlan.of(target, on, checked));
     return store.transact(
         "add",
         session -> {
-          Switches switches =
-              TargetTable.lockFor(session, id).orElseThrow(() -> JobTable.notFound(id));
+          Switches switches = TargetTable.lock(session, target.name());
           Attempt.Original original = Revertible.require(session, id);
-          JobRequest undone = original.request();
-          Target target = targets.get(undone.target());
-          List<TableName> tables = Revertible.tables(original);
           List<Tie> pending = ClaimTable.pendingTies(session, target.name());
           Claimed claimed =
               targets.ask(
                   target.name(),
-                  on -> {
-                    RevertPlan.of(target, on, original);
-                    return ClaimRules.claimTables(
-                        tables, pending, on, ServerFacts.read(on).foldsNames());
-                  });
-          List<NamedObject> objects =
-              tables.stream().map(table -> new NamedObject(table.schema(), table.name())).toList();
-          JobRequest request =
-              new JobRequest(
-                  newRef(),
-                  UUID.randomUUID().toString(),
-                  target.name(),
-                  undone.database(),
-                  "-- Revert job " + id,
-                  JobRequest.REVERT,
-                  objects,
-                  undone.context(),
-                  id,
-                  actor,
-                  Instant.now());
-          Lane lane = original.plan().method() == Method.COPY ? Lane.REORG : Lane.GENERAL;
+                  on ->
+                      ClaimRules.claimTables(
+                          Revertible.tables(original),
+                          pending,
+                          on,
+                          ServerFacts.read(on).foldsNames()));
           long revertId =
               add(
                       session,
                       switches,
-                      List.of(new NewJob(request, Set.copyOf(objects), lane, options)),
+                      List.of(NewJobs.revertOf(original, options, actor)),
                       List.of(claimed),
                       false)
                   .get(0);
@@ -277,41 +253,6 @@ public final class Intake {
             });
   }
 
-  private static NewJob newJob(
-      ScriptRequest script, Statement statement, String submissionId, String actor) {
-    List<NamedObject> changed = statement.changes().stream().map(Intake::named).toList();
-    List<NamedObject> objects =
-        Stream.of(
-                statement.changes().stream(),
-                statement.reads().stream(),
-                statement.parents().stream().map(ObjectName::of))
-            .flatMap(names -> names.map(Intake::named))
-            .distinct()
-            .toList();
-    JobRequest request =
-        new JobRequest(
-            newRef(),
-            submissionId,
-            script.target().name(),
-            statement.database() != null ? statement.database() : script.submission().database(),
-            statement.sql(),
-            statement.type().wireName(),
-            objects,
-            new JobRequest.Context(
-                statement.database(),
-                statement.session(),
-                script.server().version(),
-                script.target().settings().defaults()),
-            null,
-            actor,
-            Instant.now());
-    return new NewJob(
-        request,
-        Set.copyOf(changed),
-        statement.alteration() != null ? Lane.REORG : Lane.GENERAL,
-        script.options());
-  }
-
   private static List<Held> held(String target, Claimed claimed) {
     return claimed.claims().stream().map(claim -> Conflicts.held(target, claim)).toList();
   }
@@ -329,15 +270,6 @@ public final class Intake {
         blockers,
         plan.warnings(),
         plan.error());
-  }
-
-  private static NamedObject named(ObjectName name) {
-    return new NamedObject(
-        name.schema(), name.kind() == ObjectName.Kind.SCHEMA ? null : name.name());
-  }
-
-  private static JobRef newRef() {
-    return new JobRef(0, HexFormat.of().toHexDigits(RANDOM.nextInt()));
   }
 
   private static String digest(List<?> parts) {

@@ -69,7 +69,7 @@ record ScriptRequest(
       return new SessionSettings(server.sqlMode(), server.timeZone(), true, null, null);
     }
     try {
-      session.changes();
+      session.markChanged();
       session.execute(
           "SET sql_mode = ?, time_zone = ?",
           requireNonNullElse(options.sqlMode(), server.sqlMode()),

@@ -31,7 +31,6 @@ public record Alteration(
     Map<String, String> renamedColumns,
     Set<String> droppedColumns,
     boolean setsCounter,
-    boolean ordersRows,
     @Nullable String command) {
   /** The table's name afterwards. */
   public TableName result() {

@@ -43,7 +43,6 @@ final class AlterationReader {
   private @Nullable String lock;
   private @Nullable String command;
   private boolean setsCounter;
-  private boolean ordersRows;
 
   AlterationReader(Cursor cursor, Names names) {
     this.cursor = cursor;
@@ -120,7 +119,7 @@ final class AlterationReader {
       readCommand();
     } else if (cursor.at("ORDER", "BY")) {
       // Its commas part columns, not clauses.
-      ordersRows = true;
+
       while (!cursor.atEnd() && !atPartitioning()) {
         copy(clauses);
       }
@@ -251,7 +250,6 @@ final class AlterationReader {
         Map.copyOf(renamedColumns),
         Set.copyOf(droppedColumns),
         setsCounter,
-        ordersRows,
         command);
   }
 }

@@ -91,7 +91,7 @@ final class ScriptSplitter {
       }
       boolean mayEndUse = first.is("USE") && token.start() > first.start() && !inComment;
       token = scanner.next();
-      if (mayEndUse && Source.lineEnds(text, end, token.start()) > 0) {
+      if (mayEndUse && Source.lineEnds(text, /* start= */ end, /* end= */ token.start()) > 0) {
         return new Extent(end, end, false, -1);
       }
     }

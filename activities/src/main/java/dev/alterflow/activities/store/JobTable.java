@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.SelectOnConditionStep;
+import org.jooq.impl.DSL;
 
 /** Reads and changes unfinished jobs. */
 public final class JobTable {
@@ -132,12 +133,14 @@ public final class JobTable {
   }
 
   /** Returns the jobs whose wake-up is longest overdue. */
-  public static List<Long> overdue(Session session, int most) {
+  public static List<Long> overdue(Session session, boolean evenWithoutWorkflow, int most) {
     return session
         .sql()
         .select(DDL_JOB.JOB_ID)
         .from(DDL_JOB)
-        .where(DDL_JOB.WAKE_AT.le(Columns.now()))
+        .where(
+            DDL_JOB.WAKE_AT.le(Columns.now()),
+            evenWithoutWorkflow ? DSL.noCondition() : DDL_JOB.WORKFLOW_STARTED.isTrue())
         .orderBy(DDL_JOB.WAKE_AT)
         .limit(most)
         .fetch(DDL_JOB.JOB_ID);

@@ -178,19 +178,12 @@ public final class JobViews {
     }
     conditions.add(id.lt(requireNonNullElse(filter.before(), Long.MAX_VALUE)));
     // A job that names the table in two schemas is found twice.
-    int spare = filter.table() != null ? 2 : 1;
-    return session
-        .sql()
-        .select(id)
+    return (filter.table() != null ? session.sql().selectDistinct(id) : session.sql().select(id))
         .from(from)
         .where(conditions)
         .orderBy(id.desc())
-        .limit(filter.limit() * spare)
-        .fetch(id)
-        .stream()
-        .distinct()
         .limit(filter.limit())
-        .toList();
+        .fetch(id);
   }
 
   public static JobDetail detail(Session session, long id) {

@@ -240,7 +240,7 @@ public final class OpenJob {
   }
 
   /** Returns false if a later attempt has changed the job, and else bars the earlier ones. */
-  public boolean admits(long ticket) {
+  public boolean takeTicket(long ticket) {
     if (ticket < row.getTicket()) {
       return false;
     }

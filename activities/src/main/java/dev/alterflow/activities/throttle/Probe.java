@@ -56,7 +56,8 @@ final class Probe<T> implements AutoCloseable {
   Optional<T> answer() {
     Duration left = ANSWER_WAIT.minusNanos(System.nanoTime() - askedNanos);
     try {
-      return Optional.of(Uninterruptibles.getUninterruptibly(requireNonNull(reading), left));
+      return Optional.ofNullable(
+          Uninterruptibles.getUninterruptibly(requireNonNull(reading), left));
     } catch (TimeoutException e) {
       return Optional.empty();
     } catch (ExecutionException e) {

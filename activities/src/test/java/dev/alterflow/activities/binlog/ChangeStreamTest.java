@@ -135,12 +135,13 @@ class ChangeStreamTest {
         "INSERT INTO t VALUES (2, 0)",
         "XA END 'a'",
         "XA COMMIT 'a' ONE PHASE",
+        "CREATE TEMPORARY TABLE scratch (id INT) ENGINE=MyISAM",
         "BEGIN",
         "INSERT INTO t VALUES (3, 0)",
         "SAVEPOINT t",
         "INSERT INTO t VALUES (4, 0)",
         // This cannot be rolled back, so MySQL leaves the undone row in the log.
-        "CREATE TEMPORARY TABLE scratch (id INT)",
+        "INSERT INTO scratch VALUES (1)",
         "ROLLBACK TO T",
         "INSERT INTO t VALUES (5, 0)",
         "COMMIT");

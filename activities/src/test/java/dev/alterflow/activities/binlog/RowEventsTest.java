@@ -55,7 +55,7 @@ class RowEventsTest {
       Changes changes = watch.since(watch.start);
       assertThat(changes.keys())
           .containsExactlyElementsOf(ids(1, 2, 3, 30, 4, 5, 20, 21, 6, 60, 7, 99));
-      assertThat(changes.inserted()).containsAll(ids(20, 21)).isSubsetOf(ids(20, 21, 99));
+      assertThat(changes.inserted()).containsExactlyElementsOf(ids(30, 20, 21, 60, 99));
     }
   }
 

@@ -67,7 +67,8 @@ final class Watch implements AutoCloseable {
   }
 
   ChangeStream open(LogPosition from, int capacity) {
-    ChangeStream stream = ChangeStream.open(target, table, key, from, OWN_MARK, capacity);
+    ChangeStream stream =
+        ChangeStream.open(target, table, key, from, OWN_MARK, capacity, 40L << 20);
     streams.add(stream);
     return stream;
   }

@@ -134,6 +134,8 @@ class WatchdogTest {
       Future<?> statement = threads.submit(() -> assertCancelled(SLOW));
       await().atMost(LONG).until(() -> looks.get() > 0);
       root.execute("KILL " + lookout);
+      int before = looks.get();
+      await().atMost(LONG).until(() -> looks.get() > before + 1);
       stop.set(true);
       statement.get(1, TimeUnit.MINUTES);
       assertThat(watchdog.cancelled()).contains(Reason.STOPPED);

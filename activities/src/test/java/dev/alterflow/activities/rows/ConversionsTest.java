@@ -113,8 +113,7 @@ class ConversionsTest {
           trial.application,
           definition("samples", from),
           definition("copied", to),
-          new Alteration(
-              all.name(), null, "", "", null, null, renamed, Set.of(), false, false, null),
+          new Alteration(all.name(), null, "", "", null, null, renamed, Set.of(), false, null),
           new SessionSettings(mode, SessionSettings.UTC, true, null, null),
           Trial.START);
     }

@@ -38,7 +38,7 @@ class RevertRowsTest {
               .formatted(
                   trial.source.quoted(),
                   trial.shadow.quoted(),
-                  mapping.stash().orElseThrow().quoted()));
+                  mapping.stashTable().orElseThrow().quoted()));
       RowSync sync = sync(trial, mapping);
       assertThat(sync.syncKeys(keys(1, 2, 3, 5), keys(3, 5), KeyRange.ALL, NO_EVICTION)).isTrue();
       assertThat(sync.syncKeys(keys(1, 3, 5), Set.of(), KeyRange.ALL, NO_EVICTION)).isTrue();
@@ -79,7 +79,7 @@ class RevertRowsTest {
             "INSERT INTO t VALUES (1, 1.2345, 1), (2, 1, 1)")) {
       RowMapping mapping =
           trial.alter("MODIFY coarser DECIMAL(9,2), MODIFY finer DECIMAL(9,3)").swap();
-      assertThat(mapping.stash()).isEmpty();
+      assertThat(mapping.stashTable()).isEmpty();
       assertThat(mapping.converts()).isTrue();
       trial.run("UPDATE t SET finer = 1.001 WHERE id = 2");
       sync(trial, mapping).syncKeys(keys(2), Set.of(), KeyRange.ALL, NO_EVICTION);

@@ -94,8 +94,7 @@ final class Trial implements AutoCloseable {
   }
 
   Alteration alteration() {
-    return new Alteration(
-        source, null, clauses, "", null, null, renamed, dropped, false, false, null);
+    return new Alteration(source, null, clauses, "", null, null, renamed, dropped, false, null);
   }
 
   TableDefinition definition(TableName table) {

@@ -40,7 +40,6 @@ class AlterationTest {
                 Map.of("a", "New a", "c", "d"),
                 Set.of("b"),
                 true,
-                false,
                 null));
   }
 
@@ -51,7 +50,7 @@ class AlterationTest {
             "ALTER TABLE t MODIFY id INT AUTO_INCREMENT, ADD CHECK (auto_increment = 1),"
                 + " LOCK DEFAULT, ORDER BY a, algorithm");
     assertThat(alteration.setsCounter()).isFalse();
-    assertThat(alteration.ordersRows()).isTrue();
+
     assertThat(alteration.lock()).isNull();
     assertThat(alteration.clauses()).endsWith("ORDER BY a, algorithm");
   }

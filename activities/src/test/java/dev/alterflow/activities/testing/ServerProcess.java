@@ -3,6 +3,7 @@ package dev.alterflow.activities.testing;
 import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
 
+import com.google.common.net.InetAddresses;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -66,7 +67,7 @@ public final class ServerProcess implements AutoCloseable {
 
   private static boolean isFree(int port) {
     try (ServerSocket probe = new ServerSocket()) {
-      probe.bind(new InetSocketAddress(HOST, port));
+      probe.bind(new InetSocketAddress(InetAddresses.forString(HOST), port));
       return true;
     } catch (IOException e) {
       return false;
@@ -75,7 +76,7 @@ public final class ServerProcess implements AutoCloseable {
 
   public static boolean listens(int port) {
     try (Socket probe = new Socket()) {
-      probe.connect(new InetSocketAddress(HOST, port), 1000);
+      probe.connect(new InetSocketAddress(InetAddresses.forString(HOST), port), 1000);
       return true;
     } catch (IOException e) {
       return false;

@@ -56,7 +56,7 @@ final class SubmitCommand implements Callable<Integer> {
         return reportUnknownOutcome(e).code();
       }
       invocation.words().line(accepted(jobs));
-      if (detach || jobs.isEmpty()) {
+      if (detach) {
         invocation.answer(Map.of("jobs", jobs), out -> {});
         return ExitStatus.DONE.code();
       }
@@ -81,10 +81,8 @@ final class SubmitCommand implements Callable<Integer> {
   }
 
   private static String accepted(List<Job> jobs) {
-    if (jobs.size() <= 1) {
-      return jobs.isEmpty()
-          ? "There is nothing to run."
-          : "Accepted as job " + jobs.get(0).id() + ".";
+    if (jobs.size() == 1) {
+      return "Accepted as job " + jobs.get(0).id() + ".";
     }
     return "Accepted as jobs " + jobs.get(0).id() + " to " + jobs.get(jobs.size() - 1).id() + ".";
   }

@@ -1,6 +1,7 @@
 package dev.alterflow.server.http;
 
 import com.google.common.primitives.Longs;
+import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.time.Duration;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads path and query values. Left to Jersey, a bad one is a 404 that does not say why. */
 final class Parameters {
-  private static final long MAX_WAIT_SECONDS = 60;
+  private static final long MAX_WAIT_SECONDS = AlterflowClient.MAX_WAIT.toSeconds();
 
   private Parameters() {}
 

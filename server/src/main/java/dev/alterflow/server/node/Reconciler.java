@@ -46,9 +46,7 @@ final class Reconciler implements Runnable {
   @Override
   public void run() {
 
-    if (!dispatcher.isBehind()) {
-      wakeOverdue();
-    }
+    wakeOverdue();
     lastStarted = lookAtWorkflows(false, lastStarted);
     lastQueued = lookAtWorkflows(true, lastQueued);
     grantSlots();
@@ -56,7 +54,11 @@ final class Reconciler implements Runnable {
 
   private void wakeOverdue() {
     List<Long> ids =
-        services.store().read("list", session -> JobTable.overdue(session, MOST_WAKE_UPS));
+        services
+            .store()
+            .read(
+                "list",
+                session -> JobTable.overdue(session, !dispatcher.isBehind(), MOST_WAKE_UPS));
     if (ids.isEmpty()) {
       return;
     }

@@ -101,7 +101,7 @@ final class TemporalLink implements AutoCloseable {
     String base = settings.uiUrl();
     return base == null
         ? null
-        : base.replaceFirst("/+$", "")
+        : base
             + "/namespaces/"
             + URLEncoder.encode(settings.namespace(), UTF_8)
             + "/workflows/"

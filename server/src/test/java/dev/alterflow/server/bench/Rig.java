@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import com.google.common.math.Quantiles;
+import com.google.errorprone.annotations.FormatMethod;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.AlterflowClient;
@@ -45,6 +46,7 @@ final class Rig implements AutoCloseable {
     return stack.metadataSchema();
   }
 
+  @FormatMethod
   static void report(String format, Object... values) {
     System.out.println(format.formatted(values));
   }

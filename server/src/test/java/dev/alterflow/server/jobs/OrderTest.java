@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobFilter;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.SchedulingMode;
@@ -16,6 +17,7 @@ import dev.alterflow.server.testing.Stack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +41,10 @@ class OrderTest {
         if (jobs.size() % 25 == 0) {
           stack
               .targets()
-              .setMode(Stack.TARGET, SchedulingMode.values()[jobs.size() / 25 % 2], Stack.ACTOR);
+              .setMode(
+                  Stack.TARGET,
+                  jobs.size() / 25 % 2 == 0 ? SchedulingMode.CONCURRENT : SchedulingMode.QUEUE,
+                  Stack.ACTOR);
         }
       }
     } finally {
@@ -232,5 +237,15 @@ class OrderTest {
     assertThat(stack.jobs().get(script.get(1200).id()).error().code())
         .isEqualTo("DEPENDENCY_FAILED");
     assertThat(stack.snapshot(database).rows()).containsOnlyKeys("ledger", "t1100");
+  }
+
+  @Test
+  void pageIsFullAlthoughJobsNameTheTableInSeveralSchemas() {
+    String drop = "DROP TABLE IF EXISTS a.thrice, b.thrice, c.thrice, d.thrice;";
+    stack.submitScript(null, drop.repeat(3), JobOptions.NONE).forEach(stack::await);
+
+    JobFilter filter = new JobFilter(null, null, "thrice", null, null, null, 3);
+
+    assertThat(stack.jobs().list(filter, Set.of(Stack.TARGET))).hasSize(3);
   }
 }

@@ -6,6 +6,7 @@ import dev.alterflow.activities.job.FaultPoints;
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.server.testing.Ledger;
@@ -78,6 +79,24 @@ class RacesTest {
     stack.await(stack.act(job, JobAction.CANCEL));
     assertThat(stack.snapshot(database).definitions().get("ledger"))
         .containsOnlyOnce("(`ref`,`amount`)");
+  }
+
+  @Test
+  void copyGoesOnAtOnceUnderALowerLimit() {
+    String large = Ledger.create(stack.mysql(), 100_000).database();
+    atFirst(
+        "backfill:after-chunks",
+        id -> stack.jobs().tune(id, new JobPatch(null, null, 10L, null), Stack.ACTOR));
+    Job job = stack.submit(large, Ledger.WIDEN, JobOptions.builder().batchSize(2000).build());
+
+    Job slowed =
+        stack.await(
+            job,
+            "to slow down",
+            seen -> seen.progress() != null && seen.progress().rowsCopied() % 2000 != 0);
+
+    assertThat(slowed.state()).isEqualTo(JobState.RUNNING);
+    stack.await(stack.act(job, JobAction.CANCEL));
   }
 
   private void atFirst(String where, LongConsumer interference) {

@@ -187,4 +187,14 @@ class RevertTest {
 
     assertThat(rows()).isEqualTo("2:2.50:two 3:1.25:new");
   }
+
+  @Test
+  void procedureWithTheTablesNameIsNoNewerChange() {
+    Job job = copy("ALTER TABLE item DROP memo");
+    stack.finish(stack.submit(database, "CREATE PROCEDURE item() DO 0"));
+
+    stack.finish(revert(job));
+
+    assertThat(rows()).startsWith("1:1.25:one");
+  }
 }

@@ -201,9 +201,11 @@ public final class TargetSession implements AutoCloseable {
   /** Ends the session's transaction and locks. Never fails: what is in doubt is thrown away. */
   @Override
   public void close() {
-    try (connection) {
+    try { // The pool closes what it evicts, and fails if that is closed again.
       if (pooled && !putRight()) {
         discard.run();
+      } else {
+        connection.close();
       }
     } catch (SQLException e) {
       discard.run();

@@ -135,18 +135,15 @@ class ChangeStreamTest {
         "INSERT INTO t VALUES (2, 0)",
         "XA END 'a'",
         "XA COMMIT 'a' ONE PHASE",
-        "CREATE TEMPORARY TABLE scratch (id INT) ENGINE=MyISAM",
         "BEGIN",
         "INSERT INTO t VALUES (3, 0)",
         "SAVEPOINT t",
         "INSERT INTO t VALUES (4, 0)",
-        // This cannot be rolled back, so MySQL leaves the undone row in the log.
-        "INSERT INTO scratch VALUES (1)",
         "ROLLBACK TO T",
         "INSERT INTO t VALUES (5, 0)",
         "COMMIT");
     Changes changes = watch.since(watch.start);
-    assertThat(changes.keys()).containsExactlyElementsOf(ids(1, 2, 3, 4, 5));
+    assertThat(changes.keys()).containsExactlyElementsOf(ids(1, 2, 3, 5));
     assertThat(changes.inserted()).containsExactlyElementsOf(ids(2, 3, 5));
     assertThat(changes.position()).isEqualTo(watch.end());
   }

@@ -19,7 +19,7 @@ final class StepStubs {
   private static final RetryOptions RETRY =
       RetryOptions.newBuilder()
           .setInitialInterval(Duration.ofMillis(100))
-          .setMaximumInterval(Duration.ofSeconds(1))
+          .setMaximumInterval(Duration.ofMillis(250))
           .build();
 
   private StepStubs() {}
@@ -30,7 +30,8 @@ final class StepStubs {
         GeneralSteps.class,
         LocalActivityOptions.newBuilder()
             .setSummary(summary)
-            .setStartToCloseTimeout(UNLIMITED)
+            // Without this timeout in particular, the SDK would not retry at all.
+            .setScheduleToCloseTimeout(UNLIMITED)
             .setRetryOptions(RETRY)
             .build());
   }

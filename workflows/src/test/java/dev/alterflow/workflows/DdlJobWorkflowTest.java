@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
@@ -38,6 +39,7 @@ class DdlJobWorkflowTest {
               .build());
   private final List<String> calls = new CopyOnWriteArrayList<>();
   private final Map<String, Deque<Outcome>> answers = new ConcurrentHashMap<>();
+  private final Set<String> crashing = ConcurrentHashMap.newKeySet();
   private final Semaphore parked = new Semaphore(0);
 
   @AfterEach
@@ -50,6 +52,14 @@ class DdlJobWorkflowTest {
     answer("plan", Kind.NATIVE);
     assertThat(start().getResult(String.class)).isEqualTo("done");
     assertThat(calls).containsExactly("admit", "plan", "apply", "publish");
+  }
+
+  @Test
+  void localStepThatCrashesRunsAgain() {
+    answer("plan", Kind.NATIVE);
+    crashing.add("apply");
+    assertThat(start().getResult(String.class)).isEqualTo("done");
+    assertThat(calls).containsExactly("admit", "plan", "apply", "apply", "publish");
   }
 
   @Test
@@ -132,6 +142,9 @@ class DdlJobWorkflowTest {
 
   private Outcome perform(String step) {
     calls.add(step);
+    if (crashing.remove(step)) {
+      throw new IllegalStateException("Crashed in " + step);
+    }
     Outcome scripted = answers.getOrDefault(step, new ArrayDeque<>()).poll();
     if (scripted != null) {
       if (scripted.kind() == Kind.PARKED) {

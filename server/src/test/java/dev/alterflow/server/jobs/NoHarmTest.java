@@ -116,6 +116,8 @@ class NoHarmTest {
         Stack own = Stack.builder().mysql(server).build();
         TargetSession backup = server.root()) {
       String database = Ledger.create(server, 10).database();
+      // The node makes its own tables on this server too.
+      own.node();
       backup.execute("LOCK INSTANCE FOR BACKUP");
 
       Job job = own.submit(database, Ledger.WIDEN, IMPATIENT);

@@ -34,7 +34,9 @@ public final class TemporalServer implements AutoCloseable {
                 "--sqlite-pragma=journal_mode=wal",
                 "--sqlite-pragma=synchronous=normal",
                 "--dynamic-config-value=system.enableActivityEagerExecution=true",
-                "--dynamic-config-value=history.transferProcessorMaxPollRPS=1000"));
+                "--dynamic-config-value=history.transferProcessorMaxPollRPS=1000",
+                // Otherwise no timer or retry comes in under a second.
+                "--dynamic-config-value=history.timerProcessorMaxTimeShift=\"50ms\""));
     restart();
   }
 

@@ -149,7 +149,10 @@ public final class Admission {
     if (method != null && (needsSlot || !method.readsRows() || next == Step.CUT_OVER)) {
       job.moveTo(JobState.RUNNING);
     }
-    return Outcome.of(Kind.ADMITTED);
+    // A small job that has its plan already saves that step.
+    return next == Step.PLAN && method != null && !method.readsRows()
+        ? Outcome.of(Kind.NATIVE, method.wireName())
+        : Outcome.of(Kind.ADMITTED);
   }
 
   /** A slot that comes free goes to a waiting job at once, so a free one means that none waits. */

@@ -220,7 +220,7 @@ class ServerChecksTest {
 
   @Test
   void aRefusedLoginIsAFailedCheckWithoutThePassword() {
-    root.execute("DROP USER " + user);
+    root.execute("ALTER USER " + user + " IDENTIFIED BY 'another'");
     assertThat(ServerChecks.all(target))
         .singleElement()
         .satisfies(check -> assertThat(check.message()).contains("denied").doesNotContain("hush"));

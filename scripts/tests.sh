@@ -28,7 +28,8 @@ run_tests() {
   mkdir -p "$root/.dev"
   cd "$root" || exit
   # Error Prone sees only what is compiled, so no class of an earlier build may be left.
-  mvn --batch-mode --no-transfer-progress -Pchecks clean verify "$@" 2>&1 | tee "$log" || status=$?
+  mvn --batch-mode --no-transfer-progress -Pchecks clean verify \
+    -Dmaven.test.redirectTestOutputToFile "$@" 2>&1 | tee "$log" || status=$?
   print_totals "$log"
   return "$status"
 }

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  * for servers, and on two cores optimising it takes a third of a busy node's time in its first
  * minutes. A jar cannot carry flags for the JVM, so this asks the running one.
  */
-final class Compilers {
+public final class Compilers {
   private static final Logger LOG = LoggerFactory.getLogger(Compilers.class);
 
   private static final String DIRECTIVES =
@@ -27,7 +27,7 @@ final class Compilers {
   private Compilers() {}
 
   /** Returns whether this JVM took the advice. The node works either way. */
-  static boolean optimiseOnlyTheLogReader() {
+  public static boolean optimiseOnlyTheLogReader() {
     try {
       Path file = Files.createTempFile("alterflow-compilers", ".json");
       try {

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -30,7 +31,10 @@ public final class ServerProcess implements AutoCloseable {
   /** Crash recovery, or the start of a JVM, on a loaded machine with two cores. */
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
-  private static final int LOG_TAIL = 6000;
+  /** The exit statuses after SIGKILL and SIGTERM. */
+  private static final Set<Integer> SIGNALLED = Set.of(0, 137, 143);
+
+  private static final int LOG_TAIL = 12_000;
   private static final Set<ServerProcess> OPEN = ConcurrentHashMap.newKeySet();
   private static final Set<Integer> PORTS = ConcurrentHashMap.newKeySet();
 
@@ -102,19 +106,32 @@ public final class ServerProcess implements AutoCloseable {
     while (!ready.getAsBoolean()) {
       if (!started.isAlive() || Instant.now().isAfter(deadline)) {
         kill();
-        String log = log();
-        throw new IllegalStateException(
-            command.get(0)
-                + " did not start:\n"
-                + log.substring(Math.max(0, log.length() - LOG_TAIL)));
+        throw new IllegalStateException(command.get(0) + " did not start:\n" + logTail());
       }
       sleepUninterruptibly(Duration.ofMillis(50));
     }
+    Future<?> unused = started.onExit().thenAccept(this::reportCrash);
   }
 
   /** All that the process has written, over all of its starts. */
   public String log() {
     return Programs.read(folder.resolve("log"));
+  }
+
+  private String logTail() {
+    String log = log();
+    return log.substring(Math.max(0, log.length() - LOG_TAIL));
+  }
+
+  /**
+   * A test whose server has crashed sees only lost connections, and the log goes with the folder.
+   */
+  private void reportCrash(Process ended) {
+    if (!SIGNALLED.contains(ended.exitValue())) {
+      System.err.printf(
+          "%s ended by itself, with status %d:%n%s%n",
+          command.get(0), ended.exitValue(), logTail());
+    }
   }
 
   /** Sends SIGKILL and waits for the end. */

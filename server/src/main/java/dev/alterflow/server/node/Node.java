@@ -99,7 +99,7 @@ public final class Node implements AutoCloseable {
     MetadataStore store = MetadataStore.open(settings.metadata(), timings);
     try {
       store.write(
-          "add",
+          "update",
           session ->
               settings.targets().forEach(target -> TargetTable.register(session, target.name())));
       return new Node(

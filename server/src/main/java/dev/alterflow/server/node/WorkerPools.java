@@ -57,10 +57,13 @@ final class WorkerPools implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    factory.shutdown();
-    runner.handOver();
-    factory.awaitTermination(HAND_OVER_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
-    factory.shutdownNow();
+    // A factory that has never reached Temporal would try to now, and throw.
+    if (factory.isStarted()) {
+      factory.shutdown();
+      runner.handOver();
+      factory.awaitTermination(HAND_OVER_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+      factory.shutdownNow();
+    }
     runner.close();
   }
 

@@ -164,7 +164,8 @@ final class Round {
 
   private void cleanUp(String live) {
     for (Job job : ended) {
-      if (faults.request(() -> stack.jobs().get(job.id())).revertibleUntil() != null) {
+      if (job.revertOf() != null
+          || faults.request(() -> stack.jobs().get(job.id())).revertibleUntil() != null) {
         faults.request(() -> stack.jobs().purge(job.id(), Stack.ACTOR));
       }
     }

@@ -66,6 +66,8 @@ public final class NodeProcess implements AutoCloseable {
     String classPath =
         Splitter.on(File.pathSeparator)
             .splitToStream(System.getProperty("java.class.path"))
+            // The browser's driver brings these, and Temporal's client would remark on them.
+            .filter(entry -> !entry.contains("opentelemetry-sdk"))
             .map(entry -> Path.of(entry).toAbsolutePath().toString())
             .collect(joining(File.pathSeparator));
     List<String> command = new ArrayList<>();

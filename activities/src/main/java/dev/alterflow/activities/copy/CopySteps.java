@@ -84,7 +84,7 @@ public final class CopySteps {
     Attempt attempt = copy.attempt();
     TargetSession session = copy.fence().session();
     WorkingTables working = copy.tables().working();
-    IndexBuilds.widenSortBuffer(session);
+    IndexBuilds.widenSortBuffer(session, copy.checkpoint().rows());
     attempt.stopWaitingAfter(Duration.ofSeconds(2));
     for (String build : ShadowTable.remaining(session, working, copy.checkpoint().builds())) {
       try (Watchdog watchdog =

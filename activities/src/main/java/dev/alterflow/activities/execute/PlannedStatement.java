@@ -18,7 +18,7 @@ record PlannedStatement(Statement statement, JobPlan plan) implements NativeChan
   @Override
   public boolean prepare(TargetSession session) {
     if (plan.method().readsRows()) {
-      IndexBuilds.widenSortBuffer(session);
+      IndexBuilds.widenSortBuffer(session, plan.rowsEstimated());
     }
     return true;
   }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Turns successive looks at jobs into lines that each tell something new. */
@@ -23,6 +24,7 @@ final class JobLog {
   /** A failure early in a long script cancels all the rest, which must not bury the failure. */
   private static final int SKIPPED_JOBS_NAMED = 10;
 
+  private static final int SHORT_SCRIPT = 20;
   private static final int STATEMENT_COLUMNS = 100;
 
   private final boolean withProgress;
@@ -40,7 +42,7 @@ final class JobLog {
 
   List<String> news(List<Job> jobs, Instant now) {
     List<String> lines = new ArrayList<>();
-    long firstId = jobs.get(0).id();
+
     for (Job job : jobs) {
       if (finished.contains(job.id())) {
         continue;
@@ -48,7 +50,7 @@ final class JobLog {
       if (job.state().isFinal()) {
         finished.add(job.id());
         addEnding(job, lines);
-      } else if (job.state().isSettled() || (withProgress && !awaitsItsTurn(job, firstId))) {
+      } else if (job.state().isSettled() || (withProgress && !awaitsItsTurn(job, jobs))) {
         addSituation(job, now, lines);
       }
       for (Warning warning : job.warnings()) {
@@ -60,10 +62,12 @@ final class JobLog {
     return lines;
   }
 
-  /** Waiting behind the script's own jobs is no news, unlike waiting for someone else's. */
-  private static boolean awaitsItsTurn(Job job, long firstId) {
+  /** Waiting behind the script's own jobs is no news if it runs in order, or is long. */
+  private static boolean awaitsItsTurn(Job job, List<Job> script) {
+    boolean expected =
+        !Objects.equals(job.options().inOrder(), false) || script.size() > SHORT_SCRIPT;
     return job.state() == JobState.QUEUED
-        && job.blockedBy().stream().allMatch(id -> id >= firstId)
+        && job.blockedBy().stream().allMatch(id -> expected && id >= script.get(0).id())
         && (job.waitingFor() == null || !job.blockedBy().isEmpty());
   }
 

@@ -31,10 +31,14 @@ final class JobText {
 
   private JobText() {}
 
-  /** The start of a statement on one line, less the comments before it. */
+  /**
+   * The start of a statement on one line, less the comments before it. A revert's is only a
+   * comment.
+   */
   static String statement(String sql) {
     int start = 0;
-    for (Matcher comment = LEADING_COMMENT.matcher(sql); comment.find(); ) {
+    for (Matcher comment = LEADING_COMMENT.matcher(sql);
+        comment.find() && comment.end() < sql.length(); ) {
       start = comment.end();
     }
     return Text.oneLine(sql.substring(start, Math.min(sql.length(), start + STATEMENT_START)));

@@ -109,7 +109,7 @@ final class TargetCommand implements Callable<Integer> {
     rows.print(out);
     if (targets.stream().anyMatch(target -> !target.kept().isEmpty())) {
       out.line("");
-      out.line("Tables kept for 'alterflow revert JOB'; 'alterflow purge JOB' drops them early:");
+      out.line("Old tables that jobs keep; 'alterflow purge JOB' drops them early:");
       kept.print(out);
     }
   }

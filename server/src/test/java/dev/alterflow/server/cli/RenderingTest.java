@@ -90,6 +90,16 @@ class RenderingTest {
   }
 
   @Test
+  void logTellsOfAConflictWithinAScriptThatIsNotInOrder() {
+    List<Job> jobs =
+        List.of(
+            job(5, QUEUED).notInOrder().build(), job(6, QUEUED).notInOrder().behind(5L).build());
+
+    assertThat(new JobLog(true).news(jobs, START))
+        .containsExactly("Job 6 queued: waiting for job 5; ALTER TABLE orders MODIFY id BIGINT");
+  }
+
+  @Test
   void skippedJobsDoNotBuryTheFailure() {
     List<Job> jobs = new ArrayList<>();
     jobs.add(job(1, FAILED).error(ErrorCode.DUPLICATE_ROWS, "Two rows hold 7").build());
@@ -116,6 +126,7 @@ class RenderingTest {
   void aStatementIsShownWithoutTheCommentsBeforeIt() {
     assertThat(JobText.statement("-- why\r\n# how\n/* a\n* b */ /*!50001 DROP\tVIEW v */"))
         .isEqualTo("/*!50001 DROP VIEW v */");
+    assertThat(JobText.statement("-- Revert job 7")).isEqualTo("-- Revert job 7");
   }
 
   @Test

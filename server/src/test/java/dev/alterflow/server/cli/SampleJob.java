@@ -23,6 +23,7 @@ final class SampleJob {
   private WaitingFor waitingFor;
   private Progress progress;
   private Problem error;
+  private JobOptions options = JobOptions.NONE;
 
   private SampleJob(long id, JobState state) {
     this.id = id;
@@ -35,6 +36,11 @@ final class SampleJob {
 
   SampleJob sql(String text) {
     sql = text;
+    return this;
+  }
+
+  SampleJob notInOrder() {
+    options = JobOptions.builder().inOrder(false).build();
     return this;
   }
 
@@ -71,7 +77,7 @@ final class SampleJob {
         "main",
         "shop",
         sql,
-        JobOptions.NONE,
+        options,
         "deploy",
         "alter_table",
         List.of(),

@@ -2,8 +2,10 @@ package dev.alterflow.activities.schedule;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.alterflow.activities.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.shadow.CreateText;
 import dev.alterflow.activities.sql.ObjectName;
 import dev.alterflow.activities.sql.ObjectName.Kind;
 import dev.alterflow.activities.sql.Statement;
@@ -13,6 +15,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says which names a job must hold so that jobs end as they would in id order.
@@ -72,9 +75,17 @@ public final class ClaimRules {
     return claimed;
   }
 
-  /** Returns the claims of a job that puts other versions of these tables in their place. */
+  /**
+   * Returns the claims of a job that puts other versions of these tables in their place.
+   *
+   * @param restored the definition that comes back, if its CHECK constraints may have names
+   */
   public static Claimed claimTables(
-      List<TableName> tables, List<Tie> pending, TargetSession session, boolean foldsNames) {
+      List<TableName> tables,
+      @Nullable TableDefinition restored,
+      List<Tie> pending,
+      TargetSession session,
+      boolean foldsNames) {
     ClaimRules rules = new ClaimRules(pending, session, foldsNames);
     List<ObjectName> names = tables.stream().map(rules.folding::table).toList();
     rules.known.readForeignKeys(Set.copyOf(names));
@@ -83,6 +94,12 @@ public final class ClaimRules {
       job.take(table, true);
       job.shareParents(table);
       job.giveName(rules.folding.generatedName(Kind.CHECK, table), table);
+    }
+    if (restored != null) {
+      for (CreateText.Item check : CreateText.parse(restored.text()).all(CreateText.Kind.CHECK)) {
+        ObjectName name = new ObjectName(Kind.CHECK, restored.name().schema(), check.name());
+        job.giveName(rules.folding.name(name), rules.folding.table(restored.name()));
+      }
     }
     return job.finish();
   }

@@ -159,6 +159,7 @@ public final class Intake {
                   on ->
                       ClaimRules.claimTables(
                           Revertible.tables(original),
+                          original.plan().before(),
                           pending,
                           on,
                           ServerFacts.read(on).foldsNames()));

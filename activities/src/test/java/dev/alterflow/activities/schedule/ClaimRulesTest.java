@@ -94,7 +94,8 @@ class ClaimRulesTest {
   void claimsTheTablesOfARevertAndTheirParents() {
     given("CREATE TABLE p (i INT KEY); CREATE TABLE c (i INT, FOREIGN KEY (i) REFERENCES p (i))");
     assertThat(
-            ClaimRules.claimTables(List.of(new TableName(database, "C")), List.of(), session, true)
+            ClaimRules.claimTables(
+                    List.of(new TableName(database, "C")), null, List.of(), session, true)
                 .claims())
         .contains(
             new Claim(ObjectName.of(new TableName(database, "c")), true),

@@ -15,6 +15,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Something else changes a job's row while one of its steps is at work. */
 class RacesTest {
@@ -97,6 +99,21 @@ class RacesTest {
 
     assertThat(slowed.state()).isEqualTo(JobState.RUNNING);
     stack.await(stack.act(job, JobAction.CANCEL));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"plan:before-commit", "backfill:after-chunks", "verify:before-compare"})
+  void pauseThatIsTakenBackAtOnceLeavesTheJobGoing(String where) {
+    atFirst(
+        where,
+        id -> {
+          stack.jobs().act(id, JobAction.PAUSE, Stack.ACTOR);
+          stack.jobs().act(id, JobAction.RESUME, Stack.ACTOR);
+        });
+
+    stack.finish(stack.submit(database, Ledger.WIDEN, Options.COPY));
+
+    assertThat(visits).hasPositiveValue();
   }
 
   private void atFirst(String where, LongConsumer interference) {

@@ -2,9 +2,12 @@ package dev.alterflow.server.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
+import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobState;
 import dev.alterflow.api.TargetStatus;
 import dev.alterflow.server.node.Node;
 import dev.alterflow.server.testing.Ledger;
@@ -70,6 +73,22 @@ class RevertTest {
     assertRefused(job, "job " + newer.id() + " is a newer change");
     assertThat(newer.revertibleUntil()).isNull();
     assertRefused(newer, "no old table is kept");
+  }
+
+  @Test
+  void revertHoldsTheNameOfACheckThatItBringsBack() {
+    run("ALTER TABLE item ADD CONSTRAINT positive CHECK (price > 0)");
+    Job job = copy("ALTER TABLE item DROP CHECK positive");
+    JobOptions held = JobOptions.builder().cutOver(CutOverMode.MANUAL).build();
+    Job revert = stack.await(stack.jobs().revert(job.id(), held, Stack.ACTOR), JobState.READY);
+
+    Job rival =
+        stack.submit(database, "CREATE TABLE other (n INT, CONSTRAINT Positive CHECK (n > 0))");
+
+    assertThat(rival.blockedBy()).containsExactly(revert.id());
+    stack.finish(stack.act(revert, JobAction.CUT_OVER));
+    assertThat(Checks.awaitFailure(stack, rival, ErrorCode.MYSQL_ERROR))
+        .contains("Duplicate check");
   }
 
   @Test

@@ -20,7 +20,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The step {@code cut-over}: looks for a moment at which the swap harms nobody. */
 final class CutOver {
@@ -33,11 +32,18 @@ final class CutOver {
   private static final Duration CATCH_UP_LIMIT = Duration.ofSeconds(5);
   private static final Duration REST = Duration.ofMillis(250);
 
+  /** A longer time without a catch-up, as under a throttle, leaves the shadow stale. */
+  private static final Duration BREAK = Duration.ofSeconds(2);
+
   private final Copy copy;
   private final Rounds rounds;
   private final Attempt attempt;
   private final TargetSession session;
-  private @Nullable Instant caughtUpAt;
+
+  /** Since then the shadow has been close behind its source, without a break. */
+  private Instant caughtUpAt = Instant.EPOCH;
+
+  private Instant lastCatchUp = Instant.EPOCH;
 
   CutOver(Copy copy, Rounds rounds) {
     this.copy = copy;
@@ -59,7 +65,6 @@ final class CutOver {
     }
     while (attempt.job().cutOverRequested()) {
       if (!getClose()) {
-        caughtUpAt = null;
         continue;
       }
       Optional<String> obstacle = trySwap();
@@ -80,13 +85,25 @@ final class CutOver {
   private boolean getClose() {
     for (int tries = 0; tries < MOST_CATCH_UPS; tries++) {
       long started = System.nanoTime();
-      if (!rounds.catchUp(CATCH_UP_LIMIT)) {
+      if (!catchUp(CATCH_UP_LIMIT)) {
         return false;
       }
       if (System.nanoTime() - started < QUICK.toNanos()) {
         break;
       }
     }
+    return true;
+  }
+
+  private boolean catchUp(Duration limit) {
+    if (!rounds.catchUp(limit)) {
+      return false;
+    }
+    Instant now = Instant.now();
+    if (lastCatchUp.plus(BREAK).isBefore(now)) {
+      caughtUpAt = now;
+    }
+    lastCatchUp = now;
     return true;
   }
 
@@ -103,10 +120,14 @@ final class CutOver {
         return holder;
       }
       // What was written while it looked for a gap is better synced before the lock.
-      boolean close = rounds.catchUp(REST);
+      Instant checkedUpTo = caughtUpAt;
+      boolean close = catchUp(REST);
       attempt.refresh();
       attempt.checkStop();
       holder = MetadataLocks.awaitGap(second, names);
+      if (holder.isEmpty() && caughtUpAt.isAfter(checkedUpTo)) {
+        holder = oldSnapshot(second);
+      }
       if (holder.isPresent() || (close && attempt.job().cutOverRequested() && swap.run())) {
         return holder;
       }
@@ -117,9 +138,7 @@ final class CutOver {
 
   /** A snapshot from before the copy gets MySQL's error 1412, as after its own ALTER. */
   private Optional<String> oldSnapshot(TargetSession on) {
-    if (caughtUpAt == null) {
-      caughtUpAt = Instant.now();
-    }
+
     Instant from =
         attempt.isRevert()
             ? attempt.original().startedAt()
@@ -133,7 +152,7 @@ final class CutOver {
   private void backOff(Duration time) {
     for (long rests = Math.max(1, time.dividedBy(REST)); rests > 0; rests--) {
       attempt.rest(REST);
-      rounds.round();
+      catchUp(REST);
     }
   }
 

@@ -73,8 +73,9 @@ public final class NativeStep {
       return Outcome.of(Kind.PLAN_AGAIN); // An earlier run gave way, and its outcome was lost.
     }
     Target target = attempt.target();
-    try (Fence fence =
-        Fence.take(attempt, method.readsRows() ? target.connect() : target.borrow())) {
+    // A pooled session cannot leave the database of an earlier job, which replicas filter by.
+    boolean fresh = method.readsRows() || attempt.job().request().database() == null;
+    try (Fence fence = Fence.take(attempt, fresh ? target.connect() : target.borrow())) {
       return new NativeStep(attempt, fence).apply();
     }
   }

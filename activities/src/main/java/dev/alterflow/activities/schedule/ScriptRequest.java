@@ -48,7 +48,12 @@ record ScriptRequest(
               return new Facts(server, settings(session, server, options));
             });
     List<Statement> statements =
-        Script.read(submission.sql(), database, facts.session(), facts.server().version());
+        Script.read(
+            submission.sql(),
+            database,
+            facts.session(),
+            facts.server().version(),
+            doubted -> targets.ask(target.name(), on -> ServerSyntax.parses(on, doubted)));
     statements.forEach(statement -> ProtectedObjects.require(statement, Set.of(metadataSchema)));
     return new ScriptRequest(target, submission, facts.server(), statements);
   }

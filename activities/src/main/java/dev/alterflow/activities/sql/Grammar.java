@@ -7,6 +7,7 @@ import io.debezium.ddl.parser.mysql.generated.MySqlParser;
 import java.util.HashSet;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -38,9 +39,9 @@ final class Grammar {
   private long scriptSteps = STEPS_PER_SCRIPT;
   private long statementSteps;
 
-  void require(Source statement) {
+  void require(Source statement, BooleanSupplier overruled) {
     OptionalInt fault = fault(statement);
-    if (fault.isPresent()) {
+    if (fault.isPresent() && !overruled.getAsBoolean()) {
       int offset = fault.getAsInt();
       boolean semicolons = statement.text().lastIndexOf(';', offset) >= 0;
       throw statement.syntaxErrorAt(

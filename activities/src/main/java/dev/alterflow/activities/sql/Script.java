@@ -5,6 +5,7 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads SQL scripts as the mysql client does. Safe from any thread. */
@@ -27,15 +28,26 @@ public final class Script {
 
   private Script() {}
 
+  /** Reads a script by the grammar alone. */
+  public static List<Statement> read(
+      String text, @Nullable String database, SessionSettings initial, int serverVersion) {
+    return read(text, database, initial, serverVersion, statement -> false);
+  }
+
   /**
    * Returns the statements that make jobs, at least one.
    *
    * @param database the default database until the first USE
    * @param initial the session until the first SET
+   * @param serverParses is asked about each statement that the grammar rejects, and overrules it
    * @throws AlterflowException if any part of the script is refused
    */
   public static List<Statement> read(
-      String text, @Nullable String database, SessionSettings initial, int serverVersion) {
+      String text,
+      @Nullable String database,
+      SessionSettings initial,
+      int serverVersion,
+      Predicate<Statement> serverParses) {
     String fault = database == null ? null : Cursor.faultOfName(database);
     if (fault != null) {
       throw new AlterflowException(ErrorCode.INVALID_REQUEST, "Cannot use the database: " + fault);
@@ -51,7 +63,9 @@ public final class Script {
     }
     for (Statement statement : statements) {
       Dialect dialect = Dialect.of(serverVersion, statement.session().sqlMode());
-      grammar.require(new Source(statement.sql(), statement.line(), dialect));
+      grammar.require(
+          new Source(statement.sql(), statement.line(), dialect),
+          () -> serverParses.test(statement));
     }
     return List.copyOf(statements);
   }

@@ -2,6 +2,7 @@ package dev.alterflow.server.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.alterflow.activities.job.FaultPoints;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.ErrorCode;
@@ -14,6 +15,7 @@ import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -146,6 +148,36 @@ class NoHarmTest {
       assertThat(dump.one("SELECT COUNT(*) FROM ledger").number(0)).isEqualTo(5000);
       dump.execute("COMMIT");
       stack.finish(job);
+    }
+  }
+
+  @Test
+  void swapWaitsForASnapshotThatBeganWhileTheCutOverStoodStill() {
+    try (Ledger ledger = Ledger.create(stack.mysql(), 100);
+        TargetSession report = openTransaction(ledger);
+        TargetSession dump = ledger.connect()) {
+      Job job = stack.submit(ledger.database(), Ledger.WIDEN, Options.COPY);
+      Checks.awaitWaiting(stack, job, "METADATA_LOCK");
+      AtomicBoolean stood = new AtomicBoolean();
+
+      stack.setFaultPoints(
+          (id, point) -> {
+            if (point.equals("cut-over:before-round") && !stood.getAndSet(true)) {
+              dump.execute("DO SLEEP(1)");
+              dump.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+              dump.execute("DO SLEEP(3)");
+              report.execute("COMMIT");
+            }
+          });
+
+      stack.await(
+          job,
+          "to wait for the snapshot",
+          seen -> seen.waitingFor() != null && seen.waitingFor().message().contains("snapshot"));
+      dump.execute("COMMIT");
+      stack.finish(job);
+    } finally {
+      stack.setFaultPoints(FaultPoints.NONE);
     }
   }
 

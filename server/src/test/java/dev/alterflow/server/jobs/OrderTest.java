@@ -3,6 +3,8 @@ package dev.alterflow.server.jobs;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.alterflow.activities.binlog.BinaryLog;
+import dev.alterflow.activities.binlog.LogPosition;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
@@ -27,6 +29,28 @@ class OrderTest {
   private static final long SEED = Long.getLong("seed", 20);
 
   private final Stack stack = Stack.shared();
+
+  @Test
+  void jobWithoutADatabaseDoesNotRunInThatOfAnEarlierOne() {
+    String database = stack.mysql().newDatabase();
+    stack.finish(stack.submit(database, "CREATE TABLE t (id INT)"));
+
+    try (TargetSession root = stack.mysql().root()) {
+      LogPosition start = BinaryLog.end(root);
+
+      stack.finish(stack.submit(null, "CREATE TABLE " + database + ".plain (id INT)"));
+
+      // A replica's filters go by the database that the log names before a statement.
+      assertThat(
+              root.query(
+                  "SHOW BINLOG EVENTS IN '%s' FROM %d".formatted(start.file(), start.offset())))
+          .map(event -> event.text("Info"))
+          .filteredOn(info -> info.contains(".plain (id INT)") && !info.startsWith("#"))
+          .singleElement()
+          .asString()
+          .doesNotStartWith("use ");
+    }
+  }
 
   @Test
   void randomConflictingJobsEndAsOneByOneAcrossModeSwitches() {

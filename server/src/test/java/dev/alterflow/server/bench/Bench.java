@@ -15,6 +15,7 @@ class Bench {
   @BeforeAll
   static void start() {
     rig = new Rig();
+    new CopyMeasures(rig).warmUp();
   }
 
   @AfterAll

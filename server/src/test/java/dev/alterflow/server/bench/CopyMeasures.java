@@ -3,6 +3,7 @@ package dev.alterflow.server.bench;
 import static dev.alterflow.server.bench.Rig.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableMap;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.CutOverMode;
@@ -12,6 +13,7 @@ import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Strategy;
 import dev.alterflow.server.testing.Application;
 import java.util.List;
+import java.util.function.DoubleSupplier;
 import java.util.stream.Stream;
 
 /** How fast a table is copied. */
@@ -20,28 +22,51 @@ record CopyMeasures(Rig rig) {
   private static final JobOptions COPY = JobOptions.builder().strategy(Strategy.COPY).build();
   private static final JobOptions REPLICA_SAFE =
       JobOptions.builder().strategy(Strategy.COPY).replicaSafe(true).build();
+  private static final int RUNS = 3;
+  private static final String PERCONA = "pt-online-schema-change";
   private static final String LOCKED = "alterflow_table_lock_duration_seconds";
+
+  /** A node that is deployed has compiled its code long ago. */
+  void warmUp() {
+    copy(Orders.Key.INTEGER, MILLION / 5);
+  }
 
   void idle() {
     try (Orders table = new Orders(rig, Orders.Key.INTEGER, MILLION)) {
-      double percona = table.byPercona();
-      double own = table.byAlterflow(COPY);
-      double safe = table.byAlterflow(REPLICA_SAFE);
-      report(
-          "Idle: pt-online-schema-change %.1f s; Alterflow %.1f s, %.2fx; replicaSafe %.1f s, %.2fx; MySQL's blocking ALTER %.1f s",
-          percona, own, percona / own, safe, percona / safe, table.byMySql());
+      Rig.race(
+          "Idle",
+          RUNS,
+          ImmutableMap.of(
+              PERCONA,
+              table::byPercona,
+              "Alterflow",
+              () -> table.byAlterflow(COPY),
+              "bare SQL, indexes last",
+              () -> table.byBareSql(false),
+              "Alterflow, replicaSafe",
+              () -> table.byAlterflow(REPLICA_SAFE),
+              "bare SQL, indexes kept",
+              () -> table.byBareSql(true)));
+      report("Idle, MySQL's blocking ALTER: %.1f s", table.byMySql());
     }
   }
 
   void load() {
     try (Orders table = new Orders(rig, Orders.Key.INTEGER, MILLION)) {
-      double own = underWrites(table, 200);
-      try (Sysbench application = new Sysbench(rig, table, 200)) {
-        double percona = table.byPercona();
-        report(
-            "pt-online-schema-change at %.0f transactions/s: %.1f s; Alterflow is %.2fx as fast",
-            application.transactionsPerSecond(), percona, percona / own);
-      }
+      DoubleSupplier percona =
+          () -> {
+            try (Sysbench application = new Sysbench(rig, table, 200)) {
+              double seconds = table.byPercona();
+              report(
+                  "%s at %.0f transactions/s: %.1f s",
+                  PERCONA, application.transactionsPerSecond(), seconds);
+              return seconds;
+            }
+          };
+      Rig.race(
+          "Under load",
+          RUNS,
+          ImmutableMap.of(PERCONA, percona, "Alterflow", () -> underWrites(table, 200)));
     }
   }
 
@@ -60,6 +85,7 @@ record CopyMeasures(Rig rig) {
   }
 
   void scale() {
+    rig.resizeBufferPool(7);
     double one = copy(Orders.Key.INTEGER, MILLION);
     double ten = copy(Orders.Key.INTEGER, 10 * MILLION);
     report("10 million rows: %.0f s against %.1f s, %.1fx the time", ten, one, ten / one);

@@ -4,8 +4,12 @@ import dev.alterflow.activities.testing.Programs;
 import dev.alterflow.activities.testing.ServerProcess;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobOptions;
+import dev.alterflow.server.testing.Background;
+import dev.alterflow.server.testing.Stack;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** sysbench's table, in a database of its own: 200 bytes a row, and three secondary indexes. */
 final class Orders implements AutoCloseable {
@@ -25,6 +29,9 @@ final class Orders implements AutoCloseable {
   }
 
   private static final int ROWS_AT_ONCE = 100_000;
+  private static final String INDEXES = "ADD KEY (k), ADD KEY (c(20)), ADD KEY (pad(12), k)";
+  private static final int BARE_THREADS = 4;
+  private static final int BARE_CHUNK = 12_500;
 
   private final Rig rig;
   private final String database;
@@ -51,7 +58,7 @@ final class Orders implements AutoCloseable {
     }
     sql(
         "SET innodb_ddl_buffer_size = 100000000",
-        "ALTER TABLE sbtest1 ADD KEY (k), ADD KEY (c(20)), ADD KEY (pad(12), k)",
+        "ALTER TABLE sbtest1 " + INDEXES,
         "ANALYZE TABLE sbtest1");
   }
 
@@ -69,7 +76,7 @@ final class Orders implements AutoCloseable {
     return "MODIFY k " + (wide ? "BIGINT" : "INT") + " NOT NULL";
   }
 
-  /** Each of these three returns the seconds that one change took. */
+  /** Each of these four returns the seconds that one change took. */
   double byAlterflow(JobOptions options) {
     List<Job> jobs = new ArrayList<>();
     double seconds =
@@ -81,6 +88,44 @@ final class Orders implements AutoCloseable {
 
   double byMySql() {
     return Rig.seconds(() -> sql("ALTER TABLE sbtest1 " + nextChange()));
+  }
+
+  /** The limit of any online copy: only its inserts and builds. Nothing is followed or verified. */
+  double byBareSql(boolean indexesKept) {
+    sql(
+        "CREATE TABLE bare LIKE sbtest1",
+        "ALTER TABLE bare MODIFY k " + (wide ? "INT" : "BIGINT") + " NOT NULL");
+    if (!indexesKept) {
+      sql("ALTER TABLE bare DROP KEY k, DROP KEY c, DROP KEY pad");
+    }
+    double seconds =
+        Rig.seconds(
+            () -> {
+              IntStream.range(0, BARE_THREADS)
+                  .mapToObj(thread -> Background.run("bare", () -> insertShare(thread)))
+                  .toList()
+                  .forEach(thread -> Background.join(thread, Stack.PATIENCE));
+              if (!indexesKept) {
+                sql("SET innodb_ddl_buffer_size = " + 12 * rows, "ALTER TABLE bare " + INDEXES);
+              }
+            });
+    sql("DROP TABLE bare");
+    return seconds;
+  }
+
+  private void insertShare(int thread) {
+    Stream<String> chunks =
+        IntStream.iterate(
+                thread * BARE_CHUNK,
+                after -> after < rows,
+                after -> after + BARE_THREADS * BARE_CHUNK)
+            .mapToObj(
+                after ->
+                    "INSERT INTO bare SELECT * FROM sbtest1 WHERE id > %d AND id <= %d"
+                        .formatted(after, after + BARE_CHUNK));
+    sql(
+        Stream.concat(Stream.of("SET transaction_isolation = 'READ-COMMITTED'"), chunks)
+            .toArray(String[]::new));
   }
 
   double byPercona() {

@@ -2,6 +2,8 @@ package dev.alterflow.server.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.math.Quantiles;
 import com.google.errorprone.annotations.FormatMethod;
@@ -15,7 +17,10 @@ import dev.alterflow.api.Submission;
 import dev.alterflow.server.testing.Application;
 import dev.alterflow.server.testing.Stack;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,7 +28,7 @@ import java.util.stream.Stream;
 /** What the benchmarks run on: a durable MySQL, Temporal, and a node with a 512 MB heap. */
 final class Rig implements AutoCloseable {
   private static final String[] DURABLE = {
-    "--innodb-buffer-pool-size=7G", "--loose-innodb-redo-log-capacity=1G",
+    "--innodb-buffer-pool-size=2G", "--loose-innodb-redo-log-capacity=1G",
         "--innodb-log-buffer-size=64M",
     "--innodb-flush-method=O_DIRECT", "--innodb-flush-log-at-trx-commit=1",
         "--innodb-doublewrite=ON",
@@ -61,6 +66,35 @@ final class Rig implements AutoCloseable {
     return Quantiles.median()
         .compute(
             IntStream.range(0, runs).mapToDouble(n -> seconds(() -> work.accept(n))).toArray());
+  }
+
+  /** Runs the rivals in turn, so that a slow minute of the machine hits them all alike. */
+  static void race(String title, int runs, Map<String, DoubleSupplier> rivals) {
+    ListMultimap<String, Double> seconds = LinkedListMultimap.create();
+    for (int run = 0; run < runs; run++) {
+      rivals.forEach((name, rival) -> seconds.put(name, rival.getAsDouble()));
+    }
+    double first = Quantiles.median().compute(seconds.get(seconds.keySet().iterator().next()));
+    seconds
+        .asMap()
+        .forEach(
+            (name, times) -> {
+              double median = Quantiles.median().compute(times);
+              report(
+                  "%s, %s: %.1f s (%.1f to %.1f), %.2fx",
+                  title,
+                  name,
+                  median,
+                  Collections.min(times),
+                  Collections.max(times),
+                  first / median);
+            });
+  }
+
+  void resizeBufferPool(int gibibytes) {
+    try (TargetSession root = mysql.root()) {
+      root.execute("SET GLOBAL innodb_buffer_pool_size = " + ((long) gibibytes << 30));
+    }
   }
 
   void sql(String database, String... statements) {

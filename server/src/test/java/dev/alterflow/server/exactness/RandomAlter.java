@@ -95,6 +95,7 @@ final class RandomAlter {
 
   private static boolean takesToday(ColumnType from, ColumnType to) {
     return from.sql().startsWith("TIME(")
+        && !to.sql().startsWith("TIME(")
         && (to.family() == ColumnType.Family.TIME || to.sql().equals("YEAR"));
   }
 

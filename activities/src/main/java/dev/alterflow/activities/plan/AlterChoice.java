@@ -214,7 +214,10 @@ final class AlterChoice {
   }
 
   private JobPlan plan(Method method, String reason, String sql, String zone, boolean bounded) {
-    boolean revertible = method == Method.COPY && !target.settings().retention().isZero();
+    boolean revertible =
+        method == Method.COPY
+            && !target.settings().retention().isZero()
+            && CopyRules.canRunBackwards(sandbox, request, trial);
     return new JobPlan(
         method,
         reason,

@@ -44,6 +44,23 @@ final class CopyRules {
     }
   }
 
+  /** Whether the rows of a copy could go back into the old table exactly. */
+  static boolean canRunBackwards(Sandbox sandbox, Request request, Trial trial) {
+    try {
+      RowMapping.backward(
+          sandbox.session(),
+          trial.after(),
+          trial.before(),
+          request.alteration(),
+          request.statement().session(),
+          Instant.now(),
+          trial.before().name());
+      return true;
+    } catch (AlterflowException e) {
+      return false;
+    }
+  }
+
   /** Whether the names of CHECK constraints would go wrong on a shadow with another name. */
   static boolean needSideSchemas(Request request, Trial trial) {
     CreateText before = CreateText.parse(trial.before().text());

@@ -36,7 +36,7 @@ public final class Revertible {
                 () ->
                     refusal(
                         id,
-                        "no old table is kept for it. Only a copy, DROP TABLE or TRUNCATE can be reverted, once, until its table is purged"));
+                        "no old table is kept for a revert. Only a copy, DROP TABLE or TRUNCATE whose plan calls it revertible can be reverted, once, until its table is purged"));
     if (entry.usedBy() != null) {
       throw refusal(id, "job " + entry.usedBy() + " is already reverting it");
     }

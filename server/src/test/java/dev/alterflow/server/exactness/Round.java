@@ -16,6 +16,7 @@ import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One random change to one random table, under writes and faults, checked against a twin. */
@@ -164,8 +165,7 @@ final class Round {
 
   private void cleanUp(String live) {
     for (Job job : ended) {
-      if (job.revertOf() != null
-          || faults.request(() -> stack.jobs().get(job.id())).revertibleUntil() != null) {
+      if (keepsATable(job)) {
         faults.request(() -> stack.jobs().purge(job.id(), Stack.ACTOR));
       }
     }
@@ -173,6 +173,12 @@ final class Round {
     try (TargetSession session = stack.connect(live)) {
       session.execute("DROP DATABASE " + Quote.identifier(live));
     }
+  }
+
+  private boolean keepsATable(Job job) {
+    return job.state() == JobState.DONE
+        && "copy".equals(job.method())
+        && ended.stream().noneMatch(other -> Objects.equals(other.revertOf(), job.id()));
   }
 
   @Override

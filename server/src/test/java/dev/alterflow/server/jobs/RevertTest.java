@@ -92,6 +92,16 @@ class RevertTest {
   }
 
   @Test
+  void copyThatCannotRunBackwardsPromisesNoRevert() {
+    run("ALTER TABLE item ADD sold DATE");
+
+    Job job = copy("ALTER TABLE item MODIFY sold TIME");
+
+    assertThat(job.revertibleUntil()).isNull();
+    assertRefused(job, "whose plan calls it revertible");
+  }
+
+  @Test
   void changeFromOutsideRulesARevertOut() {
     Job job = copy("ALTER TABLE item DROP memo");
     run("ALTER TABLE item ADD KEY (price)");

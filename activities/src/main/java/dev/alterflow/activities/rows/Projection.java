@@ -78,8 +78,13 @@ record Projection(
                 .formatted(column.name()),
             "Use strategy native");
       }
-      Defaults.value(column, request.now(), request.zone(), inZone)
-          .ifPresent(value -> filled.put(column, value));
+      if (!request.revert() && TypeFamily.GEOMETRY.includes(column) && !column.nullable()) {
+        // ALTER fails on the first row, even if the column has a default.
+        filled.put(column, "NULL");
+      } else {
+        Defaults.value(column, request.now(), request.zone(), inZone)
+            .ifPresent(value -> filled.put(column, value));
+      }
     }
     return new Projection(
         mode.with(SqlMode.KEEPS_ZERO_ID).without(SqlMode.PADS_CHAR),

@@ -98,6 +98,10 @@ final class Round {
 
   private Outcome change(String live, int verdict, Journal journal) {
     Job job = see(faults.request(() -> stack.submit(live, alter.sql(), options)));
+    if (job.error() != null && job.error().message().contains("only ALTER TABLE itself converts")) {
+      // ConversionsTest holds which pairs of types a copy may refuse.
+      return Outcome.REJECTED;
+    }
     if (verdict != 0) {
       assertThat(job.state())
           .as("the state of a change that MySQL rejects with error %d", verdict)

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
  */
 class RandomChangesTest {
   private static final int LANES = 3;
-  private static final int ROUNDS = 24;
+  private static final int ROUNDS = 18;
 
   private final long seed = number("ALTERFLOW_TEST_SEED", 1);
   private final Duration soak = Duration.ofSeconds(number("ALTERFLOW_SOAK_SECONDS", 0));

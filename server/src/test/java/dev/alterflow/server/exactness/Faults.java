@@ -52,7 +52,15 @@ final class Faults {
     stack.setFaultPoints(this::reach);
     all.add(new Fault("crash", this::crash));
     all.add(new Fault("crash", this::crash));
-    all.add(later("cut connections", (job, dice) -> cutConnections()));
+    all.add(
+        later(
+            "cut connections",
+            (job, dice) -> {
+              // A node that loses the metadata server while it starts gives up, as it should.
+              synchronized (restarts) {
+                cutConnections();
+              }
+            }));
     all.add(later("pause", (job, dice) -> pauseAndResume(job)));
     all.add(later("switch mode", (job, dice) -> switchMode(dice)));
     if (!processes.isEmpty()) {

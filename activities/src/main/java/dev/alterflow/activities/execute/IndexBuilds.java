@@ -7,7 +7,7 @@ public final class IndexBuilds {
   /**
    * MySQL's default of 1 MiB makes a build merge many short runs, and long ones miss the caches.
    */
-  private static final long BYTES_PER_ROW = 12;
+  private static final long BYTES_PER_ROW = 48;
 
   private static final long MOST_BYTES = 96L << 20;
 

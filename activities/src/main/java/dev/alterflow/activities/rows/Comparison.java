@@ -9,6 +9,7 @@ import dev.alterflow.activities.key.RowKey;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -52,6 +53,7 @@ public final class Comparison {
     this.projection = change.projection();
     TableName scratch =
         new TableName(mapping.shadowKey().table().schema(), Target.WORKING_PREFIX + "converted");
+    int version = ServerFacts.read(session).version();
     List<Column> changing = new ArrayList<>();
     List<String> conditions = new ArrayList<>(List.of("TRUE"));
     for (ColumnPair pair : projection.carried().keySet()) {
@@ -61,7 +63,8 @@ public final class Comparison {
         expected = scratch.column(pair.to().name());
       }
       conditions.add(
-          SameValue.condition(pair.to(), expected, newKey.table().column(pair.to().name())));
+          SameValue.condition(
+              pair.to(), expected, newKey.table().column(pair.to().name()), version));
     }
     this.sameRow = String.join(" AND ", conditions);
     this.converted =

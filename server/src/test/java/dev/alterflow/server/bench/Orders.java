@@ -106,7 +106,7 @@ final class Orders implements AutoCloseable {
                   .toList()
                   .forEach(thread -> Background.join(thread, Stack.PATIENCE));
               if (!indexesKept) {
-                sql("SET innodb_ddl_buffer_size = " + 12 * rows, "ALTER TABLE bare " + INDEXES);
+                sql("SET innodb_ddl_buffer_size = " + 48 * rows, "ALTER TABLE bare " + INDEXES);
               }
             });
     sql("DROP TABLE bare");

@@ -43,7 +43,7 @@ record ColumnType(Family family, String sql, String wider, List<String> values) 
           text("CHAR(6) CHARSET utf16", "CHAR(9) CHARSET utf32", "'𝄞' | 'a' | 'b' | ''"),
           text("TINYTEXT", "MEDIUMTEXT", "REPEAT('x', 255) | 'a' | '' | '[1, 2]'"),
           text("TEXT", "LONGTEXT", "REPEAT('é', 5000) | 'a' | 'a  ' | '\\n'"),
-          text("BINARY(4)", "VARBINARY(9)", "x'00' | x'FF' | 'a' | x'61000001'"),
+          text("BINARY(4)", "VARBINARY(9)", "x'00000000' | x'FF000000' | x'61000001' | 'a   '"),
           text("VARBINARY(16)", "BLOB", "'' | x'00' | x'0000' | x'C328' | x'5C27'"),
           text("BLOB", "LONGBLOB", "REPEAT(x'FF00', 5000) | '' | x'20' | 'a'"),
           text("ENUM('b','a','2')", "ENUM('z','2','a','b')", "'a' | 'b' | 3"),

@@ -67,6 +67,15 @@ class RevertTest {
   }
 
   @Test
+  void newerValueThatTheOldTypeWouldPadFailsTheRevert() {
+    run("ALTER TABLE item MODIFY memo BINARY(9)");
+    Job job = copy("ALTER TABLE item MODIFY memo VARBINARY(12)");
+    run("UPDATE item SET memo = 'short' WHERE id = 2");
+    assertThat(Checks.awaitFailure(stack, revert(job), ErrorCode.DATA_DOES_NOT_FIT))
+        .contains("id = 2");
+  }
+
+  @Test
   void onlyTheLatestChangeCanBeReverted() {
     Job job = copy("ALTER TABLE item DROP memo");
     Job newer = stack.finish(stack.submit(database, "ALTER TABLE item ADD note TEXT"));

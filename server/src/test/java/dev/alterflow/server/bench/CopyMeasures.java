@@ -14,6 +14,7 @@ import dev.alterflow.api.Strategy;
 import dev.alterflow.server.testing.Application;
 import java.util.List;
 import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** How fast a table is copied. */
@@ -51,12 +52,14 @@ record CopyMeasures(Rig rig) {
     }
   }
 
+  /** Each rival has a table of its own, so that both make the same changes in the same order. */
   void load() {
-    try (Orders table = new Orders(rig, Orders.Key.INTEGER, MILLION)) {
+    try (Orders theirs = new Orders(rig, Orders.Key.INTEGER, MILLION);
+        Orders ours = new Orders(rig, Orders.Key.INTEGER, MILLION)) {
       DoubleSupplier percona =
           () -> {
-            try (Sysbench application = new Sysbench(rig, table, 200)) {
-              double seconds = table.byPercona();
+            try (Sysbench application = new Sysbench(rig, theirs, 200)) {
+              double seconds = theirs.byPercona();
               report(
                   "%s at %.0f transactions/s: %.1f s",
                   PERCONA, application.transactionsPerSecond(), seconds);
@@ -66,13 +69,14 @@ record CopyMeasures(Rig rig) {
       Rig.race(
           "Under load",
           RUNS,
-          ImmutableMap.of(PERCONA, percona, "Alterflow", () -> underWrites(table, 200)));
+          ImmutableMap.of(PERCONA, percona, "Alterflow", () -> underWrites(ours, 200)));
     }
   }
 
   void flood() {
     try (Orders table = new Orders(rig, Orders.Key.INTEGER, MILLION)) {
       underWrites(table, 0);
+      report("Longest lock: %.0f ms", rig.metric(LOCKED, "quantile=\"0.99\"") * 1000);
     }
   }
 
@@ -89,6 +93,7 @@ record CopyMeasures(Rig rig) {
     double one = copy(Orders.Key.INTEGER, MILLION);
     double ten = copy(Orders.Key.INTEGER, 10 * MILLION);
     report("10 million rows: %.0f s against %.1f s, %.1fx the time", ten, one, ten / one);
+    rig.resizeBufferPool(2);
   }
 
   void transaction() {
@@ -123,10 +128,11 @@ record CopyMeasures(Rig rig) {
   }
 
   void eight() {
+    double inTurn =
+        DoubleStream.generate(() -> copy(Orders.Key.INTEGER, MILLION / 8)).limit(8).sum();
     List<Orders> tables =
         Stream.generate(() -> new Orders(rig, Orders.Key.INTEGER, MILLION / 8)).limit(8).toList();
     String database = rig.mysql().newDatabase();
-    double inTurn = tables.stream().mapToDouble(table -> table.byAlterflow(COPY)).sum();
     double alone = smallJobs(database, "alone");
 
     long started = System.nanoTime();

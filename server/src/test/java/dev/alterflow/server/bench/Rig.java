@@ -123,12 +123,12 @@ final class Rig implements AutoCloseable {
     return seen;
   }
 
-  /** Adds up the node's series of that name. */
-  double metric(String name) {
+  /** Adds up the node's series of that name that have all of those labels. */
+  double metric(String name, String... labels) {
     return client
         .metrics()
         .lines()
-        .filter(line -> line.startsWith(name + "{"))
+        .filter(line -> line.startsWith(name + "{") && Stream.of(labels).allMatch(line::contains))
         .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
         .sum();
   }

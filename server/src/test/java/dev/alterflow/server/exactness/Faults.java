@@ -77,7 +77,7 @@ final class Faults {
 
   /**
    * Calls the API, again if it is unavailable. No connection is cut during a call, so one that was
-   * refused has had no effect.
+   * refused has had no effect, unless it takes several connections, as a purge does.
    */
   <T> T request(Supplier<T> call) {
     return Awaitility.await()

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.CutOverMode;
+import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
@@ -170,12 +172,28 @@ final class Round {
   private void cleanUp(String live) {
     for (Job job : ended) {
       if (keepsATable(job)) {
-        faults.request(() -> stack.jobs().purge(job.id(), Stack.ACTOR));
+        purge(job);
       }
     }
     assertThat(stack.snapshot(live).workingTables()).as("what is left after a purge").isEmpty();
     try (TargetSession session = stack.connect(live)) {
       session.execute("DROP DATABASE " + Quote.identifier(live));
+    }
+  }
+
+  /** A purge that loses a connection halfway is finished by a node, perhaps before the retry. */
+  private void purge(Job job) {
+    AtomicInteger calls = new AtomicInteger();
+    try {
+      faults.request(
+          () -> {
+            calls.incrementAndGet();
+            return stack.jobs().purge(job.id(), Stack.ACTOR);
+          });
+    } catch (AlterflowException e) {
+      if (calls.get() == 1 || !e.is(ErrorCode.ILLEGAL_STATE)) {
+        throw e;
+      }
     }
   }
 

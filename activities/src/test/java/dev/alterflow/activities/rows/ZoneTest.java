@@ -81,6 +81,19 @@ class ZoneTest {
     }
   }
 
+  @Test
+  void instantInTheKeyAllowsOtherConversionsOnlyInUtc() {
+    try (Trial trial =
+        new Trial(
+            "(id TIMESTAMP PRIMARY KEY, at TIMESTAMP)",
+            "INSERT INTO t VALUES ('2023-01-01', '2023-01-01 23:30:00')")) {
+      trial.zone("+05:30").alter("MODIFY at BIGINT");
+      assertFails(ErrorCode.UNSUPPORTED_TABLE, trial::mapping, "column at", "timeZone to +00:00");
+      trial.zone("+00:00").copy();
+      assertThat(trial.query("SELECT at FROM _af_1_new")).containsExactly("20230101233000");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

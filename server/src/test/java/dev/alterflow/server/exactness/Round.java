@@ -30,6 +30,10 @@ final class Round {
     REVERTED
   }
 
+  /** What a copy may refuse. ConversionsTest and ZoneTest hold when. */
+  private static final List<String> REFUSALS =
+      List.of("only ALTER TABLE itself converts", "cannot be copied exactly in zone");
+
   private final Stack stack;
   private final Faults faults;
   private final long seed;
@@ -100,8 +104,7 @@ final class Round {
 
   private Outcome change(String live, int verdict, Journal journal) {
     Job job = see(faults.request(() -> stack.submit(live, alter.sql(), options)));
-    if (job.error() != null && job.error().message().contains("only ALTER TABLE itself converts")) {
-      // ConversionsTest holds which pairs of types a copy may refuse.
+    if (job.error() != null && REFUSALS.stream().anyMatch(job.error().message()::contains)) {
       return Outcome.REJECTED;
     }
     if (verdict != 0) {

@@ -1,12 +1,10 @@
 package dev.alterflow.activities.store;
 
-import com.google.common.base.Throwables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.alterflow.activities.job.Timings;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.MySqlException;
-import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.sql.Connection;
@@ -16,8 +14,6 @@ import java.util.List;
 import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
 import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
 import org.jooq.exception.DataAccessException;
@@ -47,8 +43,7 @@ public final class MetadataStore implements AutoCloseable {
 
   /** Connects, and creates or migrates the tables. Any number of nodes may do so at once. */
   public static MetadataStore open(Login login, Timings timings) {
-    String schema = requireSchema(login);
-    migrate(login, schema);
+    String schema = Migrations.apply(login);
     HikariConfig config = new HikariConfig();
     config.setPoolName("metadata");
     config.setDriverClassName(com.mysql.cj.jdbc.Driver.class.getName());
@@ -166,43 +161,5 @@ public final class MetadataStore implements AutoCloseable {
   private static AlterflowException unavailable(MySqlException cause) {
     return new AlterflowException(
         ErrorCode.UNAVAILABLE, "The metadata server is unavailable: " + cause.getMessage(), cause);
-  }
-
-  private static String requireSchema(Login login) {
-    try (TargetSession session = TargetSession.open(login)) {
-      String schema = session.one("SELECT DATABASE()").textOrNull(0);
-      if (schema == null) {
-        throw new AlterflowException(
-            ErrorCode.INVALID_REQUEST,
-            "metadata.url must name a schema, as in jdbc:mysql://HOST:3306/alterflow");
-      }
-      return schema;
-    } catch (MySqlException e) {
-      throw new AlterflowException(
-          ErrorCode.UNAVAILABLE,
-          "Cannot connect to the metadata server as " + login + ": " + e.getMessage(),
-          e);
-    }
-  }
-
-  private static void migrate(Login login, String schema) {
-    com.mysql.cj.jdbc.MysqlDataSource source = new com.mysql.cj.jdbc.MysqlDataSource();
-    source.setUrl(login.url());
-    source.setUser(login.user());
-    source.setPassword(login.password());
-    try {
-      Flyway.configure()
-          .dataSource(source)
-          .table("ddl_migration")
-          .baselineOnMigrate(true)
-          .baselineVersion("0")
-          .load()
-          .migrate();
-    } catch (FlywayException e) {
-      String cause =
-          String.valueOf(Throwables.getRootCause(e).getMessage()).replaceAll("\\s+", " ");
-      throw new AlterflowException(
-          ErrorCode.UNAVAILABLE, "Cannot migrate the metadata schema " + schema + ": " + cause, e);
-    }
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.alterflow.activities.job.Timings;
 import dev.alterflow.activities.mysql.Login;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.JobDetail;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
 class MetadataStoreTest {
@@ -38,6 +40,28 @@ class MetadataStoreTest {
         store.write("add", session -> TargetTable.register(session, "main"));
         assertThat(store.read("get", TargetTable::versions)).isEqualTo(Map.of("main", 0L));
       }
+    }
+  }
+
+  @Test
+  void nodeDoesNotLookAtTheSchemaWhileAnotherIsCreatingIt() {
+    Login login = login(server.newDatabase());
+    CompletableFuture<MetadataStore> opening;
+    try (TargetSession other = TargetSession.open(login)) {
+      assertThat(other.one(Migrations.TAKE_TURN).number(0)).isOne();
+      opening =
+          CompletableFuture.supplyAsync(
+              () -> MetadataStore.open(login, Timings.NONE), work -> new Thread(work).start());
+      String waiters =
+          "SELECT 1 FROM performance_schema.processlist WHERE db = DATABASE() AND state = 'User lock'";
+      Awaitility.await()
+          .pollInSameThread()
+          .atMost(Duration.ofSeconds(30))
+          .until(() -> !other.query(waiters).isEmpty());
+      assertThat(other.query("SHOW TABLES")).isEmpty();
+    }
+    try (MetadataStore store = opening.join()) {
+      assertThat(store.read("get", TargetTable::versions)).isEmpty();
     }
   }
 

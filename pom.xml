@@ -191,7 +191,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.alterflow -XepOpt:NullAway:UnannotatedSubPackages=dev.alterflow.activities.store.generated</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.alterflow -XepOpt:NullAway:UnannotatedSubPackages=dev.alterflow.activities.jobs.store.generated</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

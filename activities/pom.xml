@@ -142,7 +142,7 @@
               </properties>
             </database>
             <target>
-              <packageName>dev.alterflow.activities.store.generated</packageName>
+              <packageName>dev.alterflow.activities.jobs.store.generated</packageName>
               <directory>${project.build.directory}/generated-sources/jooq</directory>
             </target>
           </generator>

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.Closer;
-import dev.alterflow.activities.job.FaultPoints;
 import dev.alterflow.activities.mysql.TargetSettings;
+import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.api.Json;
 import dev.alterflow.server.config.AlterflowConfiguration;
 import dev.alterflow.server.config.ConfigurationFile;

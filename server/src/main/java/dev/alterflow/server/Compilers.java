@@ -19,7 +19,7 @@ public final class Compilers {
 
   private static final String DIRECTIVES =
       """
-    [{match: ["dev/alterflow/activities/binlog/*.*", "dev/alterflow/activities/key/*.*",
+    [{match: ["dev/alterflow/activities/mysql/binlog/*.*", "dev/alterflow/activities/mysql/key/*.*",
               "com/sun/crypto/provider/*.*"], c2: {Exclude: false}},
      {match: "*.*", c2: {Exclude: true}}]
     """;

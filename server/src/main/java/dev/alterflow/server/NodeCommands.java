@@ -1,7 +1,7 @@
 package dev.alterflow.server;
 
 import com.google.common.base.Throwables;
-import dev.alterflow.activities.job.FaultPoints;
+import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.server.config.AlterflowConfiguration;
 import dev.alterflow.server.config.LogLayout;

@@ -26,7 +26,7 @@ public record Login(String url, String user, String password) {
     properties.setProperty("useLocalSessionState", "true");
     properties.setProperty("connectTimeout", "3000");
     // A server that has frozen must not hold a worker for long. Slow statements lift this.
-    properties.setProperty("socketTimeout", Long.toString(TargetSession.PATIENCE.toMillis()));
+    properties.setProperty("socketTimeout", Long.toString(TargetSession.TIMEOUT.toMillis()));
     properties.setProperty("connectionAttributes", "program_name:alterflow");
     return properties;
   }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TargetSession implements AutoCloseable {
   /** How long an answer may take before the server counts as gone. */
-  public static final Duration PATIENCE = Duration.ofSeconds(15);
+  public static final Duration TIMEOUT = Duration.ofSeconds(15);
 
   /** A fenced session may sit idle for days while a copy is throttled. */
   public static final int IDLE_SECONDS = 604_800;
@@ -57,7 +57,7 @@ public final class TargetSession implements AutoCloseable {
   private final Runnable discard;
   private final boolean pooled;
   private boolean changed;
-  private Duration patience = PATIENCE;
+  private Duration timeout = TIMEOUT;
 
   TargetSession(Connection connection, boolean pooled, Runnable discard) throws SQLException {
     this.connection = connection;
@@ -112,13 +112,13 @@ public final class TargetSession implements AutoCloseable {
 
   /** Like {@link #query}, for one that may take a minute on a large server. */
   public List<Row> querySlowly(String sql, @Nullable Object... arguments) {
-    Duration before = patience;
-    patience(before.isZero() ? before : Duration.ofMinutes(2));
+    Duration before = timeout;
+    setTimeout(before.isZero() ? before : Duration.ofMinutes(2));
     try {
       return query(sql, arguments);
     } finally {
       if (!driver.getSession().isClosed()) {
-        patience(before);
+        setTimeout(before);
       }
     }
   }
@@ -172,10 +172,10 @@ public final class TargetSession implements AutoCloseable {
   }
 
   /** Sets how long an answer may take; zero is for ever, and then someone else must watch. */
-  public void patience(Duration limit) {
+  public void setTimeout(Duration limit) {
     try {
       connection.setNetworkTimeout(Runnable::run, (int) limit.toMillis());
-      patience = limit;
+      timeout = limit;
     } catch (SQLException e) {
       throw new MySqlException(e);
     }

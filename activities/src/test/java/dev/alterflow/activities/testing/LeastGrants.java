@@ -2,7 +2,7 @@ package dev.alterflow.activities.testing;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import dev.alterflow.activities.preflight.Grant;
+import dev.alterflow.activities.mysql.check.Grant;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

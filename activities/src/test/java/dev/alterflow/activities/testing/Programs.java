@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 /** The programs on the PATH. */
 public final class Programs {
   /** Initialising MySQL, the slowest of them, can take a minute on a loaded machine. */
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
   private Programs() {}
 
@@ -47,7 +47,7 @@ public final class Programs {
               .redirectError(errors.toFile())
               .start();
       try {
-        checkState(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS), "%s hangs", command);
+        checkState(process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS), "%s hangs", command);
       } finally {
         process.destroyForcibly();
       }

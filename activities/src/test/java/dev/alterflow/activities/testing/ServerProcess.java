@@ -29,7 +29,7 @@ public final class ServerProcess implements AutoCloseable {
   public static final String HOST = "127.0.0.1";
 
   /** Crash recovery, or the start of a JVM, on a loaded machine with two cores. */
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
   /** The exit statuses after SIGKILL and SIGTERM. */
   private static final Set<Integer> SIGNALLED = Set.of(0, 137, 143);
@@ -102,7 +102,7 @@ public final class ServerProcess implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     process = started;
-    Instant deadline = Instant.now().plus(PATIENCE);
+    Instant deadline = Instant.now().plus(TIMEOUT);
     while (!ready.getAsBoolean()) {
       if (!started.isAlive() || Instant.now().isAfter(deadline)) {
         kill();
@@ -168,7 +168,7 @@ public final class ServerProcess implements AutoCloseable {
   }
 
   private static int awaitExit(Process running) {
-    return running.onExit().orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join().exitValue();
+    return running.onExit().orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS).join().exitValue();
   }
 
   @Override

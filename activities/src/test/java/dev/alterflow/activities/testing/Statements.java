@@ -1,8 +1,8 @@
 package dev.alterflow.activities.testing;
 
 import dev.alterflow.activities.mysql.SessionSettings;
-import dev.alterflow.activities.sql.Script;
-import dev.alterflow.activities.sql.Statement;
+import dev.alterflow.activities.mysql.sql.Script;
+import dev.alterflow.activities.mysql.sql.Statement;
 
 /** Parses single statements for tests that are not about parsing. */
 public final class Statements {

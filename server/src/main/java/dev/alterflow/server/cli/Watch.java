@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Follows jobs until they end, one is ready, or the user's patience ends. */
+/** Follows jobs until they end, one is ready, or the user's timeout ends. */
 final class Watch {
   /** Small jobs end within this, so the first looks come quickly. */
   private static final Duration FIRST_PAUSE = Duration.ofMillis(50);

@@ -21,7 +21,7 @@ final class UnreadBodies implements ContainerResponseFilter {
   private static final long MAX_STRANGER_BYTES = 20 << 20;
 
   /** After this a slow sender loses its connection instead of holding a thread. */
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   @Override
   public void filter(ContainerRequestContext request, ContainerResponseContext response) {
@@ -30,7 +30,7 @@ final class UnreadBodies implements ContainerResponseFilter {
       return;
     }
     long left = status == 401 || status == 404 || status == 405 ? MAX_STRANGER_BYTES : MAX_BYTES;
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     byte[] buffer = new byte[1 << 16];
     try {
       InputStream body = request.getEntityStream();

@@ -4,7 +4,7 @@ import com.codahale.metrics.MetricRegistry;
 import com.uber.m3.tally.RootScopeBuilder;
 import com.uber.m3.tally.Scope;
 import com.uber.m3.tally.ScopeCloseException;
-import dev.alterflow.activities.job.Timings;
+import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.server.node.Targets;
 import dev.alterflow.workflows.Step;
 import io.prometheus.metrics.config.EscapingScheme;

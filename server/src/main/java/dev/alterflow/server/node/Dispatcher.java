@@ -4,10 +4,10 @@ import com.google.common.base.Throwables;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.alterflow.activities.schedule.Bell;
-import dev.alterflow.activities.schedule.Workflows;
-import dev.alterflow.activities.store.JobRef;
-import dev.alterflow.activities.store.JobRequest;
+import dev.alterflow.activities.jobs.schedule.Notifier;
+import dev.alterflow.activities.jobs.schedule.Workflows;
+import dev.alterflow.activities.jobs.store.JobRef;
+import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.workflows.JobRun;
 import dev.alterflow.workflows.JobWorkflow;
 import dev.alterflow.workflows.TaskQueues;
@@ -45,7 +45,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
   private static final Duration TASK_TIMEOUT = Duration.ofSeconds(5);
 
   private final TemporalLink temporal;
-  private final Bell bell;
+  private final Notifier bell;
   private final boolean hasWorkers;
   private final ThreadPoolExecutor starts = pool(THREADS, "workflow-start-%d");
 
@@ -62,7 +62,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
           .maximumSize(2L * MOST_PENDING)
           .build();
 
-  Dispatcher(TemporalLink temporal, Bell bell, boolean hasWorkers) {
+  Dispatcher(TemporalLink temporal, Notifier bell, boolean hasWorkers) {
     this.temporal = temporal;
     this.bell = bell;
     this.hasWorkers = hasWorkers;

@@ -2,21 +2,21 @@ package dev.alterflow.server.node;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.uber.m3.tally.Scope;
-import dev.alterflow.activities.job.FaultPoints;
-import dev.alterflow.activities.job.Janitor;
-import dev.alterflow.activities.job.Services;
-import dev.alterflow.activities.job.Timings;
+import dev.alterflow.activities.jobs.Housekeeping;
+import dev.alterflow.activities.jobs.KeptTables;
+import dev.alterflow.activities.jobs.schedule.Controls;
+import dev.alterflow.activities.jobs.schedule.Notifier;
+import dev.alterflow.activities.jobs.schedule.Scheduler;
+import dev.alterflow.activities.jobs.schedule.Submissions;
+import dev.alterflow.activities.jobs.store.MetadataStore;
+import dev.alterflow.activities.jobs.store.TargetTable;
+import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
-import dev.alterflow.activities.revert.KeptTables;
-import dev.alterflow.activities.schedule.Bell;
-import dev.alterflow.activities.schedule.Controls;
-import dev.alterflow.activities.schedule.Intake;
-import dev.alterflow.activities.schedule.Scheduler;
-import dev.alterflow.activities.sql.Script;
-import dev.alterflow.activities.store.MetadataStore;
-import dev.alterflow.activities.store.TargetTable;
+import dev.alterflow.activities.mysql.sql.Script;
+import dev.alterflow.activities.steps.FaultPoints;
+import dev.alterflow.activities.steps.Services;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.WaitingFor;
 import java.time.Duration;
@@ -56,7 +56,7 @@ public final class Node implements AutoCloseable {
       FaultPoints faults) {
     this.temporal = temporal;
     TargetSet targetSet = new TargetSet(settings.targets());
-    Bell bell = new Bell();
+    Notifier bell = new Notifier();
     dispatcher = new Dispatcher(temporal, bell, settings.generalWorkers() > 0);
     services =
         new Services(
@@ -65,7 +65,7 @@ public final class Node implements AutoCloseable {
     KeptTables kept = new KeptTables(store, targetSet);
     jobs =
         new StoredJobs(
-            services, new Intake(store, targetSet, dispatcher), controls, kept, temporal);
+            services, new Submissions(store, targetSet, dispatcher), controls, kept, temporal);
     targets = new StoredTargets(services, controls);
     workers = new WorkerPools(settings, services, temporal);
 
@@ -85,8 +85,8 @@ public final class Node implements AutoCloseable {
       repeat(
           cleaning,
           "Cleaning target " + target.name(),
-          Janitor.INTERVAL,
-          new Janitor(store, kept, target));
+          Housekeeping.INTERVAL,
+          new Housekeeping(store, kept, target));
     }
   }
 

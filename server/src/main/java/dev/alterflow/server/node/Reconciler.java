@@ -1,12 +1,12 @@
 package dev.alterflow.server.node;
 
-import dev.alterflow.activities.job.Services;
+import dev.alterflow.activities.jobs.schedule.Controls;
+import dev.alterflow.activities.jobs.store.JobRef;
+import dev.alterflow.activities.jobs.store.JobTable;
+import dev.alterflow.activities.jobs.store.OpenJob;
+import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.mysql.Target;
-import dev.alterflow.activities.schedule.Controls;
-import dev.alterflow.activities.store.JobRef;
-import dev.alterflow.activities.store.JobTable;
-import dev.alterflow.activities.store.OpenJob;
-import dev.alterflow.activities.store.TargetTable;
+import dev.alterflow.activities.steps.Services;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobState;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;

@@ -1,16 +1,16 @@
 package dev.alterflow.server.node;
 
 import com.google.common.collect.Lists;
-import dev.alterflow.activities.job.Services;
-import dev.alterflow.activities.revert.KeptTables;
-import dev.alterflow.activities.schedule.Blockers;
-import dev.alterflow.activities.schedule.Controls;
-import dev.alterflow.activities.schedule.Intake;
-import dev.alterflow.activities.store.EventTable;
-import dev.alterflow.activities.store.JobTable;
-import dev.alterflow.activities.store.JobViews;
-import dev.alterflow.activities.store.JobViews.View;
-import dev.alterflow.activities.store.Session;
+import dev.alterflow.activities.jobs.KeptTables;
+import dev.alterflow.activities.jobs.schedule.Blockers;
+import dev.alterflow.activities.jobs.schedule.Controls;
+import dev.alterflow.activities.jobs.schedule.Submissions;
+import dev.alterflow.activities.jobs.store.EventTable;
+import dev.alterflow.activities.jobs.store.JobTable;
+import dev.alterflow.activities.jobs.store.JobViews;
+import dev.alterflow.activities.jobs.store.JobViews.View;
+import dev.alterflow.activities.jobs.store.MetadataSession;
+import dev.alterflow.activities.steps.Services;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
@@ -33,13 +33,17 @@ import org.jspecify.annotations.Nullable;
 /** Jobs, answered from the metadata schema alone, so that it works while Temporal is away. */
 final class StoredJobs implements Jobs {
   private final Services services;
-  private final Intake intake;
+  private final Submissions intake;
   private final Controls controls;
   private final KeptTables kept;
   private final TemporalLink temporal;
 
   StoredJobs(
-      Services services, Intake intake, Controls controls, KeptTables kept, TemporalLink temporal) {
+      Services services,
+      Submissions intake,
+      Controls controls,
+      KeptTables kept,
+      TemporalLink temporal) {
     this.services = services;
     this.intake = intake;
     this.controls = controls;
@@ -136,7 +140,7 @@ final class StoredJobs implements Jobs {
     }
   }
 
-  private List<Job> show(Session session, List<Long> ascendingIds) {
+  private List<Job> show(MetadataSession session, List<Long> ascendingIds) {
     List<View> views = JobViews.byIds(session, ascendingIds);
     Map<Long, List<Long>> blockers = Blockers.of(session, views);
     WaitingFor outage = temporal.outage().orElse(null);

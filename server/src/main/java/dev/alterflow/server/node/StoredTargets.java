@@ -2,17 +2,17 @@ package dev.alterflow.server.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.alterflow.activities.job.Services;
+import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.jobs.schedule.Controls;
+import dev.alterflow.activities.jobs.store.JobQueue;
+import dev.alterflow.activities.jobs.store.JobViews;
+import dev.alterflow.activities.jobs.store.KeptTable;
+import dev.alterflow.activities.jobs.store.TargetTable;
+import dev.alterflow.activities.jobs.store.TargetTable.Switches;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
-import dev.alterflow.activities.preflight.ServerChecks;
-import dev.alterflow.activities.schedule.Controls;
-import dev.alterflow.activities.store.JobViews;
-import dev.alterflow.activities.store.Kept;
-import dev.alterflow.activities.store.KeptTable;
-import dev.alterflow.activities.store.Lane;
-import dev.alterflow.activities.store.TargetTable;
-import dev.alterflow.activities.store.TargetTable.Switches;
+import dev.alterflow.activities.mysql.check.ServerChecks;
+import dev.alterflow.activities.steps.Services;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.SchedulingMode;
@@ -96,7 +96,7 @@ final class StoredTargets implements Targets {
     List<JobViews.Count> counts = services.store().read("list", JobViews::counts);
     List<Load> loads = new ArrayList<>();
     for (Target target : services.targets().all()) {
-      for (Lane lane : Lane.values()) {
+      for (JobQueue lane : JobQueue.values()) {
         List<JobViews.Count> own =
             counts.stream()
                 .filter(

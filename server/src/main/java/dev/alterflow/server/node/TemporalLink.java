@@ -3,7 +3,7 @@ package dev.alterflow.server.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.uber.m3.tally.Scope;
-import dev.alterflow.activities.store.JobRef;
+import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.api.WaitingFor;
 import dev.alterflow.workflows.Payloads;
 import io.grpc.StatusRuntimeException;

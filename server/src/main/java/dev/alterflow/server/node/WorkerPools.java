@@ -1,8 +1,8 @@
 package dev.alterflow.server.node;
 
-import dev.alterflow.activities.job.JobSteps;
-import dev.alterflow.activities.job.Services;
-import dev.alterflow.activities.job.StepRunner;
+import dev.alterflow.activities.steps.JobSteps;
+import dev.alterflow.activities.steps.Services;
+import dev.alterflow.activities.steps.StepRunner;
 import dev.alterflow.workflows.DdlJobWorkflow;
 import dev.alterflow.workflows.TaskQueues;
 import io.temporal.worker.Worker;

@@ -104,7 +104,7 @@ final class Orders implements AutoCloseable {
               IntStream.range(0, BARE_THREADS)
                   .mapToObj(thread -> Background.run("bare", () -> insertShare(thread)))
                   .toList()
-                  .forEach(thread -> Background.join(thread, Stack.PATIENCE));
+                  .forEach(thread -> Background.join(thread, Stack.TIMEOUT));
               if (!indexesKept) {
                 sql("SET innodb_ddl_buffer_size = " + 48 * rows, "ALTER TABLE bare " + INDEXES);
               }

@@ -99,7 +99,7 @@ final class Rig implements AutoCloseable {
 
   void sql(String database, String... statements) {
     try (TargetSession session = Application.connect(mysql, database)) {
-      session.patience(Duration.ZERO);
+      session.setTimeout(Duration.ZERO);
       Stream.of(statements).forEach(session::execute);
     }
   }

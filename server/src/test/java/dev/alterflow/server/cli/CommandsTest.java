@@ -143,7 +143,7 @@ class CommandsTest {
 
       watcher.destroy();
 
-      assertThat(watcher.onExit()).succeedsWithin(Stack.PATIENCE);
+      assertThat(watcher.onExit()).succeedsWithin(Stack.TIMEOUT);
       assertThat(watcher.exitValue()).isEqualTo(4);
     } finally {
       watcher.destroyForcibly();
@@ -203,12 +203,12 @@ class CommandsTest {
 
   private static void awaitState(String id, JobState state) {
     await()
-        .atMost(Stack.PATIENCE)
+        .atMost(Stack.TIMEOUT)
         .until(() -> node.client().job(Long.parseLong(id)).state() == state);
   }
 
   private static void awaitText(Path file, String text) {
-    await().atMost(Stack.PATIENCE).untilAsserted(() -> assertThat(file).content().contains(text));
+    await().atMost(Stack.TIMEOUT).untilAsserted(() -> assertThat(file).content().contains(text));
   }
 
   private static String onlyId(CommandRun run) {

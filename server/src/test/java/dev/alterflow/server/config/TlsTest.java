@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.uber.m3.tally.NoopScope;
-import dev.alterflow.activities.job.FaultPoints;
-import dev.alterflow.activities.job.Timings;
+import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobOptions;

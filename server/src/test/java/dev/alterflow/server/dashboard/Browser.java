@@ -28,7 +28,7 @@ import org.openqa.selenium.logging.LogType;
 /** Headless Chromium on one node's dashboard. Each look-up waits for what it asks for. */
 final class Browser implements AutoCloseable {
   /** A copy may have to end meanwhile, on a loaded machine. */
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
   private final ChromeDriver driver;
   private final URI node;
@@ -134,7 +134,7 @@ final class Browser implements AutoCloseable {
         .pollInSameThread()
         .dontCatchUncaughtExceptions()
         .pollDelay(Duration.ZERO)
-        .atMost(PATIENCE)
+        .atMost(TIMEOUT)
         .ignoreExceptionsInstanceOf(WebDriverException.class)
         .untilAsserted(assertion);
   }

@@ -85,7 +85,7 @@ final class CaseRun {
         job = stack.await(job, JobState.READY);
       } finally {
         lastRound = rounds.get() + ROUNDS_WHILE_READY;
-        Background.join(writer, Stack.PATIENCE);
+        Background.join(writer, Stack.TIMEOUT);
       }
       assertThat(job.state()).as("the state before the cut-over").isNotEqualTo(JobState.DONE);
       execute(session, Section.LATE);

@@ -58,7 +58,7 @@ class CasesTest {
         given.name(),
         () -> {
           try {
-            Background.join(run, Stack.PATIENCE.multipliedBy(3));
+            Background.join(run, Stack.TIMEOUT.multipliedBy(3));
           } catch (AssertionError | RuntimeException e) {
             // Surefire reports a dynamic test by its number only.
             throw new AssertionError("Case " + given.name() + ": " + e.getMessage(), e);

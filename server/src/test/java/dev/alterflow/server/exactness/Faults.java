@@ -3,10 +3,10 @@ package dev.alterflow.server.exactness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.alterflow.activities.job.FaultPoints;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
@@ -84,7 +84,7 @@ final class Faults {
         .pollInSameThread()
         .dontCatchUncaughtExceptions()
         .pollDelay(Duration.ZERO)
-        .atMost(Stack.PATIENCE)
+        .atMost(Stack.TIMEOUT)
         .ignoreExceptionsMatching(Stack::isUnavailable)
         .until(
             () -> {

@@ -78,7 +78,7 @@ final class Journal implements AutoCloseable {
     Awaitility.await()
         .pollInSameThread()
         .dontCatchUncaughtExceptions()
-        .atMost(Stack.PATIENCE)
+        .atMost(Stack.TIMEOUT)
         .until(() -> turns.get() > goal || writer.isDone());
   }
 
@@ -87,7 +87,7 @@ final class Journal implements AutoCloseable {
   public void close() {
     lastTurn = 0;
     try (session) {
-      Background.join(writer, Stack.PATIENCE);
+      Background.join(writer, Stack.TIMEOUT);
     }
   }
 

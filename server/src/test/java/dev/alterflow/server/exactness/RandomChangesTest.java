@@ -68,7 +68,7 @@ class RandomChangesTest {
         IntStream.range(0, LANES)
             .mapToObj(lane -> Background.run("lane-" + lane, () -> playLane(stack, faults, due)))
             .toList();
-    lanes.forEach(lane -> Background.join(lane, soak.plus(Stack.PATIENCE.multipliedBy(4))));
+    lanes.forEach(lane -> Background.join(lane, soak.plus(Stack.TIMEOUT.multipliedBy(4))));
   }
 
   private void playLane(Stack stack, Faults faults, LongPredicate due) {

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plain HTTP to a port on loopback, with nothing between the test and the wire. */
 record Calls(int port, Map<String, String> headers) {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -71,7 +71,7 @@ record Calls(int port, Map<String, String> headers) {
   CompletableFuture<Reply> start(String method, String path, BodyPublisher body) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
-            .timeout(PATIENCE)
+            .timeout(TIMEOUT)
             .method(method, body);
     headers.forEach(request::header);
     return HTTP.sendAsync(request.build(), BodyHandlers.ofString())
@@ -84,7 +84,7 @@ record Calls(int port, Map<String, String> headers) {
         "%s HTTP/1.1\r\n%s\r\nContent-Length: %d\r\nConnection: close\r\n\r\n"
             .formatted(requestLine, String.join("\r\n", headerLines), body.length());
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-      socket.setSoTimeout((int) PATIENCE.toMillis());
+      socket.setSoTimeout((int) TIMEOUT.toMillis());
       socket.getOutputStream().write(head.getBytes(UTF_8));
       // A network often delivers the body later than the headers.
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(body.isEmpty() ? 0 : 100));

@@ -82,7 +82,7 @@ final class Checks {
     Awaitility.await(what)
         .pollInSameThread()
         .dontCatchUncaughtExceptions()
-        .atMost(Stack.PATIENCE)
+        .atMost(Stack.TIMEOUT)
         .until(condition);
   }
 }

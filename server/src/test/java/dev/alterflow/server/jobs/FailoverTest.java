@@ -2,9 +2,9 @@ package dev.alterflow.server.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.alterflow.activities.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSettings;
+import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;

@@ -2,8 +2,8 @@ package dev.alterflow.server.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.alterflow.activities.job.FaultPoints;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;

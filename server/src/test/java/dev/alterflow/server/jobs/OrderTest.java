@@ -3,9 +3,9 @@ package dev.alterflow.server.jobs;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.alterflow.activities.binlog.BinaryLog;
-import dev.alterflow.activities.binlog.LogPosition;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.BinaryLog;
+import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobFilter;

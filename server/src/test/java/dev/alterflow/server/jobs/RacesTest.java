@@ -2,7 +2,7 @@ package dev.alterflow.server.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.alterflow.activities.job.FaultPoints;
+import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;

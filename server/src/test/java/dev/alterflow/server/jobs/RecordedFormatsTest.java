@@ -102,7 +102,7 @@ class RecordedFormatsTest {
           .filter(job -> job.type().equals("drop_table"))
           .forEach(job -> work.add(jobs.revert(job.id(), JobOptions.NONE, Stack.ACTOR)));
       for (Job job : work) {
-        assertThat(jobs.await(job.id(), Stack.PATIENCE).state())
+        assertThat(jobs.await(job.id(), Stack.TIMEOUT).state())
             .as("%s", job)
             .isEqualTo(JobState.DONE);
       }

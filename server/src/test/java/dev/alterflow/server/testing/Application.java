@@ -9,13 +9,13 @@ import java.time.Duration;
 /** Sessions like an application's: root, with the server's own defaults. */
 public final class Application {
   /** Long enough for a statement that waits behind a job on a loaded machine. */
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
   private Application() {}
 
   public static TargetSession connect(MySqlServer server, String database) {
     TargetSession session = server.root();
-    session.patience(PATIENCE);
+    session.setTimeout(TIMEOUT);
     session.execute(
         "SET time_zone = DEFAULT, sql_mode = DEFAULT, transaction_isolation = DEFAULT,"
             + " lock_wait_timeout = DEFAULT, innodb_lock_wait_timeout = DEFAULT");

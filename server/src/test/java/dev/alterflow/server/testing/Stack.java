@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.uber.m3.tally.NoopScope;
-import dev.alterflow.activities.job.FaultPoints;
-import dev.alterflow.activities.job.Timings;
+import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSettings;
+import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
@@ -52,7 +52,7 @@ public final class Stack implements AutoCloseable {
   public static final String ACTOR = "test";
 
   /** Covers a few takeovers after a crash, on a loaded machine. */
-  public static final Duration PATIENCE = Duration.ofMinutes(3);
+  public static final Duration TIMEOUT = Duration.ofMinutes(3);
 
   private static final Supplier<Stack> SHARED =
       Suppliers.memoize(() -> builder().mysql(MySqlServer.shared()).build());
@@ -214,7 +214,7 @@ public final class Stack implements AutoCloseable {
           .dontCatchUncaughtExceptions()
           .pollDelay(Duration.ZERO)
           .pollInterval(Duration.ofMillis(50))
-          .atMost(PATIENCE)
+          .atMost(TIMEOUT)
           .ignoreExceptionsMatching(Stack::isUnavailable)
           .until(
               () -> last.updateAndGet(before -> jobs.get(job.id())),

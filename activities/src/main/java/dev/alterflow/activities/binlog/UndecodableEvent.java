@@ -1,8 +1,0 @@
-package dev.alterflow.activities.binlog;
-
-/** The log holds something that cannot be understood, and so might hide a change. */
-final class UndecodableEvent extends RuntimeException {
-  UndecodableEvent(String reason) {
-    super(reason);
-  }
-}

@@ -1,0 +1,13 @@
+package dev.alterflow.activities.change.control;
+
+import dev.alterflow.activities.change.control.Fingerprint.Verdict;
+import dev.alterflow.activities.mysql.TargetSession;
+
+/** What a job does to its target, as far as a retry or a rollback needs to know. */
+public interface Effect {
+  /** Says whether an earlier attempt has made the change. */
+  Verdict verdict(Fence fence);
+
+  /** Drops what the job made and no longer needs, given whether its change took effect. */
+  void tidy(TargetSession session, boolean applied);
+}

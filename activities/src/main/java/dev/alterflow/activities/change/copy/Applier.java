@@ -1,0 +1,297 @@
+package dev.alterflow.activities.change.copy;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Sets;
+import com.google.common.primitives.Ints;
+import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.change.rows.Comparison;
+import dev.alterflow.activities.change.rows.RowMapping;
+import dev.alterflow.activities.change.rows.RowSync;
+import dev.alterflow.activities.jobs.store.Timings;
+import dev.alterflow.activities.mysql.binlog.BinaryLog;
+import dev.alterflow.activities.mysql.binlog.ChangeStream;
+import dev.alterflow.activities.mysql.binlog.Changes;
+import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.key.Key;
+import dev.alterflow.activities.mysql.key.KeyRange;
+import dev.alterflow.activities.mysql.throttle.Throttle;
+import dev.alterflow.activities.steps.Attempt;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.WaitCode;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Keeps the shadow in step with the source. A round takes the changed keys, passes the barrier and
+ * syncs them; the caller copies or verifies between rounds, so that no two syncs ever overlap.
+ */
+final class Applier implements AutoCloseable {
+  /** Keeps a round to about a second, so that a pause is seen in time. */
+  static final int MOST_KEYS = 10_000;
+
+  /** Bounds the keys that rounds carry along while a duplicate keeps them from settling. */
+  private static final int MOST_UNSYNCED = 100_000;
+
+  private static final String CATCHING_UP = "CATCHING_UP";
+
+  /** A backlog that lasts this long is shown to the operator. */
+  private static final Duration LONG_BACKLOG = Duration.ofSeconds(10);
+
+  /** How long a difference waits for the log reader to say whether it is just a newer write. */
+  private static final Duration READER_TIMEOUT = Duration.ofSeconds(1);
+
+  private static final Duration THROTTLE_INTERVAL = Duration.ofMillis(250);
+  private static final Set<String> PASSING_WAITS =
+      Set.of(
+          WaitCode.REPLICA_LAG.name(),
+          WaitCode.THREADS_RUNNING.name(),
+          WaitCode.HISTORY_LENGTH.name(),
+          Attempt.LOCK_WAIT,
+          Attempt.TARGET_UNAVAILABLE,
+          Attempt.TARGET_READ_ONLY);
+
+  private final Copy copy;
+  private final Attempt attempt;
+  private final RowMapping mapping;
+  private final ChangeStream stream;
+  private final Workers workers;
+  private final Throttle throttle;
+
+  /** Taken from the stream but not synced, so the checkpoint's position stays before them. */
+  private final Set<Key> unsynced = new LinkedHashSet<>();
+
+  private final Set<Key> inserted = new HashSet<>();
+  private final LogPosition start;
+  private boolean hasRun;
+  private long lastWithoutBacklog = System.nanoTime();
+  private long nextThrottleCheck = System.nanoTime();
+
+  Applier(Copy copy) {
+    this.copy = copy;
+    attempt = copy.attempt();
+    start = copy.checkpoint().position();
+    mapping = copy.tables().mapping(copy.fence().session());
+    stream =
+        ChangeStream.open(
+            attempt.target(),
+            copy.tables().source(),
+            mapping.sourceKey(),
+            copy.checkpoint().position(),
+            copy.tables().logMark());
+    workers = new Workers(copy, mapping);
+    throttle = new Throttle(attempt.target());
+  }
+
+  RowMapping mapping() {
+    return mapping;
+  }
+
+  ChangeStream stream() {
+    return stream;
+  }
+
+  Workers workers() {
+    return workers;
+  }
+
+  /** Runs one round, once the throttle allows it. Returns the number of keys that it had. */
+  int round() {
+    awaitTurn();
+    attempt.reach("before-round");
+    hasRun = true;
+    boolean unsettled = !unsynced.isEmpty();
+    LogPosition position = take();
+    int keys = unsynced.size();
+    showBacklog(unsettled || keys >= MOST_KEYS);
+    // An event reaches the reader before its commit is visible. This commit waits for all of them.
+    copy.save();
+    Optional<KeyRange> copied = copy.checkpoint().copied();
+    Set<Key> evicted = new HashSet<>();
+    if (keys > 0 && copied.isPresent()) {
+      attempt.reach("before-sync");
+      boolean settled =
+          workers.run(
+              worker ->
+                  worker
+                      .sync()
+                      .syncKeys(
+                          unsynced,
+                          inserted,
+                          copied.get(),
+                          out -> {
+                            evicted.addAll(out);
+                            defer(out);
+                          }));
+      attempt.reach("after-sync");
+      if (!settled || !fitBackwards(evicted)) {
+        return keys;
+      }
+    }
+    copy.synced(position, evicted);
+    unsynced.clear();
+    inserted.clear();
+    return keys;
+  }
+
+  /** Runs rounds until all that is in the log now is synced. Returns false if time ran out. */
+  boolean catchUp(Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    LogPosition end = BinaryLog.end(copy.fence().session());
+    do {
+      boolean read = stream.awaitPosition(end, Duration.ofMillis(200));
+      if (round() < MOST_KEYS && read && settled()) {
+        return true;
+      }
+    } while (System.nanoTime() - deadline < 0);
+    return false;
+  }
+
+  /**
+   * Syncs all changes while the table is locked. Every writer has then committed, so it needs no
+   * barrier. Returns false if something is left for an ordinary round.
+   */
+  boolean drain(RowSync sync, Comparison comparison) {
+    LogPosition position = take();
+    if (stream.pending() > 0 || stream.holdsPrepared()) {
+      return false;
+    }
+    Consumer<Collection<Key>> refuse =
+        keys -> {
+          throw new Stopped("rows would have to leave the shadow under the lock");
+        };
+    if (!unsynced.isEmpty() && !sync.syncKeys(unsynced, inserted, KeyRange.ALL, refuse)) {
+      return false;
+    }
+    if (checksFit()) {
+      requireFit(comparison.differences(unsynced).keys());
+    }
+    copy.synced(position, List.of());
+    unsynced.clear();
+    inserted.clear();
+    return true;
+  }
+
+  /** Whether a new attempt would get any further. It starts a huge transaction over. */
+  boolean canResume() {
+    return !hasRun || !copy.checkpoint().position().equals(start);
+  }
+
+  /** Whether every key that was taken is in the shadow. */
+  boolean settled() {
+    return unsynced.isEmpty() && copy.checkpoint().deferred().isEmpty();
+  }
+
+  /** Remembers rows before they leave the shadow: no event may ever name them again. */
+  void defer(Collection<Key> keys) {
+    Checkpoint checkpoint = copy.checkpoint();
+    copy.synced(
+        checkpoint.position(), Sets.union(Set.copyOf(checkpoint.deferred()), Set.copyOf(keys)));
+    copy.save();
+  }
+
+  /**
+   * Returns those of the differences, seen since the last round, that no newer write explains; or
+   * nothing if the reader is too far behind to tell. A write that a comparison saw is in the log.
+   */
+  Optional<Set<Key>> unexplained(Set<Key> differences) {
+    if (differences.isEmpty()) {
+      return Optional.of(differences);
+    }
+    if (!stream.awaitPosition(BinaryLog.end(copy.fence().session()), READER_TIMEOUT)) {
+      return Optional.empty();
+    }
+    return Optional.of(differences.stream().filter(key -> !stream.isPending(key)).collect(toSet()));
+  }
+
+  /** Whether the server or a replica needs the copy to wait, which the job then shows. */
+  boolean throttled() {
+    if (System.nanoTime() - nextThrottleCheck < 0) {
+      return false;
+    }
+    Optional<Throttle.Hold> hold = throttle.check();
+    if (hold.isPresent()) {
+      attempt.waitFor(hold.get().code().name(), hold.get().message());
+      copy.fence().ping();
+      return true;
+    }
+    attempt.stopWaitingFor(PASSING_WAITS);
+    nextThrottleCheck = System.nanoTime() + THROTTLE_INTERVAL.toNanos();
+    return false;
+  }
+
+  @Override
+  public void close() {
+    try (stream;
+        throttle) {
+      workers.close();
+    }
+  }
+
+  private void awaitTurn() {
+    attempt.checkStop();
+    while (true) {
+      if (canResume()) {
+        attempt.shareWorker();
+      }
+      if (!throttled()) {
+        return;
+      }
+      attempt.rest(THROTTLE_INTERVAL);
+      attempt.time(Timings.Kind.THROTTLED, THROTTLE_INTERVAL);
+    }
+  }
+
+  private void showBacklog(boolean exists) {
+    if (!exists) {
+      lastWithoutBacklog = System.nanoTime();
+      attempt.stopWaitingFor(Set.of(CATCHING_UP));
+    } else if (System.nanoTime() - lastWithoutBacklog > LONG_BACKLOG.toNanos()) {
+      attempt.waitFor(
+          CATCHING_UP, "The copy is behind the application's writes, and syncs those first");
+    }
+  }
+
+  private LogPosition take() {
+    unsynced.addAll(copy.checkpoint().deferred());
+    Changes changes =
+        stream.take(Ints.constrainToRange(MOST_UNSYNCED - unsynced.size(), 1, MOST_KEYS));
+    unsynced.addAll(changes.keys());
+    inserted.addAll(changes.inserted());
+    return changes.position();
+  }
+
+  private boolean checksFit() {
+    return copy.tables().backward() && mapping.converts() && !unsynced.isEmpty();
+  }
+
+  /** The old type may round a newer value without an error, and a revert must lose nothing. */
+  private boolean fitBackwards(Set<Key> evicted) {
+    if (!checksFit()) {
+      return true;
+    }
+    Set<Key> differences = workers.run(worker -> worker.comparison().differences(unsynced).keys());
+    Optional<Set<Key>> unexplained = unexplained(Sets.difference(differences, evicted));
+    unexplained.ifPresent(this::requireFit);
+    return unexplained.isPresent();
+  }
+
+  private void requireFit(Set<Key> changed) {
+    if (!changed.isEmpty()) {
+      throw new AlterflowException(
+          ErrorCode.DATA_DOES_NOT_FIT,
+          "Cannot revert "
+              + copy.tables().source().name()
+              + ": the old definition cannot hold the row with "
+              + mapping.sourceKey().describe(changed.iterator().next())
+              + " exactly. Mend the row, then revert again");
+    }
+  }
+}

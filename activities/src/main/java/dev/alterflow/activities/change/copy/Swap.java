@@ -1,0 +1,115 @@
+package dev.alterflow.activities.change.copy;
+
+import dev.alterflow.activities.change.rows.Comparison;
+import dev.alterflow.activities.change.rows.RowSync;
+import dev.alterflow.activities.change.shadow.Renames;
+import dev.alterflow.activities.jobs.store.Timings;
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.BinaryLog;
+import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.lock.Watchdog;
+import dev.alterflow.activities.steps.Attempt;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** One try at the locked swap. One deadline covers it all; past it, the table is let go. */
+final class Swap {
+  /** From the lock request on, which is when the application starts to wait. */
+  private static final Duration DEADLINE = Duration.ofMillis(400);
+
+  /** A rename that has begun to commit cannot be cancelled, so it must not start late. */
+  private static final Duration LAST_START = Duration.ofMillis(320);
+
+  private final Copy copy;
+  private final Applier rounds;
+  private final Attempt attempt;
+  private final CopyTables tables;
+  private final TargetSession fenced;
+
+  /** For all that is not on the locked tables. Reading their definitions does not wait. */
+  private final TargetSession second;
+
+  private long requestedAt;
+
+  Swap(Copy copy, Applier rounds, TargetSession second) {
+    this.copy = copy;
+    this.rounds = rounds;
+    this.second = second;
+    attempt = copy.attempt();
+    tables = copy.tables();
+    fenced = copy.fence().session();
+  }
+
+  /** Does beforehand what can be, so that under the lock it is warm and mostly done. */
+  void rehearse() {
+    checkSourceAndCarryCounter();
+  }
+
+  /** Returns whether the tables are swapped. */
+  boolean run() {
+    RowSync sync = new RowSync(rounds.mapping(), fenced, () -> {});
+    Comparison comparison = new Comparison(rounds.mapping(), fenced);
+    List<TableName> locked = new ArrayList<>(List.of(tables.source().name(), tables.shadow()));
+    rounds.mapping().stashTable().ifPresent(locked::add);
+
+    attempt.reach("before-lock");
+    requestedAt = System.nanoTime();
+    // The watchdog sees only the fenced session.
+    CompletableFuture<Void> alarm =
+        CompletableFuture.runAsync(
+            second::abort,
+            CompletableFuture.delayedExecutor(
+                DEADLINE.toNanos(), TimeUnit.NANOSECONDS, Runnable::run));
+    boolean swapped;
+    try (Watchdog watchdog =
+        Watchdog.watch(attempt.target(), fenced, Watchdog.Limits.within(DEADLINE), () -> false)) {
+      swapped = Renames.holding(fenced, locked, () -> swapLocked(sync, comparison));
+    } catch (MySqlException e) {
+      if (!e.isTransient()) {
+        throw e;
+      }
+      swapped = false;
+    } finally {
+      alarm.cancel(false);
+      attempt.time(Timings.Kind.TABLE_LOCK, elapsed());
+    }
+    // This fails if the connection was lost, and then the next attempt finds out what happened.
+    fenced.pin();
+    return swapped;
+  }
+
+  private boolean swapLocked(RowSync sync, Comparison comparison) {
+    attempt.reach("after-lock");
+    LogPosition end = BinaryLog.end(second);
+    if (!rounds.stream().awaitPosition(end, LAST_START.minus(elapsed()))
+        || !rounds.drain(sync, comparison)) {
+      return false;
+    }
+    attempt.reach("after-drain");
+    checkSourceAndCarryCounter();
+    copy.fence().recordSwapPosition(second, end);
+    if (elapsed().compareTo(LAST_START) > 0) {
+      return false;
+    }
+    attempt.between("rename", () -> Renames.run(fenced, tables.swap()));
+    return true;
+  }
+
+  private void checkSourceAndCarryCounter() {
+    String source = tables.sourceAsPlanned(second).orElseThrow(tables::outsideChange);
+    if (tables.carriesAutoIncrement()) {
+      Renames.carryAutoIncrement(
+          fenced, source, Catalog.showCreate(second, tables.shadow()), tables.shadow());
+    }
+  }
+
+  private Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - requestedAt);
+  }
+}

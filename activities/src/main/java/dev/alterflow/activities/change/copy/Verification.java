@@ -1,0 +1,100 @@
+package dev.alterflow.activities.change.copy;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Sets;
+import dev.alterflow.activities.change.copy.Checkpoint.Phase;
+import dev.alterflow.activities.change.copy.Chunks.Chunk;
+import dev.alterflow.activities.change.rows.Differences;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.key.Key;
+import dev.alterflow.activities.mysql.key.RowKey;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.workflows.Outcome;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The step {@code verify}: compares every row of both tables, between rounds. */
+final class Verification {
+  private static final String REPAIRED = "REPAIRED";
+
+  /** A chunk with more differences than this is compared again in smaller ones. */
+  private static final int MOST_DIFFERENCES = 20_000;
+
+  private static final Duration CATCH_UP_LIMIT = Duration.ofSeconds(5);
+
+  private final Copy copy;
+  private final Applier rounds;
+  private final Chunks chunks;
+
+  /** The rows that were repaired last. Their range is compared again before the frontier moves. */
+  private Set<Key> repaired = Set.of();
+
+  Verification(Copy copy, Applier rounds) {
+    this.copy = copy;
+    this.rounds = rounds;
+    chunks = new Chunks(copy, rounds);
+  }
+
+  Outcome run() {
+    while (copy.checkpoint().phase() == Phase.VERIFY) {
+      if (rounds.catchUp(CATCH_UP_LIMIT)) {
+        compareNextChunks();
+      }
+    }
+    return Outcome.of(Outcome.Kind.DONE);
+  }
+
+  private void compareNextChunks() {
+    copy.attempt().reach("before-compare");
+    List<Chunk<Differences>> compared =
+        chunks.run(
+            chunks.perRound(),
+            chunks.rows(),
+            (worker, range) -> worker.comparison().differences(range, MOST_DIFFERENCES));
+    Optional<Set<Key>> unexplained =
+        rounds.unexplained(
+            compared.stream().flatMap(chunk -> chunk.result().keys().stream()).collect(toSet()));
+    if (unexplained.isEmpty()) {
+      return;
+    }
+    if (!unexplained.get().isEmpty()) {
+      repair(unexplained.get());
+    } else if (compared.stream().allMatch(chunk -> chunk.result().complete())) {
+      repaired = Set.of();
+      copy.advance(Chunks.end(compared), 0);
+    } else {
+      chunks.shrink();
+    }
+  }
+
+  private void repair(Set<Key> keys) {
+    TableName table = copy.tables().source().name();
+    RowKey key = rounds.mapping().sourceKey();
+    Set<Key> returned = Sets.intersection(keys, repaired);
+    if (!returned.isEmpty()) {
+      throw new AlterflowException(
+          ErrorCode.VERIFICATION_FAILED,
+          "The copy of "
+              + table
+              + " still differs in the row with "
+              + key.describe(returned.iterator().next())
+              + " after a repair. Look for a writer that bypasses the binary log; the table is unchanged");
+    }
+    copy.attempt()
+        .warn(
+            REPAIRED,
+            "Verification repaired "
+                + keys.size()
+                + " row(s) in the copy of "
+                + table
+                + ", such as "
+                + key.describe(keys.iterator().next())
+                + ". Look for a writer that bypasses the binary log");
+    repaired = keys;
+    rounds.defer(keys);
+  }
+}

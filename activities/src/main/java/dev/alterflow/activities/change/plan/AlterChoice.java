@@ -1,0 +1,254 @@
+package dev.alterflow.activities.change.plan;
+
+import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.rows.RowMapping;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.check.ServerChecks;
+import dev.alterflow.activities.mysql.sql.Alteration;
+import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.activities.mysql.throttle.Replicas;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Problem;
+import dev.alterflow.api.Warning;
+import java.util.List;
+import java.util.Optional;
+
+/** Chooses the cheapest safe method for an ALTER. */
+final class AlterChoice {
+  private static final int OUT_OF_ROW_VERSIONS = 4092;
+
+  private final Target target;
+  private final Sandbox sandbox;
+  private final PlanRequest request;
+  private final Trial trial;
+  private final TableName table;
+  private final TableSize size;
+  private final boolean replicaSafe;
+
+  private AlterChoice(Target target, Sandbox sandbox, PlanRequest request, Trial trial) {
+    this.target = target;
+    this.sandbox = sandbox;
+    this.request = request;
+    this.trial = trial;
+    this.table = request.alteration().table();
+    this.size = sandbox.size(request.alteration().result());
+    Boolean asked = request.options().replicaSafe();
+    this.replicaSafe = asked != null ? asked : Replicas.anyConnected(target, sandbox.session());
+  }
+
+  static JobPlan plan(Target target, Sandbox sandbox, PlanRequest request) {
+    Alteration alteration = request.alteration();
+    if (request.isNative() && request.copyOption().isPresent()) {
+      throw new AlterflowException(
+          ErrorCode.UNSUPPORTED_TABLE,
+          "Cannot hold the change to %s for a manual cut-over: strategy native makes no copy. Leave out one of the two"
+              .formatted(alteration.table()));
+    }
+    request.requireClearParents();
+    Optional<TableDefinition> before = sandbox.definition(alteration.table());
+    sandbox.prepareFor(request.statement());
+    Optional<JobPlan> untried = before.flatMap(found -> UntriedAlter.plan(sandbox, request, found));
+    if (untried.isPresent()) {
+      return untried.get();
+    }
+    Trial trial = Trial.run(sandbox, request, before);
+    sandbox.renamed(alteration.table(), alteration.result());
+    return new AlterChoice(target, sandbox, request, trial).choose();
+  }
+
+  private JobPlan choose() {
+    Optional<String> copyOption = request.copyOption();
+    if (copyOption.isPresent()) {
+      Optional<Problem> obstacle = copyObstacle();
+      if (obstacle.isPresent()) {
+        throw refusal(obstacle.get(), wayOutWithout(copyOption.get()));
+      }
+      return copy("The job asks for " + copyOption.get());
+    }
+    if (request.onlyRenames() && !request.asksToBlock()) {
+      return plan(Method.DIRECT, "It only renames the table", request.sql(request.binding()));
+    }
+    // The algorithms differ on some rows, such as a NULL in a TIMESTAMP that becomes NOT NULL.
+    if (request.demands("COPY") && !request.isNative() && copyObstacle().isEmpty()) {
+      return copy("The statement asks for ALGORITHM=COPY, and this copy does not block writes");
+    }
+    return online().orElseGet(() -> request.isNative() ? asWritten() : rewrite());
+  }
+
+  /** Returns the plan in which MySQL does it all beside the application's writes. */
+  private Optional<JobPlan> online() {
+    String sql = request.sql(trial.accepted());
+    Method cheapest = trial.cheapest();
+    if (cheapest == Method.INSTANT && !request.allows(Method.INSTANT)) {
+      throw ScratchSchemas.mysqlError(
+          OUT_OF_ROW_VERSIONS,
+          "MySQL cannot change %s with ALGORITHM=INSTANT before it is rebuilt. Leave out the ALGORITHM"
+              .formatted(table));
+    }
+    if (cheapest == Method.INSTANT) {
+      return Optional.of(plan(cheapest, "MySQL can do it with ALGORITHM=INSTANT", sql));
+    }
+    if (cheapest == Method.METADATA && request.allows(cheapest)) {
+      return Optional.of(
+          plan(cheapest, "MySQL neither rebuilds the table nor builds an index", sql));
+    }
+    if (cheapest == Method.BLOCKING || !request.allows(Method.INPLACE)) {
+      return Optional.empty();
+    }
+    return whyInPlace()
+        .map(why -> plan(Method.INPLACE, "MySQL can build it with LOCK=NONE, and " + why, sql));
+  }
+
+  private Optional<String> whyInPlace() {
+    if (size.small()) {
+      return Optional.of("the table is small");
+    }
+    if (!replicaSafe) {
+      return Optional.of("the job need not spare a replica");
+    }
+    if (request.isNative()) {
+      return Optional.of("the strategy is native");
+    }
+    // The statement's own word outranks a default, but not an option that someone set.
+    return request.demands("INPLACE") && request.options().replicaSafe() == null
+        ? Optional.of("the statement asks for ALGORITHM=INPLACE, though replicas will lag")
+        : Optional.empty();
+  }
+
+  private JobPlan asWritten() {
+    Optional<String> zone = BlockingZone.find(sandbox.session(), request, trial);
+    String reason =
+        "Strategy native runs it as written"
+            + (zone.isPresent() ? "" : ", which moves a TIMESTAMP of the repeated hour");
+    return plan(Method.BLOCKING, reason, request.statement().sql(), zone.orElse(ownZone()), false)
+        .with(JobPlan.blocksWrites(table));
+  }
+
+  /** Chooses between MySQL's own copy and ours. */
+  private JobPlan rewrite() {
+    Optional<String> zone =
+        size.small() ? BlockingZone.find(sandbox.session(), request, trial) : Optional.empty();
+    String sql = request.sql(request.binding());
+    if (zone.isPresent() && request.allows(Method.BLOCKING)) {
+      String reason = "The table is so small that MySQL's own copy ends in a moment";
+      return plan(Method.BLOCKING, reason, sql, zone.get(), true);
+    }
+    Optional<Problem> obstacle = copyObstacle();
+    if (obstacle.isEmpty()) {
+      return copy(whyNotNative());
+    }
+    if (zone.isPresent() && size.tiny()) {
+      // It was the server that was slow, not the table that was big.
+      String reason = "The table has so few rows that they add nothing to the statement's time";
+      return plan(Method.BLOCKING, reason, sql, zone.get(), false);
+    }
+    throw refusal(obstacle.get(), whyNotNative() + ". " + wayOut(zone.isPresent()));
+  }
+
+  private String whyNotNative() {
+    if (trial.cheapest() != Method.BLOCKING) {
+      return request.allows(Method.INPLACE)
+          ? "A build in place would hold up replicas"
+          : "A build in place was tried and gave way";
+    }
+    if (!request.allows(Method.BLOCKING)) {
+      return "MySQL's own copy was tried and took too long";
+    }
+    return size.small()
+        ? "MySQL's own copy would move a TIMESTAMP of the repeated hour in zone " + ownZone()
+        : "MySQL would block writes for this change";
+  }
+
+  private String wayOut(boolean keepsInstants) {
+    String lastResort = "strategy native, which may block writes";
+    if (trial.cheapest() != Method.BLOCKING) {
+      return request.allows(Method.INPLACE)
+          ? "Set replicaSafe to false for method inplace"
+          : "Submit it again at a quieter time, or use " + lastResort;
+    }
+    if (size.small() && !keepsInstants) {
+      return "Set timeZone to +00:00 for method blocking, or use strategy native";
+    }
+    Statement statement = request.statement();
+    if (!statement.parents().isEmpty() && statement.session().foreignKeyChecks()) {
+      return "To add a foreign key in place without checking the rows, put"
+          + " SET foreign_key_checks = 0 before it. Or use "
+          + lastResort;
+    }
+    return request.exchanged().isPresent()
+        ? "Add WITHOUT VALIDATION, or use " + lastResort
+        : "Use " + lastResort;
+  }
+
+  private String wayOutWithout(String option) {
+    Method method = request.onlyRenames() ? Method.DIRECT : trial.cheapest();
+    if (method == Method.BLOCKING && !size.small()) {
+      return "In place of " + option + " use strategy native, which blocks writes";
+    }
+    boolean lags = method == Method.INPLACE && replicaSafe && !size.small();
+    return "Without %s%s, method %s would do"
+        .formatted(option, lags ? " and with replicaSafe false" : "", method.wireName());
+  }
+
+  private Optional<Problem> copyObstacle() {
+    return CopyRules.obstacle(target, sandbox, request, trial);
+  }
+
+  private static AlterflowException refusal(Problem obstacle, String wayOut) {
+    String message = obstacle.message().replaceFirst("[.;]?$", ". ") + wayOut;
+    return new AlterflowException(
+        new Problem(obstacle.code(), message, obstacle.mysqlErrno()), null);
+  }
+
+  private JobPlan copy(String reason) {
+    JobPlan plan = plan(Method.COPY, reason, request.statement().sql());
+    return ServerChecks.retentionWarning(sandbox.session(), size.rows(), request.rateLimit())
+        .map(plan::with)
+        .orElse(plan);
+  }
+
+  private JobPlan plan(Method method, String reason, String sql) {
+    return plan(method, reason, sql, ownZone(), false);
+  }
+
+  private JobPlan plan(Method method, String reason, String sql, String zone, boolean bounded) {
+    boolean revertible =
+        method == Method.COPY
+            && !target.settings().retention().isZero()
+            && CopyRules.canRunBackwards(sandbox, request, trial);
+    return new JobPlan(
+        method,
+        reason,
+        sql,
+        zone,
+        bounded,
+        replicaSafe,
+        size.rows(),
+        method.readsRows() ? size.bytes() : 0,
+        trial.before(),
+        trial.after(),
+        method == Method.COPY && CopyRules.needSideSchemas(request, trial),
+        List.of(),
+        revertible,
+        revertible ? List.of() : losses());
+  }
+
+  private List<Warning> losses() {
+    if (request.command().destroysRows()) {
+      return List.of(JobPlan.destroys("the rows in those partitions of " + table));
+    }
+    if (trial.after().engine().equals("BLACKHOLE") && size.rows() > 0) {
+      return List.of(JobPlan.destroys("the rows of " + table));
+    }
+    return RowMapping.droppedColumns(trial.before(), trial.after(), request.alteration()).stream()
+        .map(name -> JobPlan.destroys("the values of " + table + "." + name))
+        .toList();
+  }
+
+  private String ownZone() {
+    return request.statement().session().timeZone();
+  }
+}

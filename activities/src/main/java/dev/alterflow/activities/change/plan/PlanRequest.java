@@ -1,0 +1,134 @@
+package dev.alterflow.activities.change.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.shadow.Token;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.sql.Alteration;
+import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.CutOverMode;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.Strategy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** A statement, with all that its owner and earlier tries say about how it may run. */
+record PlanRequest(Statement statement, JobOptions options, Set<Method> ruledOut) {
+  Alteration alteration() {
+    return requireNonNull(statement.alteration());
+  }
+
+  Command command() {
+    return Command.of(alteration());
+  }
+
+  boolean allows(Method method) {
+    return !ruledOut.contains(method);
+  }
+
+  boolean isNative() {
+    return options.strategy() == Strategy.NATIVE;
+  }
+
+  /** Returns the option that only a copy can honour. */
+  Optional<String> copyOption() {
+    if (options.strategy() == Strategy.COPY) {
+      return Optional.of("strategy copy");
+    }
+    if (options.cutOver() == CutOverMode.MANUAL) {
+      return Optional.of("a manual cut-over");
+    }
+    // A target's default limit must not close the way out that every refusal names.
+    return rateLimit() > 0 && !isNative() ? Optional.of("a rate limit") : Optional.empty();
+  }
+
+  long rateLimit() {
+    return requireNonNullElse(options.maxRowsPerSecond(), 0L);
+  }
+
+  /** Whether the statement names this algorithm itself. */
+  boolean demands(String algorithm) {
+    return algorithm.equals(alteration().algorithm());
+  }
+
+  /** Whether the statement's own ALGORITHM or LOCK blocks writes, and is to be obeyed. */
+  boolean asksToBlock() {
+    String lock = alteration().lock();
+    return isNative() && (demands("COPY") || (lock != null && !lock.equals("NONE")));
+  }
+
+  /** Returns the statement's own ALGORITHM and LOCK where they must be met, or else nothing. */
+  String binding() {
+    if (!isNative() && !demands("INSTANT") && !demands("INPLACE")) {
+      return "";
+    }
+    List<String> clauses = new ArrayList<>();
+    Optional.ofNullable(alteration().algorithm()).ifPresent(own -> clauses.add("ALGORITHM=" + own));
+    Optional.ofNullable(alteration().lock()).ifPresent(own -> clauses.add("LOCK=" + own));
+    return String.join(", ", clauses);
+  }
+
+  boolean onlyRenames() {
+    Alteration alteration = alteration();
+    return alteration.renamedTo() != null
+        && alteration.clauses().isBlank()
+        && alteration.partitioning().isBlank();
+  }
+
+  /** Beside a move, the schema of such a parent depends on an order of clauses that is not kept. */
+  void requireClearParents() {
+    Alteration alteration = alteration();
+    if (alteration.table().schema().equals(alteration.result().schema())) {
+      return;
+    }
+    List<Token> tokens = Token.split(alteration.clauses(), statement.session().sqlMode());
+    for (int at = 0; at + 2 < tokens.size(); at++) {
+      if (tokens.get(at).is("REFERENCES") && !tokens.get(at + 2).is(".")) {
+        throw new AlterflowException(
+            ErrorCode.UNSUPPORTED_TABLE,
+            "Cannot move %s to another schema and refer to a table without one. Give the schema of %s"
+                .formatted(alteration.table(), tokens.get(at + 1).value()));
+      }
+    }
+  }
+
+  /** Returns the other table of EXCHANGE PARTITION. */
+  Optional<TableName> exchanged() {
+    return command() == Command.EXCHANGE_PARTITION
+        ? Optional.ofNullable(Iterables.getLast(Sandbox.tables(statement.changes())))
+        : Optional.empty();
+  }
+
+  /** Returns the keywords and unquoted names of the clauses, in upper case. */
+  List<String> words() {
+    return Token.split(alteration().clauses(), statement.session().sqlMode()).stream()
+        .filter(token -> token.kind() == Token.Kind.WORD)
+        .map(token -> token.value().toUpperCase(Locale.ROOT))
+        .toList();
+  }
+
+  /** Whether the text holds a name, or something that looks like it. */
+  boolean mentions(String name) {
+    String text = (alteration().clauses() + alteration().partitioning()).toLowerCase(Locale.ROOT);
+    String wanted = name.toLowerCase(Locale.ROOT);
+    return text.replaceAll("[`\"]", "").contains(wanted.replaceAll("[`\"]", ""));
+  }
+
+  /** Returns the statement for the real table, with the given ALGORITHM and LOCK. */
+  String sql(String algorithm) {
+    TableName renamedTo = alteration().renamedTo();
+    return alteration()
+        .on(
+            alteration().table(),
+            algorithm,
+            renamedTo == null ? "" : "RENAME TO " + renamedTo.quoted());
+  }
+}

@@ -1,0 +1,140 @@
+package dev.alterflow.activities.change.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.control.Fingerprint;
+import dev.alterflow.activities.jobs.KeptTables;
+import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.BinaryLog;
+import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.check.ServerChecks;
+import dev.alterflow.activities.steps.Attempt.Original;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import java.util.List;
+
+/** Finds out whether a change can still be undone exactly, and plans that. */
+public final class RevertPlan {
+  private RevertPlan() {}
+
+  /** Throws NOT_REVERTIBLE with the cause if it cannot. */
+  public static JobPlan of(Target target, TargetSession session, Original original) {
+    requireIntact(session, original);
+    JobPlan forward = original.plan();
+    String undone = "job " + original.request().id();
+    if (forward.method() != Method.COPY) {
+      return new JobPlan(
+          Method.DIRECT,
+          "What " + undone + " set aside comes back by a rename",
+          "",
+          SessionSettings.UTC,
+          false,
+          false,
+          0,
+          0,
+          null,
+          null,
+          false,
+          List.of(),
+          false,
+          List.of());
+    }
+    TableDefinition live = requireNonNull(forward.after());
+    ServerChecks.requireForCopy(target, session, live.name().schema());
+    if (!BinaryLog.isAvailable(session, position(original))) {
+      throw logIsGone(original);
+    }
+    return new JobPlan(
+        Method.COPY,
+        "The table that " + undone + " replaced is brought up to date, verified and swapped back",
+        "",
+        SessionSettings.UTC,
+        false,
+        true,
+        Catalog.size(session, live.name()).rows(),
+        0,
+        live,
+        forward.before(),
+        forward.sideSchemas(),
+        List.of(),
+        false,
+        List.of());
+  }
+
+  /** Where the log stood when the original job swapped. */
+  public static LogPosition position(Original original) {
+    LogPosition position = original.kept().position();
+    if (position == null) {
+      throw logIsGone(original);
+    }
+    return position;
+  }
+
+  public static AlterflowException logIsGone(Original original) {
+    return refusal(
+        original,
+        "the binary log since its swap is purged or on another server, so the writes made since are unknown");
+  }
+
+  public static void requireIntact(TargetSession session, Original original) {
+    Kept kept = original.kept();
+    TableDefinition copied = original.plan().after();
+    TableName live = copied != null ? copied.name() : kept.tables().get(0).original();
+    for (Kept.Table table : kept.tables()) {
+      if (!KeptTables.isOurs(session, kept, table)) {
+        throw refusal(original, "its kept table " + table.keptAs() + " is gone");
+      }
+      boolean replaced = kept.replacement() != null && table.original().equals(live);
+      if (!replaced && Catalog.exists(session, table.original())) {
+        throw refusal(original, "the name " + table.original() + " is taken again");
+      }
+    }
+    if (kept.replacement() != null) {
+      requireUnchanged(session, original, live);
+      if (copied == null) {
+        requireEmpty(session, original);
+      }
+    }
+  }
+
+  public static void requireEmpty(TargetSession session, Original original) {
+    TableName live = original.kept().tables().get(0).original();
+    if (session.first("SELECT 1 FROM " + live.quoted() + " LIMIT 1").isPresent()) {
+      throw refusal(
+          original, "rows were written to " + live + " since it was truncated, and would be lost");
+    }
+  }
+
+  private static void requireUnchanged(TargetSession session, Original original, TableName live) {
+    if (!Catalog.exists(session, live)
+        || !Fingerprint.sameTable(
+            Catalog.showCreate(session, live), requireNonNull(original.kept().replacement()))
+        || !Catalog.triggers(session, live).isEmpty()
+        || !Catalog.foreignKeys(session, live).isEmpty()) {
+      throw refusal(original, live + " has been changed since, outside Alterflow");
+    }
+  }
+
+  private static AlterflowException refusal(Original original, String cause) {
+    String names =
+        original.kept().tables().stream()
+            .map(table -> table.keptAs().toString())
+            .collect(joining(", "));
+    return new AlterflowException(
+        ErrorCode.NOT_REVERTIBLE,
+        "Cannot revert job "
+            + original.request().id()
+            + ": "
+            + cause
+            + ". What is left of the old rows is in "
+            + names);
+  }
+}

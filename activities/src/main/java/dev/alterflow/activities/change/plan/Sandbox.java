@@ -1,0 +1,200 @@
+package dev.alterflow.activities.change.plan;
+
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.sql.ObjectName;
+import dev.alterflow.activities.mysql.sql.Statement;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The target as it would be after the statements that were tried so far. A table is cloned when a
+ * statement first concerns it; until then the real one answers for it. All names that go in and
+ * come out are the user's.
+ */
+final class Sandbox implements AutoCloseable {
+  /**
+   * What an empty clone cannot tell.
+   *
+   * @param rowsIn the real table that holds its rows; null if it would be empty
+   */
+  private record Origin(
+      @Nullable TableName rowsIn, List<String> triggers, Clones.Likeness likeness) {
+    static final Origin NEW = new Origin(null, List.of(), new Clones.Likeness.Exact());
+  }
+
+  private final TargetSession session;
+  private final ScratchSchemas schemas;
+  private final Map<TableName, Origin> cloned = new HashMap<>();
+  private final Set<TableName> clonedWithRelatives = new HashSet<>();
+  private final Set<String> droppedSchemas = new HashSet<>();
+
+  Sandbox(TargetSession session, String mark) {
+    this.session = session;
+    this.schemas = new ScratchSchemas(session, mark);
+  }
+
+  TargetSession session() {
+    return session;
+  }
+
+  ScratchSchemas schemas() {
+    return schemas;
+  }
+
+  /** Clones all that bears on MySQL's verdict on a statement. */
+  void prepareFor(Statement statement) {
+    tables(statement.changes()).stream().filter(this::isCloned).forEach(this::disconnect);
+    tables(statement.changes()).forEach(this::cloneWithRelatives);
+    tables(statement.reads()).forEach(this::cloneAlone);
+    statement.parents().forEach(this::cloneAlone);
+    RelatedTables.withRivalConstraints(session, statement).forEach(this::cloneAlone);
+  }
+
+  void cloneWithRelatives(TableName table) {
+    if (clonedWithRelatives.add(schemas.fold(table))) {
+      cloneAlone(table);
+      RelatedTables.byForeignKey(session, table).forEach(this::cloneAlone);
+    }
+  }
+
+  void cloneAlone(TableName table) {
+    if (!isCloned(table)) {
+      Clones.Likeness likeness = new Clones(session, schemas).make(table);
+      put(table, new Origin(table, Catalog.triggers(session, table), likeness));
+    }
+  }
+
+  /** Whether a table or a view has that name. */
+  boolean exists(TableName table) {
+    return Catalog.exists(session, locate(table));
+  }
+
+  void requireExists(TableName table) {
+    if (!exists(table)) {
+      throw ScratchSchemas.mysqlError(
+          MySqlException.NO_SUCH_TABLE, "Table '" + table + "' doesn't exist");
+    }
+  }
+
+  Optional<TableDefinition> definition(TableName table) {
+    return Catalog.table(session, locate(table))
+        .map(
+            found ->
+                new TableDefinition(
+                    table,
+                    schemas.inUsersTerms(found.text()),
+                    found.engine(),
+                    found.partitioned(),
+                    found.columns(),
+                    found.indexes()));
+  }
+
+  Clones.Likeness likeness(TableName table) {
+    cloneAlone(table);
+    return origin(table).likeness();
+  }
+
+  TableSize size(TableName table) {
+    TableName real = isCloned(table) ? origin(table).rowsIn() : table;
+    return real == null ? TableSize.EMPTY : TableSize.read(session, real);
+  }
+
+  List<String> triggers(TableName table) {
+    return isCloned(table) ? origin(table).triggers() : Catalog.triggers(session, table);
+  }
+
+  /** Returns the foreign keys that have the table at either end. */
+  List<String> foreignKeys(TableName table) {
+    if (isCloned(table)) {
+      cloneWithRelatives(table);
+    }
+    return Catalog.foreignKeys(session, locate(table));
+  }
+
+  void renamed(TableName from, TableName to) {
+    Origin origin = origin(from);
+    dropped(from);
+    put(to, origin);
+  }
+
+  void dropped(TableName table) {
+    put(table, Origin.NEW);
+  }
+
+  void emptied(TableName table) {
+    put(table, new Origin(null, triggers(table), likeness(table)));
+  }
+
+  void droppedSchema(String schema) {
+    droppedSchemas.add(schemas.fold(schema));
+    cloned.keySet().removeIf(table -> table.schema().equals(schemas.fold(schema)));
+  }
+
+  boolean wasDropped(String schema) {
+    return droppedSchemas.contains(schemas.fold(schema));
+  }
+
+  void setTriggers(TableName table, List<String> triggers) {
+    cloneAlone(table);
+    put(table, new Origin(origin(table).rowsIn(), triggers, likeness(table)));
+  }
+
+  /** Returns the table that has a trigger. */
+  Optional<TableName> tableOf(ObjectName trigger) {
+    session
+        .first(
+            "SELECT event_object_table FROM information_schema.triggers WHERE trigger_schema = ? AND trigger_name = ?",
+            trigger.schema(),
+            trigger.name())
+        .ifPresent(row -> cloneAlone(new TableName(trigger.schema(), row.text(0))));
+    return cloned.keySet().stream()
+        .filter(table -> table.schema().equals(schemas.fold(trigger.schema())))
+        .filter(table -> triggers(table).stream().anyMatch(trigger.name()::equalsIgnoreCase))
+        .findFirst();
+  }
+
+  static List<TableName> tables(List<ObjectName> names) {
+    return names.stream()
+        .filter(name -> name.kind() == ObjectName.Kind.TABLE)
+        .map(ObjectName::asTable)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    schemas.close();
+  }
+
+  private void disconnect(TableName table) {
+    Origin origin = origin(table);
+    new Clones(session, schemas)
+        .disconnect(table)
+        .ifPresent(
+            likeness -> put(table, new Origin(origin.rowsIn(), origin.triggers(), likeness)));
+  }
+
+  private boolean isCloned(TableName table) {
+    return cloned.containsKey(schemas.fold(table)) || wasDropped(table.schema());
+  }
+
+  private TableName locate(TableName table) {
+    return isCloned(table) ? schemas.of(table) : table;
+  }
+
+  private Origin origin(TableName table) {
+    return cloned.getOrDefault(schemas.fold(table), Origin.NEW);
+  }
+
+  private void put(TableName table, Origin origin) {
+    cloned.put(schemas.fold(table), origin);
+  }
+}

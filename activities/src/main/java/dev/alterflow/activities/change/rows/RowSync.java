@@ -1,0 +1,195 @@
+package dev.alterflow.activities.change.rows;
+
+import com.google.common.collect.Collections2;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.key.Key;
+import dev.alterflow.activities.mysql.key.KeyRange;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings rows of the shadow up to date from the source. Values never pass through Java, only a
+ * plain INSERT is ever committed, and no source row is locked. No method leaves a transaction open.
+ *
+ * <p>A row that cannot get in ends in DUPLICATE_ROWS or DATA_DOES_NOT_FIT. Other errors pass
+ * through as {@link MySqlException}.
+ */
+public final class RowSync {
+  /**
+   * Each try clears up to a thousand obstacles; this is enough for a chunk that is full of them.
+   */
+  private static final int MOST_TRIES = 50;
+
+  /** Keeps the undo log and the replicas' delay small while the shadow is cleared. */
+  private static final int ROWS_PER_DELETE = 5000;
+
+  private final RowMapping mapping;
+  private final TargetSession session;
+  private final ShadowWrites writes;
+  private final Duplicates duplicates;
+  private final InvalidRows misfits;
+
+  /**
+   * Sets the session's SQL mode and time zone, and turns its autocommit off.
+   *
+   * @param guard runs at the start of each transaction, and throws to stop it
+   */
+  public RowSync(RowMapping mapping, TargetSession session, Runnable guard) {
+    this.mapping = mapping;
+    this.session = session;
+    this.writes = new ShadowWrites(mapping, session, guard);
+    this.duplicates = new Duplicates(mapping, session, writes);
+    this.misfits = new InvalidRows(mapping, session, writes);
+  }
+
+  /**
+   * Copies a range of which the shadow has no rows, and returns their number. If it returns
+   * nothing, nothing was copied and the range needs {@link #syncRange}. May run beside itself.
+   */
+  public OptionalLong copyFresh(KeyRange range) {
+    Selection rows = Selection.of(range);
+    return attempt(rows, () -> writes.commit(() -> OptionalLong.of(writes.insert(rows))))
+        .orElse(OptionalLong.empty());
+  }
+
+  /** Deletes the shadow's rows after the frontier, or all of them. */
+  public void clearBeyond(@Nullable Key frontier) {
+    Optional<Key> cleared = clearNext(frontier);
+    while (cleared.isPresent()) {
+      cleared = clearNext(cleared.get());
+    }
+  }
+
+  /**
+   * Syncs those of the keys that lie within the copied range. Must run alone.
+   *
+   * @param inserted keys that belong to new rows, which a revert gives no old values
+   * @param beforeEviction is told of other rows before they are deleted to make room, and must see
+   *     to it that they are synced later, even after a crash
+   * @return false if passing duplicates remain; then their rows may be missing from the shadow, and
+   *     all these keys must be given again
+   */
+  public boolean syncKeys(
+      Collection<Key> keys,
+      Set<Key> inserted,
+      KeyRange copied,
+      Consumer<Collection<Key>> beforeEviction) {
+    if (mapping.stashTable().isPresent()) {
+      for (Selection batch : batches(Collections2.filter(keys, inserted::contains), copied)) {
+        writes.commit(() -> writes.forget(batch));
+      }
+    }
+    if (syncInTurn(keys, copied, beforeEviction)) {
+      return true;
+    }
+    // Obstacles that cannot be traced are stale rows, and so most likely among these.
+    batches(keys, copied).forEach(batch -> writes.commit(() -> writes.delete(batch)));
+    return syncInTurn(keys, copied, beforeEviction);
+  }
+
+  /**
+   * Syncs a range as {@link #syncKeys} does keys. Returns the rows written, which may include some
+   * from outside the range, or nothing if passing duplicates remain.
+   */
+  public OptionalLong syncRange(KeyRange range, Consumer<Collection<Key>> beforeEviction) {
+    return sync(Selection.of(range), beforeEviction).stream().mapToLong(rows -> rows).findFirst();
+  }
+
+  private boolean syncInTurn(
+      Collection<Key> keys, KeyRange copied, Consumer<Collection<Key>> beforeEviction) {
+    Set<Key> toCome = new HashSet<>(keys);
+    Consumer<Collection<Key>> unlessToCome =
+        evicted -> {
+          List<Key> others = evicted.stream().filter(key -> !toCome.contains(key)).toList();
+          if (!others.isEmpty()) {
+            beforeEviction.accept(others);
+          }
+        };
+    for (List<Key> batch : Iterables.partition(keys, Selection.MOST_KEYS)) {
+      batch.forEach(toCome::remove);
+      if (sync(Selection.of(batch).and(Selection.of(copied)), unlessToCome).isEmpty()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Optional<Long> sync(Selection rows, Consumer<Collection<Key>> beforeEviction) {
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+      Optional<Long> written = replace(rows);
+      if (written.isPresent()) {
+        return written;
+      }
+      List<Key> obstacles = obstacles(rows);
+      if (obstacles.isEmpty()) {
+        // The cause has gone, or cannot be traced.
+        return replace(rows);
+      }
+      Selection widened = rows.or(Selection.of(obstacles));
+      written = replace(widened);
+      if (written.isPresent()) {
+        return written;
+      }
+      // Without this look, two rows that really collide would evict each other for ever.
+      if (!obstacles(widened).isEmpty()) {
+        beforeEviction.accept(obstacles);
+        writes.commit(() -> writes.delete(Selection.of(obstacles)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Long> replace(Selection rows) {
+    return attempt(
+        rows,
+        () ->
+            writes.commit(
+                () -> {
+                  writes.delete(rows);
+                  return writes.insert(rows);
+                }));
+  }
+
+  private List<Key> obstacles(Selection rows) {
+    return attempt(rows, () -> duplicates.obstacles(rows)).orElse(List.of());
+  }
+
+  /** Returns nothing after a duplicate, or after a misfit that has been mended since. */
+  private <T> Optional<T> attempt(Selection rows, Supplier<T> transaction) {
+    try {
+      return Optional.of(transaction.get());
+    } catch (MySqlException e) {
+      if (InvalidRows.isMisfit(e)) {
+        misfits.blame(rows);
+      } else if (!Duplicates.isDuplicate(e) && !mapping.arrayIndexes().raised(e)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private Optional<Key> clearNext(@Nullable Key after) {
+    return writes.commit(
+        () -> {
+          Optional<Key> upTo = mapping.shadowKey().boundary(session, after, ROWS_PER_DELETE);
+          writes.delete(Selection.of(new KeyRange(after, upTo.orElse(null))));
+          return upTo;
+        });
+  }
+
+  private static List<Selection> batches(Collection<Key> keys, KeyRange copied) {
+    return Streams.stream(Iterables.partition(keys, Selection.MOST_KEYS))
+        .map(batch -> Selection.of(batch).and(Selection.of(copied)))
+        .toList();
+  }
+}

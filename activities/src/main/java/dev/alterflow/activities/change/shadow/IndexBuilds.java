@@ -1,0 +1,24 @@
+package dev.alterflow.activities.change.shadow;
+
+import dev.alterflow.activities.mysql.TargetSession;
+
+/** Tunes a session of its own for building indexes. */
+public final class IndexBuilds {
+  /**
+   * MySQL's default of 1 MiB makes a build merge many short runs, and long ones miss the caches.
+   */
+  private static final long BYTES_PER_ROW = 48;
+
+  private static final long MOST_BYTES = 96L << 20;
+
+  private IndexBuilds() {}
+
+  public static void widenSortBuffer(TargetSession session, long rows) {
+    // GREATEST of an unsigned and a signed number is a decimal, which the variable refuses.
+    session.change(
+        "SET @widened = 1 /*!80027 , innodb_ddl_buffer_size ="
+            + " CAST(GREATEST(@@innodb_ddl_buffer_size, "
+            + Math.min(MOST_BYTES, BYTES_PER_ROW * rows)
+            + ") AS UNSIGNED) */");
+  }
+}

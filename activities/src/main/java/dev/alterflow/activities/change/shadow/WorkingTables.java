@@ -1,0 +1,98 @@
+package dev.alterflow.activities.change.shadow;
+
+import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+
+/**
+ * The names of all that a job makes on its target. Every method is safe to run twice.
+ *
+ * @param mark unique to the job, such as _af_42_1f3a9c0d, and part of each name or its schema's
+ * @param sideSchemas whether the shadow and the kept table each live under the source's name in a
+ *     schema of their own. The names of CHECK constraints are unique in a schema.
+ */
+public record WorkingTables(String mark, TableName source, boolean sideSchemas) {
+  private static final String NEW = "_new";
+  private static final String OLD = "_old";
+
+  /** The table that takes the source's place. */
+  public TableName shadow() {
+    return place(NEW);
+  }
+
+  /** Where the source goes at the swap. */
+  public TableName kept() {
+    return place(OLD);
+  }
+
+  /** Where the n-th table of a DROP goes. */
+  public TableName kept(int n) {
+    return new TableName(source.schema(), mark + OLD + n);
+  }
+
+  /** Holds the values of dropped columns during a revert. */
+  public TableName stash() {
+    return new TableName(source.schema(), mark + "_stash");
+  }
+
+  /** Makes the schema of {@link #kept()}, if it has one of its own. */
+  public void prepareKept(TargetSession session) {
+    prepare(session, kept());
+  }
+
+  /** Drops the shadow and any clones, but no kept table. */
+  public void dropScratch(TargetSession session) {
+    drop(session, shadow());
+    if (sideSchemas) {
+      WorkingSchemas.dropIfEmpty(session, shadow().schema());
+    }
+    WorkingSchemas.dropClones(session, mark);
+  }
+
+  /** Drops {@link #kept()}, the stash, and each {@link #kept(int)} up to {@code count}. */
+  public void dropKept(TargetSession session, int count) {
+    drop(session, kept());
+    drop(session, stash());
+    for (int n = 0; n <= count; n++) {
+      drop(session, kept(n));
+    }
+    if (sideSchemas) {
+      WorkingSchemas.dropIfEmpty(session, kept().schema());
+    }
+  }
+
+  /** Drops the side schemas that hold nothing. */
+  public void dropIfEmpty(TargetSession session) {
+    if (sideSchemas) {
+      WorkingSchemas.dropIfEmpty(session, shadow().schema());
+      WorkingSchemas.dropIfEmpty(session, kept().schema());
+    }
+  }
+
+  /** Returns a message of MySQL's with the user's table in place of the shadow. */
+  public String inUsersTerms(String message) {
+    return message.replace(mark + NEW, sideSchemas ? source.schema() : source.name());
+  }
+
+  void prepare(TargetSession session, TableName table) {
+    if (sideSchemas) {
+      WorkingSchemas.createLike(session, source.schema(), table.schema());
+    }
+  }
+
+  /** Looks first, as even a DROP that finds nothing is logged and flushed. */
+  public static void drop(TargetSession session, TableName table) {
+    if (Catalog.exists(session, table)) {
+      // Replication filters go by the default database.
+      session.execute("USE " + Quote.identifier(table.schema()));
+      session.execute("DROP TABLE IF EXISTS " + table.quoted());
+    }
+  }
+
+  private TableName place(String suffix) {
+    return sideSchemas
+        ? new TableName(mark + suffix, source.name())
+        : new TableName(source.schema(), mark + suffix);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.alterflow.activities.change.statement;
+
+import dev.alterflow.activities.change.control.Fence;
+import dev.alterflow.activities.change.control.Fingerprint;
+import dev.alterflow.activities.change.control.Fingerprint.Verdict;
+import dev.alterflow.activities.change.plan.JobPlan;
+import dev.alterflow.activities.change.shadow.IndexBuilds;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.sql.Statement;
+
+/** The user's statement, with the algorithm that was planned for it. */
+record PlannedStatement(Statement statement, JobPlan plan) implements NativeChange {
+  @Override
+  public Verdict verdict(Fence fence) {
+    Fingerprint before = fence.found().intent();
+    return before == null
+        ? Verdict.NOT_APPLIED
+        : before.compare(Fingerprint.take(fence.session(), statement));
+  }
+
+  @Override
+  public boolean prepare(TargetSession session) {
+    if (plan.method().readsRows()) {
+      IndexBuilds.widenSortBuffer(session, plan.rowsEstimated());
+    }
+    return true;
+  }
+
+  @Override
+  public void run(TargetSession session) {
+    session.executeAs(
+        statement.session().withTimeZone(plan.timeZone()), statement.database(), plan.sql());
+  }
+
+  @Override
+  public void tidy(TargetSession session, boolean applied) {
+    // A statement of MySQL's own leaves nothing behind.
+  }
+}

@@ -1,0 +1,76 @@
+package dev.alterflow.activities.change.statement;
+
+import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.change.control.Fence;
+import dev.alterflow.activities.change.control.Fingerprint.Verdict;
+import dev.alterflow.activities.change.plan.RevertPlan;
+import dev.alterflow.activities.change.shadow.Renames;
+import dev.alterflow.activities.change.shadow.WorkingTables;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.activities.steps.Attempt.Original;
+import java.util.List;
+
+/** The revert of a DROP TABLE or TRUNCATE: the kept tables come back by one rename. */
+public final class Restore implements NativeChange {
+  private final Original original;
+  private final Kept kept;
+  private final WorkingTables working;
+
+  public Restore(String mark, Original original) {
+    this.original = original;
+    kept = original.kept();
+    working = new WorkingTables(mark, kept.tables().get(0).original(), false);
+  }
+
+  @Override
+  public Verdict verdict(Fence fence) {
+    boolean tried = fence.found().intent() != null;
+    return tried && !Catalog.exists(fence.session(), kept.tables().get(0).keptAs())
+        ? Verdict.APPLIED
+        : Verdict.NOT_APPLIED;
+  }
+
+  @Override
+  public boolean prepare(TargetSession session) {
+    RevertPlan.requireIntact(session, original);
+    return true;
+  }
+
+  @Override
+  public void run(TargetSession session) {
+    if (kept.replacement() == null) {
+      Renames.run(
+          session,
+          kept.tables().stream()
+              .map(table -> new Statement.Rename(table.keptAs(), table.original()))
+              .toList());
+      return;
+    }
+    TableName live = working.source();
+    TableName old = kept.tables().get(0).keptAs();
+    Renames.holding(
+        session,
+        List.of(live, old),
+        () -> {
+          // Only under the lock is it certain that no row is discarded.
+          RevertPlan.requireEmpty(session, original);
+          Renames.carryAutoIncrement(
+              session, Catalog.showCreate(session, live), Catalog.showCreate(session, old), old);
+          Renames.run(
+              session,
+              List.of(new Statement.Rename(live, working.kept()), new Statement.Rename(old, live)));
+          return live;
+        });
+  }
+
+  /** The table that a TRUNCATE left was empty when it was replaced. */
+  @Override
+  public void tidy(TargetSession session, boolean applied) {
+    if (applied) {
+      working.dropKept(session, 0);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.alterflow.activities.change.statement;
+
+import dev.alterflow.activities.change.control.Fence;
+import dev.alterflow.activities.change.control.Fingerprint.Verdict;
+import dev.alterflow.activities.change.shadow.Renames;
+import dev.alterflow.activities.change.shadow.ShadowTable;
+import dev.alterflow.activities.change.shadow.WorkingTables;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.sql.ObjectName;
+import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.activities.mysql.sql.StatementType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** DROP TABLE or TRUNCATE by one rename, which keeps the tables for a revert. */
+public final class SetAside implements NativeChange {
+  private final Statement statement;
+  private final List<TableName> tables;
+  private final WorkingTables working;
+
+  public SetAside(String mark, Statement statement, List<TableName> tables) {
+    this.statement = statement;
+    this.tables = tables;
+    working = new WorkingTables(mark, tables.get(0), false);
+  }
+
+  @Override
+  public Verdict verdict(Fence fence) {
+    return Catalog.exists(fence.session(), working.kept(0)) ? Verdict.APPLIED : Verdict.NOT_APPLIED;
+  }
+
+  /** The job may have waited long for its lock, and a rename would carry ties along. */
+  @Override
+  public boolean prepare(TargetSession session) {
+    for (ObjectName named : statement.changes()) {
+      TableName table = named.asTable();
+      if (Catalog.exists(session, table) != tables.contains(table)
+          || !Catalog.triggers(session, table).isEmpty()
+          || !Catalog.foreignKeys(session, table).isEmpty()) {
+        return false;
+      }
+    }
+    if (truncates()) {
+      working.dropScratch(session);
+      ShadowTable.createLike(session, working.source(), working.shadow());
+    }
+    return true;
+  }
+
+  @Override
+  public void run(TargetSession session) {
+    List<Statement.Rename> renames = new ArrayList<>();
+    for (int n = 0; n < tables.size(); n++) {
+      renames.add(new Statement.Rename(tables.get(n), working.kept(n)));
+    }
+    if (truncates()) {
+      renames.add(new Statement.Rename(working.shadow(), working.source()));
+    }
+    Renames.run(session, renames);
+  }
+
+  @Override
+  public void tidy(TargetSession session, boolean applied) {
+    if (truncates() && !applied) {
+      working.dropScratch(session);
+    }
+  }
+
+  private boolean truncates() {
+    return statement.type() == StatementType.TRUNCATE_TABLE;
+  }
+}

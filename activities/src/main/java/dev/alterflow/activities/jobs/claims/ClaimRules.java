@@ -1,0 +1,166 @@
+package dev.alterflow.activities.jobs.claims;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.alterflow.activities.change.shadow.CreateText;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.sql.ObjectName;
+import dev.alterflow.activities.mysql.sql.ObjectName.Kind;
+import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.activities.mysql.sql.StatementType;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which names a job must hold so that jobs end as they would in id order.
+ *
+ * <p>A job holds what it changes exclusively; what it reads, and every schema involved, shared. A
+ * tie is followed from one end only. A job on a child shares the parent, which orders it against
+ * every job on that parent, earlier or later; so the parent's jobs need not name its children, and
+ * children stay independent of each other. Likewise a view shares what it uses, and a job that
+ * wants the name of a constraint or a trigger shares the table that may have it.
+ */
+public final class ClaimRules {
+  /**
+   * Dependencies to follow in one call. Without a bound, a script's claims could grow with its
+   * square.
+   */
+  private static final int STEPS_PER_CALL = 1_000_000;
+
+  /**
+   * Statements whose outcome can depend on the parent of a table that they change, or change it.
+   */
+  private static final Set<StatementType> TOUCH_FOREIGN_KEYS =
+      EnumSet.of(
+          StatementType.ALTER_TABLE,
+          StatementType.CREATE_INDEX,
+          StatementType.DROP_INDEX,
+          StatementType.RENAME_TABLE,
+          StatementType.TRUNCATE_TABLE,
+          StatementType.DROP_TABLE,
+          StatementType.DROP_DATABASE);
+
+  /** It may also match in a name or a string, which only claims more. */
+  private static final Pattern CHECK = Pattern.compile("CHECK\\b", Pattern.CASE_INSENSITIVE);
+
+  private final NameFolding folding;
+  private final Dependencies known;
+
+  private ClaimRules(List<Dependency> pending, TargetSession session, boolean foldsNames) {
+    this.folding = new NameFolding(foldsNames);
+    this.known = new Dependencies(new CatalogDependencies(session, folding), pending);
+  }
+
+  /**
+   * Returns the claims and ties of each statement.
+   *
+   * @param pending the ties of the target's unfinished jobs, in any order. They must be read before
+   *     this call reads the catalog, so that a job that finishes meanwhile shows in one of the two.
+   */
+  public static List<Claimed> claim(
+      List<Statement> script, List<Dependency> pending, TargetSession session, boolean foldsNames) {
+    ClaimRules rules = new ClaimRules(pending, session, foldsNames);
+    rules.known.readForeignKeys(
+        script.stream()
+            .filter(statement -> TOUCH_FOREIGN_KEYS.contains(statement.type()))
+            .flatMap(statement -> rules.folded(statement.changes()).stream())
+            .collect(toSet()));
+    List<Claimed> claimed = new ArrayList<>();
+    for (Statement statement : script) {
+      claimed.add(rules.claim(statement, STEPS_PER_CALL / script.size()));
+    }
+    return claimed;
+  }
+
+  /**
+   * Returns the claims of a job that puts other versions of these tables in their place.
+   *
+   * @param restored the definition that comes back, if its CHECK constraints may have names
+   */
+  public static Claimed claimTables(
+      List<TableName> tables,
+      @Nullable TableDefinition restored,
+      List<Dependency> pending,
+      TargetSession session,
+      boolean foldsNames) {
+    ClaimRules rules = new ClaimRules(pending, session, foldsNames);
+    List<ObjectName> names = tables.stream().map(rules.folding::table).toList();
+    rules.known.readForeignKeys(Set.copyOf(names));
+    JobClaims job = new JobClaims(rules.known, STEPS_PER_CALL);
+    for (ObjectName table : names) {
+      job.take(table, true);
+      job.shareParents(table);
+      job.giveName(rules.folding.generatedName(Kind.CHECK, table), table);
+    }
+    if (restored != null) {
+      for (CreateText.Item check : CreateText.parse(restored.text()).all(CreateText.Kind.CHECK)) {
+        ObjectName name = new ObjectName(Kind.CHECK, restored.name().schema(), check.name());
+        job.giveName(rules.folding.name(name), rules.folding.table(restored.name()));
+      }
+    }
+    return job.finish();
+  }
+
+  private Claimed claim(Statement statement, int steps) {
+    JobClaims job = new JobClaims(known, steps);
+    List<ObjectName> changes = folded(statement.changes());
+    List<ObjectName> reads = folded(statement.reads());
+    ObjectName subject = changes.get(0);
+    changes.forEach(name -> job.take(name, true));
+    reads.forEach(name -> job.take(name, false));
+    switch (statement.type()) {
+      case CREATE_TABLE, ALTER_TABLE -> defineConstraints(job, statement, subject);
+      case CREATE_VIEW, ALTER_VIEW -> {
+        job.shareUsed(reads);
+        reads.forEach(used -> job.tie(Dependency.Kind.USES, subject, used));
+      }
+      case CREATE_TRIGGER -> job.giveName(subject, changes.get(1));
+      case DROP_TRIGGER -> job.takeOwners(subject, true);
+      default -> {}
+    }
+    if (statement.type() == StatementType.DROP_DATABASE) {
+      job.shareParentsOutside(subject.schema());
+    } else if (TOUCH_FOREIGN_KEYS.contains(statement.type())) {
+      changes.forEach(job::shareParents);
+    }
+    for (Statement.Rename rename : statement.renames()) {
+      rename(job, folding.table(rename.from()), folding.table(rename.to()));
+    }
+    return job.finish();
+  }
+
+  private void defineConstraints(JobClaims job, Statement statement, ObjectName table) {
+    for (TableName parent : statement.parents()) {
+      job.take(folding.table(parent), false);
+      job.tie(Dependency.Kind.REFERENCES, table, folding.table(parent));
+    }
+    folded(statement.constraints()).forEach(name -> job.giveName(name, table));
+    if (!statement.parents().isEmpty()) {
+      job.giveName(folding.generatedName(Kind.FOREIGN_KEY, table), table);
+    }
+    // LIKE copies CHECK constraints under generated names.
+    if (!statement.reads().isEmpty() || CHECK.matcher(statement.sql()).find()) {
+      job.giveName(folding.generatedName(Kind.CHECK, table), table);
+    }
+  }
+
+  private void rename(JobClaims job, ObjectName from, ObjectName to) {
+    if (!from.schema().equals(to.schema())) {
+      job.moveConstraints(from, to);
+    }
+    job.tie(Dependency.Kind.BECOMES, from, to);
+    // Generated names follow the table's.
+    job.giveName(folding.generatedName(Kind.FOREIGN_KEY, to), to);
+    job.giveName(folding.generatedName(Kind.CHECK, to), to);
+  }
+
+  private List<ObjectName> folded(List<ObjectName> names) {
+    return names.stream().map(folding::name).toList();
+  }
+}

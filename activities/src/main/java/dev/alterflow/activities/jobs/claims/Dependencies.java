@@ -1,0 +1,121 @@
+package dev.alterflow.activities.jobs.claims;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.alterflow.activities.mysql.sql.ObjectName;
+import dev.alterflow.activities.mysql.sql.ObjectName.Kind;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * All ties that may hold when a job runs: those of the catalog and those of unfinished jobs. None
+ * is ever taken away, since the job that would drop it may fail. The catalog is read on demand, and
+ * each part of it once.
+ */
+final class Dependencies {
+  private final CatalogDependencies catalog;
+  private final DisjointSets<ObjectName> aliases = new DisjointSets<>();
+  private final DisjointSets<String> linkedSchemas = new DisjointSets<>();
+  private final SetMultimap<ObjectName, ObjectName> parents = LinkedHashMultimap.create();
+  private final SetMultimap<ObjectName, ObjectName> owners = LinkedHashMultimap.create();
+  private final SetMultimap<ObjectName, ObjectName> constraints = LinkedHashMultimap.create();
+  private final SetMultimap<ObjectName, ObjectName> uses = LinkedHashMultimap.create();
+  private final SetMultimap<String, ObjectName> possibleChildren = LinkedHashMultimap.create();
+  private final Set<String> constraintsRead = new HashSet<>();
+  private final Set<String> triggersRead = new HashSet<>();
+  private final Set<String> viewsRead = new HashSet<>();
+
+  Dependencies(CatalogDependencies catalog, List<Dependency> pending) {
+    this.catalog = catalog;
+    pending.forEach(this::add);
+  }
+
+  void add(Dependency tie) {
+    linkedSchemas.join(tie.from().schema(), tie.to().schema());
+    switch (tie.kind()) {
+      case REFERENCES -> {
+        parents.put(tie.from(), tie.to());
+        possibleChildren.put(tie.from().schema(), tie.from());
+      }
+      case BELONGS_TO -> {
+        owners.put(tie.from(), tie.to());
+        if (tie.from().kind() != Kind.TRIGGER) {
+          constraints.put(tie.to(), tie.from());
+        }
+      }
+      case USES -> uses.put(tie.from(), tie.to());
+      case BECOMES -> {
+        aliases.join(tie.from(), tie.to());
+        possibleChildren.put(tie.to().schema(), tie.to());
+      }
+    }
+  }
+
+  /** Reads the foreign keys of these tables and schemas, whatever pending renames make of them. */
+  void readForeignKeys(Set<ObjectName> changed) {
+    Set<ObjectName> children = new HashSet<>();
+    for (ObjectName name : changed) {
+      if (children.contains(name)) {
+        continue;
+      }
+      if (name.kind() == Kind.SCHEMA) {
+        linkedSchemas.of(name.schema()).forEach(each -> children.add(ObjectName.ofSchema(each)));
+      } else {
+        children.addAll(aliases(name));
+      }
+    }
+    catalog.foreignKeysOf(children).forEach(this::add);
+  }
+
+  /** Every name that the table may have had or may get through pending renames, its own too. */
+  List<ObjectName> aliases(ObjectName table) {
+    return aliases.of(table);
+  }
+
+  Set<ObjectName> parents(ObjectName table) {
+    return parents.get(table);
+  }
+
+  /** The tables of a schema that have a foreign key, or may bring one along under a new name. */
+  Set<ObjectName> possibleChildren(String schema) {
+    return possibleChildren.get(schema);
+  }
+
+  /** The tables that have a constraint or a trigger of this name. */
+  Set<ObjectName> owners(ObjectName name) {
+    if (name.kind() == Kind.TRIGGER) {
+      readOnce(triggersRead, name.schema(), catalog::triggersIn);
+    } else {
+      readOnce(constraintsRead, name.schema(), catalog::constraintsIn);
+    }
+    return owners.get(name);
+  }
+
+  Set<ObjectName> constraints(ObjectName table) {
+    readOnce(constraintsRead, table.schema(), catalog::constraintsIn);
+    return constraints.get(table);
+  }
+
+  Set<ObjectName> uses(ObjectName view) {
+    readOnce(viewsRead, view.schema(), catalog::viewsIn);
+    return uses.get(view);
+  }
+
+  /** The schemas that any chain of ties from this one can reach, itself included. */
+  List<String> linkedSchemas(String schema) {
+    List<String> linked = List.of();
+    while (linked.size() < linkedSchemas.of(schema).size()) {
+      linked = List.copyOf(linkedSchemas.of(schema));
+      linked.forEach(each -> readOnce(viewsRead, each, catalog::viewsIn));
+    }
+    return linked;
+  }
+
+  private void readOnce(Set<String> read, String schema, Function<String, List<Dependency>> query) {
+    if (read.add(schema)) {
+      query.apply(schema).forEach(this::add);
+    }
+  }
+}

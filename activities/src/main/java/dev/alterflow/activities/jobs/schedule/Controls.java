@@ -1,0 +1,204 @@
+package dev.alterflow.activities.jobs.schedule;
+
+import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.jobs.store.EventTable;
+import dev.alterflow.activities.jobs.store.HistoryTable;
+import dev.alterflow.activities.jobs.store.JobQueue;
+import dev.alterflow.activities.jobs.store.JobTable;
+import dev.alterflow.activities.jobs.store.MetadataSession;
+import dev.alterflow.activities.jobs.store.MetadataStore;
+import dev.alterflow.activities.jobs.store.OpenJob;
+import dev.alterflow.activities.jobs.store.QueueTable;
+import dev.alterflow.activities.jobs.store.Slot;
+import dev.alterflow.activities.jobs.store.TargetTable;
+import dev.alterflow.activities.jobs.store.TargetTable.Switches;
+import dev.alterflow.activities.jobs.store.Transitions;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.CutOverMode;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobEvent;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobPatch;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Json;
+import dev.alterflow.api.Problem;
+import dev.alterflow.api.SchedulingMode;
+import dev.alterflow.api.Strategy;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What an operator does to jobs and targets. Each action commits to the metadata schema first, so
+ * it works from any node and outlasts any crash; the signal after it only makes it prompt.
+ */
+public final class Controls {
+  private static final Logger LOG = LoggerFactory.getLogger(Controls.class);
+
+  private final MetadataStore store;
+  private final Scheduler scheduler;
+
+  public Controls(MetadataStore store, Scheduler scheduler) {
+    this.store = store;
+    this.scheduler = scheduler;
+  }
+
+  public void act(long id, JobAction action, String actor, String why) {
+    store.write(
+        "update",
+        session -> {
+          OpenJob job = lock(session, id, action.path());
+          if (!Transitions.allows(action, job.state(), job.pauseRequested())) {
+            throw Transitions.refusal(action.path(), id, job.state());
+          }
+          switch (action) {
+            case PAUSE -> pause(session, job, actor);
+            case RESUME -> resume(session, job, actor);
+            case CANCEL -> {
+              job.cancel(actor, why);
+              scheduler.interrupt(session, job);
+            }
+            case CUT_OVER -> {
+              job.note(actor, action.path(), why);
+              cutOver(session, job);
+            }
+          }
+        });
+  }
+
+  public void tune(long id, JobPatch patch, String actor) {
+    JobOptions changes = patch.toOptions();
+    store.write(
+        "update",
+        session -> {
+          OpenJob job = lock(session, id, "tune");
+          Method method = job.method();
+          boolean mayCopy =
+              method == null
+                  ? job.lane() == JobQueue.REORG && job.options().strategy() != Strategy.NATIVE
+                  : method == Method.COPY;
+          if (patch.cutOver() == CutOverMode.MANUAL && !mayCopy) {
+            throw new AlterflowException(
+                ErrorCode.ILLEGAL_STATE,
+                "Cannot hold job "
+                    + id
+                    + " for a manual cut-over: only a copy has one"
+                    + (method == null ? "" : ", and its method is " + method.wireName())
+                    + ". Pause or cancel it instead");
+          }
+          job.changeOptions(changes);
+          job.note(actor, "tune", Json.write(changes));
+          if (patch.cutOver() != null) {
+            job.requestCutOver(patch.cutOver() == CutOverMode.AUTO);
+          }
+          if (job.state() == JobState.READY && job.cutOverRequested()) {
+            cutOver(session, job);
+          } else {
+            JobTable.save(session, job);
+          }
+        });
+  }
+
+  /** Pauses a job that the metadata has as unfinished although its workflow has seen it end. */
+  public void doubt(long id) {
+    Problem doubt =
+        Problem.of(
+            ErrorCode.OUTCOME_UNKNOWN,
+            "The job has ended before, but the metadata server has lost that. Check the table: if the change did not take effect, resume the job; if it did, cancel it");
+    store.write(
+        "update",
+        session ->
+            JobTable.lock(session, id)
+                .ifPresent(
+                    job -> {
+                      job.pauseFor(doubt);
+                      JobTable.save(session, job);
+                    }));
+  }
+
+  /** Sets the brake. Running steps see it by themselves; parked jobs are woken when it is off. */
+  public void setPaused(String target, boolean paused, String actor) {
+    store.write(
+        "update",
+        session -> {
+          Switches switches = TargetTable.lock(session, target);
+          if (switches.paused() != paused) {
+            TargetTable.set(session, target, new Switches(switches.mode(), paused));
+            EventTable.addForUnfinished(
+                session,
+                target,
+                new JobEvent(
+                    Instant.now(), actor, paused ? "pause-target" : "resume-target", target));
+            if (!paused) {
+              JobTable.stopWaitingFor(session, target, Admission.TARGET_PAUSED);
+              scheduler.wakeAll(session, target, switches.mode());
+            }
+          }
+        });
+    LOG.info("{} {} target {}", actor, paused ? "paused" : "resumed", target);
+  }
+
+  /** Moves every unfinished job to the other mode in one transaction. Started jobs carry on. */
+  public void setMode(String target, SchedulingMode mode, String actor) {
+    store.write(
+        "update",
+        session -> {
+          Switches switches = TargetTable.lock(session, target);
+          if (switches.mode() != mode) {
+            TargetTable.set(session, target, new Switches(mode, switches.paused()));
+            QueueTable.clear(session, target);
+            if (mode == SchedulingMode.QUEUE) {
+              QueueTable.fill(session, target, 0);
+            }
+            scheduler.wakeAll(session, target, mode);
+          }
+        });
+    LOG.info("{} set target {} to {} mode", actor, target, mode.wireName());
+  }
+
+  private void pause(MetadataSession session, OpenJob job, String actor) {
+    job.note(actor, JobAction.PAUSE.path(), "");
+    job.requestPause(true);
+    if (!job.parked()) {
+      scheduler.interrupt(session, job);
+      return;
+    }
+    job.moveTo(JobState.PAUSED);
+    job.stopWaiting();
+    job.setSlot(Slot.NONE);
+    scheduler.save(session, job, false);
+    scheduler.grantSlots(session, job.request().target());
+  }
+
+  private void resume(MetadataSession session, OpenJob job, String actor) {
+    job.note(actor, JobAction.RESUME.path(), "");
+    job.requestPause(false);
+    job.setError(null);
+    if (job.state() == JobState.PAUSED) {
+      job.moveTo(JobState.QUEUED);
+    }
+    scheduler.wake(session, job);
+  }
+
+  /** The job leaves {@code ready} at once, so that a client can go straight back to waiting. */
+  private void cutOver(MetadataSession session, OpenJob job) {
+    job.requestCutOver(true);
+    job.moveTo(JobState.RUNNING);
+    if (!job.targetPaused()) {
+      job.stopWaiting();
+    }
+    scheduler.wake(session, job);
+  }
+
+  private static OpenJob lock(MetadataSession session, long id, String action) {
+    if (TargetTable.lockFor(session, id).isEmpty()) {
+      throw JobTable.notFound(id);
+    }
+    return JobTable.lock(session, id)
+        .orElseThrow(
+            () ->
+                Transitions.refusal(
+                    action, id, HistoryTable.find(session, id).orElseThrow().state()));
+  }
+}

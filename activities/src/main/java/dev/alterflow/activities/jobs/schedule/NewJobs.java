@@ -1,0 +1,99 @@
+package dev.alterflow.activities.jobs.schedule;
+
+import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.jobs.store.JobQueue;
+import dev.alterflow.activities.jobs.store.JobRef;
+import dev.alterflow.activities.jobs.store.JobRequest;
+import dev.alterflow.activities.jobs.store.SubmissionTable.NewJob;
+import dev.alterflow.activities.mysql.sql.ObjectName;
+import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.activities.steps.Attempt;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.NamedObject;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Describes jobs that are about to be stored. */
+final class NewJobs {
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private NewJobs() {}
+
+  static NewJob of(ScriptRequest script, Statement statement, String submissionId, String actor) {
+    // A stored program may have a table's name, and is no change to that table.
+    List<NamedObject> changed =
+        statement.changes().stream()
+            .filter(
+                name ->
+                    name.kind() == ObjectName.Kind.TABLE || name.kind() == ObjectName.Kind.SCHEMA)
+            .map(NewJobs::named)
+            .toList();
+    List<NamedObject> objects =
+        Stream.of(
+                statement.changes().stream(),
+                statement.reads().stream(),
+                statement.parents().stream().map(ObjectName::of))
+            .flatMap(names -> names.map(NewJobs::named))
+            .distinct()
+            .toList();
+    JobRequest request =
+        new JobRequest(
+            newRef(),
+            submissionId,
+            script.target().name(),
+            statement.database() != null ? statement.database() : script.submission().database(),
+            statement.sql(),
+            statement.type().wireName(),
+            objects,
+            new JobRequest.Context(
+                statement.database(),
+                statement.session(),
+                script.server().version(),
+                script.target().settings().defaults()),
+            null,
+            actor,
+            Instant.now());
+    return new NewJob(
+        request,
+        Set.copyOf(changed),
+        statement.alteration() != null ? JobQueue.REORG : JobQueue.GENERAL,
+        script.options());
+  }
+
+  static NewJob revertOf(Attempt.Original original, JobOptions options, String actor) {
+    JobRequest undone = original.request();
+    List<NamedObject> objects =
+        Revertible.tables(original).stream()
+            .map(table -> new NamedObject(table.schema(), table.name()))
+            .toList();
+    JobRequest request =
+        new JobRequest(
+            newRef(),
+            UUID.randomUUID().toString(),
+            undone.target(),
+            undone.database(),
+            "-- Revert job " + undone.id(),
+            JobRequest.REVERT,
+            objects,
+            undone.context(),
+            undone.id(),
+            actor,
+            Instant.now());
+    JobQueue lane = original.plan().method() == Method.COPY ? JobQueue.REORG : JobQueue.GENERAL;
+    return new NewJob(request, Set.copyOf(objects), lane, options);
+  }
+
+  private static NamedObject named(ObjectName name) {
+    return new NamedObject(
+        name.schema(), name.kind() == ObjectName.Kind.SCHEMA ? null : name.name());
+  }
+
+  private static JobRef newRef() {
+    return new JobRef(0, HexFormat.of().toHexDigits(RANDOM.nextInt()));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.alterflow.activities.jobs.schedule;
+
+import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.jobs.store.HistoryTable;
+import dev.alterflow.activities.jobs.store.KeptTable;
+import dev.alterflow.activities.jobs.store.MetadataSession;
+import dev.alterflow.activities.jobs.store.SubmissionTable;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.steps.Attempt.Original;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the metadata schema alone can say about whether a job may be reverted. */
+public final class Revertible {
+  private Revertible() {}
+
+  /** Returns the job with its kept tables locked against a purge, or throws NOT_REVERTIBLE. */
+  public static Original require(MetadataSession session, long id) {
+    JobState state =
+        HistoryTable.find(session, id)
+            .map(HistoryTable.Finished::state)
+            .orElseThrow(() -> refusal(id, "it is not finished. Cancel it instead"));
+    if (state != JobState.DONE) {
+      throw refusal(id, "it changed nothing, as it ended " + state.wireName());
+    }
+    KeptTable.Entry entry =
+        KeptTable.lock(session, id)
+            .filter(kept -> kept.revertible() && kept.expiresAt().isAfter(Instant.now()))
+            .orElseThrow(
+                () ->
+                    refusal(
+                        id,
+                        "no old table is kept for a revert. Only a copy, DROP TABLE or TRUNCATE whose plan calls it revertible can be reverted, once, until its table is purged"));
+    if (entry.usedBy() != null) {
+      throw refusal(id, "job " + entry.usedBy() + " is already reverting it");
+    }
+    Original original = Original.of(session, id, entry.kept());
+    for (TableName table : tables(original)) {
+      Optional<Long> later = SubmissionTable.laterChange(session, original.request(), table);
+      if (later.isPresent()) {
+        throw refusal(
+            id,
+            "job "
+                + later.get()
+                + " is a newer change to "
+                + table
+                + ", and only the latest can be reverted");
+      }
+    }
+    return original;
+  }
+
+  /** The tables that the revert changes: the old names, and the new one after a rename. */
+  public static List<TableName> tables(Original original) {
+    return Stream.concat(
+            original.kept().tables().stream().map(Kept.Table::original),
+            Stream.ofNullable(original.plan().after()).map(TableDefinition::name))
+        .distinct()
+        .toList();
+  }
+
+  private static AlterflowException refusal(long id, String cause) {
+    return new AlterflowException(
+        ErrorCode.NOT_REVERTIBLE, "Cannot revert job " + id + ": " + cause);
+  }
+}

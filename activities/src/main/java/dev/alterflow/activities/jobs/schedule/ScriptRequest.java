@@ -1,0 +1,95 @@
+package dev.alterflow.activities.jobs.schedule;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.ServerFacts;
+import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.TargetSet;
+import dev.alterflow.activities.mysql.sql.ProtectedObjects;
+import dev.alterflow.activities.mysql.sql.Script;
+import dev.alterflow.activities.mysql.sql.ServerSyntax;
+import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.Submission;
+import java.util.List;
+import java.util.Set;
+
+/** A submission that has been read, and that may be run or planned. */
+record ScriptRequest(
+    Target target, Submission submission, ServerFacts server, List<Statement> statements) {
+  private static final int MAX_NAME_LENGTH = 64;
+
+  /** Refuses the whole submission if any of it is wrong. */
+  static ScriptRequest read(TargetSet targets, Submission submission, String metadataSchema) {
+    Target target = targets.get(requireNonNull(submission.target()));
+    String database = submission.database();
+    if (database != null
+        && (database.isEmpty()
+            || database.codePointCount(0, database.length()) > MAX_NAME_LENGTH)) {
+      throw new AlterflowException(
+          ErrorCode.INVALID_REQUEST,
+          "The database must be null or have 1 to " + MAX_NAME_LENGTH + " characters");
+    }
+    JobOptions options =
+        requireNonNullElse(submission.options(), JobOptions.NONE)
+            .orElse(target.settings().defaults());
+    record Facts(ServerFacts server, SessionSettings session) {}
+    Facts facts =
+        targets.ask(
+            target.name(),
+            session -> {
+              ServerFacts server = ServerFacts.read(session);
+              return new Facts(server, settings(session, server, options));
+            });
+    List<Statement> statements =
+        Script.read(
+            submission.sql(),
+            database,
+            facts.session(),
+            facts.server().version(),
+            doubted -> targets.ask(target.name(), on -> ServerSyntax.parses(on, doubted)));
+    statements.forEach(statement -> ProtectedObjects.require(statement, Set.of(metadataSchema)));
+    return new ScriptRequest(target, submission, facts.server(), statements);
+  }
+
+  /** As submitted. */
+  JobOptions options() {
+    return requireNonNullElse(submission.options(), JobOptions.NONE);
+  }
+
+  JobOptions effectiveOptions() {
+    return options().orElse(target.settings().defaults());
+  }
+
+  /** The server is the judge of a mode or a zone, and spells a combined mode out. */
+  private static SessionSettings settings(
+      TargetSession session, ServerFacts server, JobOptions options) {
+    if (options.sqlMode() == null && options.timeZone() == null) {
+      return new SessionSettings(server.sqlMode(), server.timeZone(), true, null, null);
+    }
+    try {
+      session.markChanged();
+      session.execute(
+          "SET sql_mode = ?, time_zone = ?",
+          requireNonNullElse(options.sqlMode(), server.sqlMode()),
+          requireNonNullElse(options.timeZone(), server.timeZone()));
+    } catch (MySqlException e) {
+      if (e.isTransient()) {
+        throw e;
+      }
+      throw new AlterflowException(
+          ErrorCode.INVALID_REQUEST,
+          "MySQL refuses the option sqlMode or timeZone: " + e.getMessage(),
+          e);
+    }
+    Row row = session.one("SELECT @@sql_mode, @@time_zone");
+    return new SessionSettings(row.text(0), row.text(1), true, null, null);
+  }
+}

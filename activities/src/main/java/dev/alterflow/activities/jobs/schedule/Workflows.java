@@ -1,0 +1,16 @@
+package dev.alterflow.activities.jobs.schedule;
+
+import dev.alterflow.activities.jobs.store.JobRequest;
+import java.util.List;
+
+/** The way to the workflows of jobs. Calls return at once; the reconciler makes up for losses. */
+public interface Workflows {
+  /** Starts the workflows of new jobs. */
+  void start(List<JobRequest> jobs);
+
+  /** Ends the job's wait, starting its workflow if need be. */
+  void wake(JobRequest job, boolean hasWorkflow);
+
+  /** Also stops the step that it is in. */
+  void interrupt(JobRequest job, boolean hasWorkflow);
+}

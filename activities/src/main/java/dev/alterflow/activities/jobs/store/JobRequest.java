@@ -1,0 +1,76 @@
+package dev.alterflow.activities.jobs.store;
+
+import dev.alterflow.activities.jobs.store.generated.tables.records.DdlStatementRecord;
+import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.sql.Script;
+import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.Json;
+import dev.alterflow.api.NamedObject;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What was submitted for one job. It never changes. */
+public record JobRequest(
+    JobRef ref,
+    String submissionId,
+    String target,
+    @Nullable String database,
+    String sql,
+    String type,
+    List<NamedObject> objects,
+    Context context,
+    @Nullable Long revertOf,
+    String submittedBy,
+    Instant createdAt) {
+  /** The type of a job that undoes another. */
+  public static final String REVERT = "revert";
+
+  /**
+   * All that is needed to read the statement again as it was read at submission.
+   *
+   * @param defaults the target's default options at that time
+   */
+  public record Context(
+      @Nullable String database, SessionSettings session, int serverVersion, JobOptions defaults) {}
+
+  public long id() {
+    return ref.id();
+  }
+
+  /** Parses the statement. A revert has none of its own. */
+  public Statement statement() {
+    return Script.reread(sql, context.database(), context.session(), context.serverVersion());
+  }
+
+  JobRequest withId(long id) {
+    return new JobRequest(
+        new JobRef(id, ref.token()),
+        submissionId,
+        target,
+        database,
+        sql,
+        type,
+        objects,
+        context,
+        revertOf,
+        submittedBy,
+        createdAt);
+  }
+
+  static JobRequest of(DdlStatementRecord row) {
+    return new JobRequest(
+        new JobRef(row.getJobId(), row.getToken()),
+        row.getSubmissionId(),
+        row.getTarget(),
+        row.getDatabaseName(),
+        row.getSqlText(),
+        row.getType(),
+        Json.readList(row.getObjectsJson(), NamedObject.class),
+        Json.read(row.getContextJson(), Context.class),
+        row.getRevertOf(),
+        row.getSubmittedBy(),
+        Columns.instant(row.getCreatedAt()));
+  }
+}

@@ -1,0 +1,266 @@
+package dev.alterflow.activities.jobs.store;
+
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_CHANGE;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_HISTORY;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_JOB;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_KEPT;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_OBJECT;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_REORG;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import dev.alterflow.activities.change.plan.JobPlan;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobDetail;
+import dev.alterflow.api.JobFilter;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Json;
+import dev.alterflow.api.Problem;
+import dev.alterflow.api.Progress;
+import dev.alterflow.api.WaitingFor;
+import dev.alterflow.api.Warning;
+import dev.alterflow.api.WireName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.Record;
+import org.jooq.SelectJoinStep;
+import org.jooq.SelectOnConditionStep;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/** Reads jobs as the API shows them, unfinished and finished alike. */
+public final class JobViews {
+  /** Progress that no attempt has written for this long has no rate. */
+  private static final Duration STALE_PROGRESS = Duration.ofSeconds(3);
+
+  private static final List<Field<?>> FIELDS =
+      Stream.concat(
+              Stream.of(DDL_STATEMENT, DDL_JOB, DDL_HISTORY)
+                  .<Field<?>>flatMap(Table::fieldStream)
+                  .filter(field -> !Set.of("plan_json", "rates_json").contains(field.getName())),
+              Stream.of(
+                  DDL_REORG.PROGRESS_JSON,
+                  DDL_REORG.UPDATED_AT,
+                  DDL_KEPT.REVERTIBLE,
+                  DDL_KEPT.EXPIRES_AT))
+          .toList();
+
+  private JobViews() {}
+
+  /** A job before the scheduler's part is filled in. {@code lane} is set until it has started. */
+  public record View(Record row, JobRequest request, JobState state, @Nullable JobQueue lane) {
+    public Job toJob(
+        List<Long> blockedBy, @Nullable WaitingFor otherwise, @Nullable String workflowUrl) {
+      WaitingFor waiting = Columns.parse(row.get(DDL_JOB.WAITING_JSON), WaitingFor.class);
+      String finalSchemaState = state == JobState.DONE ? "public" : "none";
+      return new Job(
+          request.id(),
+          request.submissionId(),
+          request.target(),
+          request.database(),
+          request.sql(),
+          Json.read(
+              requireNonNull(either(DDL_JOB.OPTIONS_JSON, DDL_HISTORY.OPTIONS_JSON)),
+              JobOptions.class),
+          request.submittedBy(),
+          request.type(),
+          request.objects(),
+          state,
+          row.get(DDL_JOB.STEP),
+          state.isFinal() ? finalSchemaState : row.get(DDL_JOB.SCHEMA_STATE),
+          either(DDL_JOB.QUEUE, DDL_HISTORY.QUEUE),
+          either(DDL_JOB.METHOD, DDL_HISTORY.METHOD),
+          blockedBy,
+          waiting != null ? waiting : otherwise,
+          progress(),
+          Json.readList(
+              requireNonNull(either(DDL_JOB.WARNINGS_JSON, DDL_HISTORY.WARNINGS_JSON)),
+              Warning.class),
+          Columns.parse(either(DDL_JOB.ERROR_JSON, DDL_HISTORY.ERROR_JSON), Problem.class),
+          row.get(DDL_HISTORY.SCHEMA_VERSION),
+          Objects.equals(row.get(DDL_KEPT.REVERTIBLE), true)
+              ? Columns.instant(row.get(DDL_KEPT.EXPIRES_AT))
+              : null,
+          request.revertOf(),
+          request.ref().workflowId(),
+          workflowUrl,
+          request.createdAt(),
+          Columns.instantOrNull(either(DDL_JOB.STARTED_AT, DDL_HISTORY.STARTED_AT)),
+          Columns.instantOrNull(row.get(DDL_HISTORY.FINISHED_AT)));
+    }
+
+    private @Nullable Progress progress() {
+      Progress stored =
+          Columns.parse(either(DDL_REORG.PROGRESS_JSON, DDL_HISTORY.PROGRESS_JSON), Progress.class);
+      if (stored == null
+          || (state == JobState.RUNNING
+              && Columns.instant(row.get(DDL_REORG.UPDATED_AT))
+                  .plus(STALE_PROGRESS)
+                  .isAfter(Instant.now()))) {
+        return stored;
+      }
+      return new Progress(stored.rowsCopied(), stored.rowsEstimated(), stored.percent(), 0, null);
+    }
+
+    private <T> @Nullable T either(Field<T> unfinished, Field<T> finished) {
+      return row.get(state.isFinal() ? finished : unfinished);
+    }
+  }
+
+  /** How many unfinished jobs a target has in a state and a queue. */
+  public record Count(String target, JobState state, String queue, int jobs) {}
+
+  /** One statement reads all tables, so a job that is moving to history shows exactly once. */
+  public static List<View> byIds(MetadataSession session, List<Long> ids) {
+    List<View> views = new ArrayList<>();
+    for (List<Long> some : Lists.partition(ids, 1000)) {
+      views.addAll(
+          joinState(session.sql().select(FIELDS).from(DDL_STATEMENT))
+              .leftJoin(DDL_KEPT)
+              .on(DDL_KEPT.JOB_ID.eq(DDL_STATEMENT.JOB_ID))
+              .where(DDL_STATEMENT.JOB_ID.in(some))
+              .orderBy(DDL_STATEMENT.JOB_ID)
+              .fetch(JobViews::view));
+    }
+    return views;
+  }
+
+  /** Returns the ids that match, newest first. It walks the index of the narrowest filter. */
+  public static List<Long> search(MetadataSession session, JobFilter filter, Set<String> targets) {
+    List<Condition> conditions = new ArrayList<>();
+    Map<Field<Long>, Table<?>> sources = new LinkedHashMap<>();
+    JobState state = filter.state();
+    if (state != null && !state.isFinal()) {
+      sources.put(DDL_JOB.JOB_ID, DDL_JOB);
+      conditions.add(DDL_JOB.STATE.eq(state.wireName()));
+    }
+    if (filter.submissionId() != null) {
+      sources.put(DDL_STATEMENT.JOB_ID, DDL_STATEMENT);
+      conditions.add(DDL_STATEMENT.SUBMISSION_ID.eq(filter.submissionId()));
+    }
+    if (filter.table() != null) {
+      sources.put(DDL_OBJECT.JOB_ID, DDL_OBJECT);
+      conditions.add(DDL_OBJECT.NAME.eq(filter.table()));
+    }
+    if (state != null && state.isFinal()) {
+      sources.put(DDL_HISTORY.JOB_ID, DDL_HISTORY);
+      conditions.add(DDL_HISTORY.STATE.eq(state.wireName()));
+    }
+    sources.put(DDL_STATEMENT.JOB_ID, DDL_STATEMENT);
+    conditions.add(DDL_STATEMENT.TARGET.in(targets));
+    if (filter.target() != null) {
+      conditions.add(DDL_STATEMENT.TARGET.eq(filter.target()));
+    }
+    if (filter.database() != null) {
+      conditions.add(
+          (filter.table() != null ? DDL_OBJECT.DATABASE_NAME : DDL_STATEMENT.DATABASE_NAME)
+              .eq(filter.database()));
+    }
+    Field<Long> id = sources.keySet().iterator().next();
+    Table<?> from = requireNonNull(sources.remove(id));
+    for (Map.Entry<Field<Long>, Table<?>> source : sources.entrySet()) {
+      from = from.straightJoin(source.getValue()).on(source.getKey().eq(id));
+    }
+    conditions.add(id.lt(requireNonNullElse(filter.before(), Long.MAX_VALUE)));
+    // A job that names the table in two schemas is found twice.
+    return (filter.table() != null ? session.sql().selectDistinct(id) : session.sql().select(id))
+        .from(from)
+        .where(conditions)
+        .orderBy(id.desc())
+        .limit(filter.limit())
+        .fetch(id);
+  }
+
+  public static JobDetail detail(MetadataSession session, long id) {
+    Record row =
+        joinState(
+                session
+                    .sql()
+                    .select(
+                        List.<Field<?>>of(
+                            DDL_JOB.PLAN_JSON,
+                            DDL_HISTORY.PLAN_JSON,
+                            DDL_REORG.RATES_JSON,
+                            DDL_HISTORY.RATES_JSON,
+                            DDL_CHANGE.BEFORE_TEXT,
+                            DDL_CHANGE.AFTER_TEXT))
+                    .from(DDL_STATEMENT))
+            .leftJoin(DDL_CHANGE)
+            .on(DDL_CHANGE.JOB_ID.eq(DDL_STATEMENT.JOB_ID))
+            .where(DDL_STATEMENT.JOB_ID.eq(id))
+            .fetchOptional()
+            .orElseThrow(() -> JobTable.notFound(id));
+    Optional<JobPlan> plan =
+        firstOf(row, DDL_JOB.PLAN_JSON, DDL_HISTORY.PLAN_JSON)
+            .map(json -> Json.read(json, JobPlan.class));
+    return new JobDetail(
+        plan.map(JobPlan::reason).orElse(null),
+        plan.map(JobPlan::before)
+            .map(TableDefinition::text)
+            .orElse(row.get(DDL_CHANGE.BEFORE_TEXT)),
+        plan.map(JobPlan::after).map(TableDefinition::text).orElse(row.get(DDL_CHANGE.AFTER_TEXT)),
+        Json.readList(
+            firstOf(row, DDL_REORG.RATES_JSON, DDL_HISTORY.RATES_JSON).orElse("[]"),
+            JobDetail.RateSample.class));
+  }
+
+  /** A job that is not planned yet counts in the queue that its kind of statement suggests. */
+  public static List<Count> counts(MetadataSession session) {
+    Field<String> queue = DSL.coalesce(DDL_JOB.QUEUE, DDL_JOB.LANE);
+    return session
+        .sql()
+        .select(DDL_JOB.TARGET, DDL_JOB.STATE, queue, DSL.count())
+        .from(DDL_JOB)
+        .groupBy(DDL_JOB.TARGET, DDL_JOB.STATE, queue)
+        .fetch(
+            row ->
+                new Count(
+                    row.value1(),
+                    WireName.parse(JobState.class, row.value2()),
+                    row.value3(),
+                    row.value4()));
+  }
+
+  private static Optional<String> firstOf(Record row, Field<String> first, Field<String> second) {
+    return Optional.ofNullable(row.get(first)).or(() -> Optional.ofNullable(row.get(second)));
+  }
+
+  private static SelectOnConditionStep<Record> joinState(SelectJoinStep<Record> statements) {
+    return statements
+        .leftJoin(DDL_JOB)
+        .on(DDL_JOB.JOB_ID.eq(DDL_STATEMENT.JOB_ID))
+        .leftJoin(DDL_HISTORY)
+        .on(DDL_HISTORY.JOB_ID.eq(DDL_STATEMENT.JOB_ID))
+        .leftJoin(DDL_REORG)
+        .on(DDL_REORG.JOB_ID.eq(DDL_STATEMENT.JOB_ID));
+  }
+
+  private static View view(Record row) {
+    JobState state =
+        WireName.parse(
+            JobState.class, firstOf(row, DDL_HISTORY.STATE, DDL_JOB.STATE).orElseThrow());
+    boolean waitsToStart =
+        (state == JobState.QUEUED || state == JobState.PAUSED)
+            && row.get(DDL_JOB.STARTED_AT) == null;
+    return new View(
+        row,
+        JobRequest.of(row.into(DDL_STATEMENT)),
+        state,
+        waitsToStart ? WireName.parse(JobQueue.class, row.get(DDL_JOB.LANE)) : null);
+  }
+}

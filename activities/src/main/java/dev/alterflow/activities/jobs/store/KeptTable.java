@@ -1,0 +1,114 @@
+package dev.alterflow.activities.jobs.store;
+
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_KEPT;
+
+import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.jobs.store.generated.tables.records.DdlKeptRecord;
+import dev.alterflow.api.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The record of which tables are Alterflow's own, and until when it keeps them. */
+public final class KeptTable {
+  private KeptTable() {}
+
+  /** {@code usedBy} is the unfinished revert that works on the tables. */
+  public record Entry(
+      long jobId,
+      String target,
+      Kept kept,
+      boolean revertible,
+      Instant expiresAt,
+      @Nullable Long usedBy) {}
+
+  public static void add(MetadataSession session, Entry entry) {
+    Rows.insert(
+        session,
+        DDL_KEPT,
+        List.of(
+            new DdlKeptRecord(
+                entry.jobId(),
+                entry.target(),
+                Json.write(entry.kept()),
+                entry.revertible(),
+                Columns.time(entry.expiresAt()),
+                null)));
+  }
+
+  public static Optional<Entry> find(MetadataSession session, long jobId) {
+    return session
+        .sql()
+        .selectFrom(DDL_KEPT)
+        .where(DDL_KEPT.JOB_ID.eq(jobId))
+        .fetchOptional(KeptTable::entry);
+  }
+
+  public static Optional<Entry> lock(MetadataSession session, long jobId) {
+    return session
+        .sql()
+        .selectFrom(DDL_KEPT)
+        .where(DDL_KEPT.JOB_ID.eq(jobId))
+        .forUpdate()
+        .fetchOptional(KeptTable::entry);
+  }
+
+  public static List<Entry> all(MetadataSession session) {
+    return session
+        .sql()
+        .selectFrom(DDL_KEPT)
+        .orderBy(DDL_KEPT.JOB_ID.desc())
+        .fetch(KeptTable::entry);
+  }
+
+  /** Returns the jobs of the target whose tables' time is up, and that no revert is using. */
+  public static List<Long> expired(MetadataSession session, String target, int most) {
+    return session
+        .sql()
+        .select(DDL_KEPT.JOB_ID)
+        .from(DDL_KEPT)
+        .where(
+            DDL_KEPT.EXPIRES_AT.le(Columns.now()),
+            DDL_KEPT.USED_BY.isNull(),
+            DDL_KEPT.TARGET.eq(target))
+        .orderBy(DDL_KEPT.EXPIRES_AT)
+        .limit(most)
+        .fetch(DDL_KEPT.JOB_ID);
+  }
+
+  public static void setUser(MetadataSession session, long jobId, @Nullable Long revertId) {
+    session
+        .sql()
+        .update(DDL_KEPT)
+        .set(DDL_KEPT.USED_BY, revertId)
+        .where(DDL_KEPT.JOB_ID.eq(jobId))
+        .execute();
+  }
+
+  /** Ends the time of the tables for good, whatever the clock of another node says. */
+  public static void expire(MetadataSession session, long jobId) {
+    session
+        .sql()
+        .update(DDL_KEPT)
+        .set(DDL_KEPT.REVERTIBLE, false)
+        .set(DDL_KEPT.EXPIRES_AT, Columns.now())
+        .setNull(DDL_KEPT.USED_BY)
+        .where(DDL_KEPT.JOB_ID.eq(jobId))
+        .execute();
+  }
+
+  public static void remove(MetadataSession session, long jobId) {
+    session.sql().deleteFrom(DDL_KEPT).where(DDL_KEPT.JOB_ID.eq(jobId)).execute();
+  }
+
+  private static Entry entry(DdlKeptRecord row) {
+    return new Entry(
+        row.getJobId(),
+        row.getTarget(),
+        Json.read(row.getKeptJson(), Kept.class),
+        row.getRevertible(),
+        Columns.instant(row.getExpiresAt()),
+        row.getUsedBy());
+  }
+}

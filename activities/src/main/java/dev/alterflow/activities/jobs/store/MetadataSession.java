@@ -1,0 +1,61 @@
+package dev.alterflow.activities.jobs.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jooq.DSLContext;
+
+/** One connection to the metadata schema. Store methods take it; its owner decides what commits. */
+public final class MetadataSession {
+  /** The server ends a transaction that is silent for this long, so a frozen node holds no row. */
+  private static final int FROZEN_SECONDS = 10;
+
+  /** Turning autocommit on commits. */
+  private static final String END = "SET autocommit = 1, wait_timeout = 28800";
+
+  private final Connection connection;
+  private final DSLContext sql;
+  private final List<Runnable> afterCommit = new ArrayList<>();
+
+  MetadataSession(Connection connection, DSLContext sql) {
+    this.connection = connection;
+    this.sql = sql;
+  }
+
+  /** Builds and executes statements on this session. */
+  public DSLContext sql() {
+    return sql;
+  }
+
+  /** Runs the action once the transaction has committed, and never if it does not. */
+  public void afterCommit(Runnable action) {
+    afterCommit.add(action);
+  }
+
+  /** Lets the transaction fall silent for longer, while its owner computes. */
+  public void allowLongPauses() {
+    sql.execute("SET wait_timeout = " + 12 * FROZEN_SECONDS);
+  }
+
+  void begin() throws SQLException {
+    execute("SET autocommit = 0, wait_timeout = " + FROZEN_SECONDS);
+  }
+
+  /** Returns what is to be done now that the transaction is visible. */
+  List<Runnable> commit() throws SQLException {
+    execute(END);
+    return afterCommit;
+  }
+
+  void rollBack() throws SQLException {
+    execute("ROLLBACK");
+    execute(END);
+  }
+
+  private void execute(String command) throws SQLException {
+    try (java.sql.Statement statement = connection.createStatement()) {
+      statement.execute(command);
+    }
+  }
+}

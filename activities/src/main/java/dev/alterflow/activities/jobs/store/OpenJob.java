@@ -1,0 +1,309 @@
+package dev.alterflow.activities.jobs.store;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Splitter;
+import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.plan.JobPlan;
+import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord;
+import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobEvent;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Json;
+import dev.alterflow.api.Problem;
+import dev.alterflow.api.WaitingFor;
+import dev.alterflow.api.Warning;
+import dev.alterflow.api.WireName;
+import dev.alterflow.workflows.Step;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An unfinished job: its request and its row in ddl_job. Changes, and the events that they make,
+ * are stored by {@link JobTable#save}.
+ */
+public final class OpenJob {
+  /** The actor of what no person did. */
+  public static final String SYSTEM = "alterflow";
+
+  /** How long a wake-up may go unanswered before the reconciler sends it again. */
+  static final Duration WAKE_TIMEOUT = Duration.ofSeconds(4);
+
+  private static final int MAX_WARNINGS = 50;
+
+  private final JobRequest request;
+  private final DdlJobRecord row;
+  private final boolean targetPaused;
+  private final List<JobEvent> events = new ArrayList<>();
+
+  OpenJob(JobRequest request, DdlJobRecord row, boolean targetPaused) {
+    this.request = request;
+    this.row = row;
+    this.targetPaused = targetPaused;
+  }
+
+  public JobRequest request() {
+    return request;
+  }
+
+  public long id() {
+    return request.id();
+  }
+
+  public JobState state() {
+    return WireName.parse(JobState.class, row.getState());
+  }
+
+  public void moveTo(JobState state) {
+    if (state != state()) {
+      checkState(
+          Transitions.allows(state(), state),
+          "Job %s cannot go from %s to %s",
+          id(),
+          state(),
+          state);
+      row.setState(state.wireName());
+      note(SYSTEM, state.wireName(), "");
+    }
+  }
+
+  public boolean isAt(Step step) {
+    return step.label().equals(row.getStep());
+  }
+
+  public void enter(Step step) {
+    if (!isAt(step)) {
+      row.setStep(step.label());
+      row.setLockWantedAt(null);
+      note(SYSTEM, "step", step.label());
+      row.setSchemaState(
+          switch (step) {
+            case ADMIT, PLAN, APPLY, ROLL_BACK, PUBLISH -> "none";
+            case PREPARE -> "write_only";
+            case BACKFILL, BUILD_INDEXES, VERIFY, FOLLOW, CUT_OVER -> "write_reorganization";
+          });
+    }
+  }
+
+  public void note(String actor, String type, String message) {
+    events.add(new JobEvent(Instant.now(), actor, type, message));
+  }
+
+  /** The options in force: the job's own, then its target's defaults. */
+  public JobOptions options() {
+    return Json.read(row.getOptionsJson(), JobOptions.class).orElse(request.context().defaults());
+  }
+
+  public void changeOptions(JobOptions changes) {
+    row.setOptionsJson(
+        Json.write(changes.orElse(Json.read(row.getOptionsJson(), JobOptions.class))));
+  }
+
+  public Duration lockTimeout() {
+    return Duration.ofSeconds(requireNonNullElse(options().lockTimeoutSeconds(), 600));
+  }
+
+  public JobQueue lane() {
+    return WireName.parse(JobQueue.class, row.getLane());
+  }
+
+  public @Nullable Method method() {
+    return row.getMethod() == null ? null : WireName.parse(Method.class, row.getMethod());
+  }
+
+  public @Nullable JobPlan plan() {
+    return Columns.parse(row.getPlanJson(), JobPlan.class);
+  }
+
+  public void setPlan(JobPlan plan, JobQueue queue) {
+    row.setPlanJson(Json.write(plan));
+    row.setMethod(plan.method().wireName());
+    row.setQueue(queue.wireName());
+    note(SYSTEM, "planned", plan.method().wireName() + ": " + plan.reason());
+  }
+
+  public Set<Method> ruledOut() {
+    return Splitter.on(',')
+        .omitEmptyStrings()
+        .splitToStream(row.getRuledOut())
+        .map(name -> WireName.parse(Method.class, name))
+        .collect(toSet());
+  }
+
+  /** Drops the plan, so that the job is planned again without these methods. */
+  public void forgetPlan(Set<Method> ruledOut) {
+    row.setPlanJson(null);
+    row.setMethod(null);
+    row.setRuledOut(ruledOut.stream().sorted().map(Method::wireName).collect(joining(",")));
+  }
+
+  public Slot slot() {
+    return WireName.parse(Slot.class, row.getSlot());
+  }
+
+  public void setSlot(Slot slot) {
+    row.setSlot(slot.wireName());
+  }
+
+  /** When it was granted its claims, which it then keeps to its end. */
+  public @Nullable Instant startedAt() {
+    return Columns.instantOrNull(row.getStartedAt());
+  }
+
+  public void start() {
+    row.setStartedAt(Columns.now());
+  }
+
+  public boolean targetPaused() {
+    return targetPaused;
+  }
+
+  public boolean pauseRequested() {
+    return row.getPauseRequested();
+  }
+
+  public void requestPause(boolean requested) {
+    row.setPauseRequested(requested);
+  }
+
+  /** Stops the job until an operator has dealt with the problem. */
+  public void pauseFor(Problem problem) {
+    if (state() != JobState.ROLLING_BACK) {
+      setError(problem);
+      requestPause(true);
+      note(SYSTEM, JobAction.PAUSE.path(), problem.message());
+    }
+  }
+
+  public boolean cancelRequested() {
+    return row.getCancelRequested();
+  }
+
+  /** Sends the job towards {@code cancelled}, unless it is already being rolled back. */
+  public void cancel(String actor, String why) {
+    note(actor, JobAction.CANCEL.path(), why);
+    if (state() != JobState.ROLLING_BACK) {
+      row.setCancelRequested(true);
+      moveTo(JobState.ROLLING_BACK);
+      stopWaiting();
+    }
+  }
+
+  /** Sends the job towards {@code failed}, unless it is already being rolled back. */
+  public void fail(Problem error) {
+    if (state() != JobState.ROLLING_BACK) {
+      setError(error);
+      moveTo(JobState.ROLLING_BACK);
+      stopWaiting();
+    }
+  }
+
+  public boolean cutOverRequested() {
+    return row.getCutOverRequested();
+  }
+
+  public void requestCutOver(boolean requested) {
+    row.setCutOverRequested(requested);
+  }
+
+  /** Whether its work must stop: it is being paused or rolled back, or the brake is on. */
+  public boolean mustStop() {
+    return pauseRequested() || targetPaused || state() == JobState.ROLLING_BACK;
+  }
+
+  /** Whether no step of it is running, and none will until it is woken. */
+  public boolean parked() {
+    return row.getParked();
+  }
+
+  public boolean workflowStarted() {
+    return row.getWorkflowStarted();
+  }
+
+  /** Records that the workflow has asked for admission, and so has seen every wake-up so far. */
+  public void answer(boolean parks) {
+    row.setWorkflowStarted(true);
+    row.setWakeAt(null);
+    row.setParked(parks);
+    if (parks) {
+      stopWantingLock();
+    }
+  }
+
+  /** Returns false if a later attempt has changed the job, and else bars the earlier ones. */
+  public boolean takeTicket(long ticket) {
+    if (ticket < row.getTicket()) {
+      return false;
+    }
+    row.setTicket(ticket);
+    return true;
+  }
+
+  /** Makes the reconciler repeat a wake-up that gets lost. */
+  public void expectAnswer() {
+    row.setWakeAt(Columns.time(Instant.now().plus(WAKE_TIMEOUT)));
+  }
+
+  public @Nullable WaitingFor waitingFor() {
+    return Columns.parse(row.getWaitingJson(), WaitingFor.class);
+  }
+
+  /** Waits of the same code count as one. */
+  public void waitFor(String code, String message) {
+    WaitingFor before = waitingFor();
+    boolean same = before != null && before.code().equals(code);
+    Instant since =
+        before != null && same ? before.since() : Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    row.setWaitingJson(Json.write(new WaitingFor(code, message, since)));
+  }
+
+  /** Returns for how long its step has tried for a lock, and starts that clock if need be. */
+  public Duration wantLock() {
+    if (row.getLockWantedAt() == null) {
+      row.setLockWantedAt(Columns.now());
+    }
+    return Duration.between(Columns.instant(row.getLockWantedAt()), Instant.now());
+  }
+
+  public void stopWantingLock() {
+    row.setLockWantedAt(null);
+  }
+
+  public void stopWaiting() {
+    row.setWaitingJson(null);
+  }
+
+  public @Nullable Problem error() {
+    return Columns.parse(row.getErrorJson(), Problem.class);
+  }
+
+  public void setError(@Nullable Problem error) {
+    row.setErrorJson(Columns.json(error));
+  }
+
+  public void warn(Warning warning) {
+    List<Warning> warnings = new ArrayList<>(Json.readList(row.getWarningsJson(), Warning.class));
+    if (!warnings.contains(warning) && warnings.size() < MAX_WARNINGS) {
+      warnings.add(warning);
+      row.setWarningsJson(Json.write(warnings));
+      note(SYSTEM, "warning", warning.message());
+    }
+  }
+
+  DdlJobRecord row() {
+    return row;
+  }
+
+  List<JobEvent> unsavedEvents() {
+    return events;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.alterflow.activities.jobs.store;
+
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_HISTORY;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_JOB;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_OBJECT;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_REQUEST_KEY;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord;
+import dev.alterflow.activities.jobs.store.generated.tables.records.DdlObjectRecord;
+import dev.alterflow.activities.jobs.store.generated.tables.records.DdlRequestKeyRecord;
+import dev.alterflow.activities.jobs.store.generated.tables.records.DdlStatementRecord;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.sql.StatementType;
+import dev.alterflow.api.CutOverMode;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Json;
+import dev.alterflow.api.NamedObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Adds jobs, and remembers the keys that they were submitted under. */
+public final class SubmissionTable {
+  /** A job that has to wait gets its workflow only then: a short wait needs none. */
+  private static final Duration FIRST_START = Duration.ofSeconds(2);
+
+  /** Spreads the workflows of a long script out, so that they delay no job that can run. */
+  private static final Duration BETWEEN_STARTS = Duration.ofMillis(50);
+
+  private SubmissionTable() {}
+
+  /** A job that has no id yet. {@code changed} are those of its objects that it changes. */
+  public record NewJob(
+      JobRequest request, Set<NamedObject> changed, JobQueue lane, JobOptions options) {}
+
+  /** An earlier submission under the same key. */
+  public record Earlier(String bodyDigest, String submissionId) {}
+
+  /** Stores the jobs of one submission, and returns their requests with ids in the same order. */
+  public static List<JobRequest> add(MetadataSession session, List<NewJob> jobs) {
+    Rows.insert(
+        session, DDL_STATEMENT, jobs.stream().map(job -> statementRow(job.request())).toList());
+    List<Long> ids = ids(session, jobs.get(0).request().submissionId());
+    List<JobRequest> requests = new ArrayList<>();
+    List<DdlJobRecord> rows = new ArrayList<>();
+    List<DdlObjectRecord> objects = new ArrayList<>();
+    Instant now = Instant.now();
+    for (int i = 0; i < jobs.size(); i++) {
+      NewJob job = jobs.get(i);
+      long id = ids.get(i);
+      requests.add(job.request().withId(id));
+      rows.add(jobRow(id, job, now.plus(FIRST_START).plus(BETWEEN_STARTS.multipliedBy(i))));
+      for (NamedObject object : job.request().objects()) {
+        objects.add(
+            new DdlObjectRecord(
+                requireNonNullElse(object.name(), ""),
+                id,
+                object.database(),
+                job.changed().contains(object)));
+      }
+    }
+    Rows.insert(session, DDL_JOB, rows);
+    Rows.insert(session, DDL_OBJECT, objects);
+    return requests;
+  }
+
+  public static List<Long> ids(MetadataSession session, String submissionId) {
+    return session
+        .sql()
+        .select(DDL_STATEMENT.JOB_ID)
+        .from(DDL_STATEMENT)
+        .where(DDL_STATEMENT.SUBMISSION_ID.eq(submissionId))
+        .orderBy(DDL_STATEMENT.JOB_ID)
+        .fetch(DDL_STATEMENT.JOB_ID);
+  }
+
+  public static Optional<Earlier> earlier(MetadataSession session, String keyDigest) {
+    return session
+        .sql()
+        .selectFrom(DDL_REQUEST_KEY)
+        .where(DDL_REQUEST_KEY.KEY_DIGEST.eq(keyDigest))
+        .fetchOptional(row -> new Earlier(row.getBodyDigest(), row.getSubmissionId()));
+  }
+
+  public static void remember(MetadataSession session, String keyDigest, Earlier submission) {
+    Rows.insert(
+        session,
+        DDL_REQUEST_KEY,
+        List.of(
+            new DdlRequestKeyRecord(
+                keyDigest, submission.bodyDigest(), submission.submissionId())));
+  }
+
+  /** Returns a later job that has changed the table or dropped its schema, or still may. */
+  public static Optional<Long> laterChange(
+      MetadataSession session, JobRequest request, TableName table) {
+    return session
+        .sql()
+        .select(DDL_OBJECT.JOB_ID)
+        .from(DDL_OBJECT)
+        .join(DDL_STATEMENT)
+        .on(DDL_STATEMENT.JOB_ID.eq(DDL_OBJECT.JOB_ID))
+        .leftJoin(DDL_HISTORY)
+        .on(DDL_HISTORY.JOB_ID.eq(DDL_OBJECT.JOB_ID))
+        .where(
+            DDL_OBJECT
+                .NAME
+                .eq(table.name())
+                .or(
+                    DDL_OBJECT
+                        .NAME
+                        .eq("")
+                        .and(DDL_STATEMENT.TYPE.eq(StatementType.DROP_DATABASE.wireName()))),
+            DDL_OBJECT.JOB_ID.gt(request.id()),
+            DDL_OBJECT.DATABASE_NAME.eq(table.schema()),
+            DDL_OBJECT.CHANGED.isTrue(),
+            DDL_STATEMENT.TARGET.eq(request.target()),
+            DDL_HISTORY.STATE.isNull().or(DDL_HISTORY.STATE.eq(JobState.DONE.wireName())))
+        .limit(1)
+        .fetchOptional(DDL_OBJECT.JOB_ID);
+  }
+
+  private static DdlStatementRecord statementRow(JobRequest request) {
+    DdlStatementRecord row = new DdlStatementRecord();
+    row.setToken(request.ref().token());
+    row.setSubmissionId(request.submissionId());
+    row.setTarget(request.target());
+    row.setDatabaseName(request.database());
+    row.setSqlText(request.sql());
+    row.setType(request.type());
+    row.setObjectsJson(Json.write(request.objects()));
+    row.setContextJson(Json.write(request.context()));
+    row.setRevertOf(request.revertOf());
+    row.setSubmittedBy(request.submittedBy());
+    row.setCreatedAt(Columns.time(request.createdAt()));
+    return row;
+  }
+
+  private static DdlJobRecord jobRow(long id, NewJob job, Instant wakeAt) {
+    DdlJobRecord row = new DdlJobRecord();
+    row.setJobId(id);
+    row.setTarget(job.request().target());
+    row.setState(JobState.QUEUED.wireName());
+    row.setSchemaState("none");
+    row.setLane(job.lane().wireName());
+    row.setOptionsJson(Json.write(job.options()));
+    row.setRuledOut("");
+    row.setSlot(Slot.NONE.wireName());
+    row.setPauseRequested(false);
+    row.setCancelRequested(false);
+    row.setCutOverRequested(
+        job.options().orElse(job.request().context().defaults()).cutOver() != CutOverMode.MANUAL);
+    row.setParked(true);
+    row.setTicket(0L);
+    row.setWorkflowStarted(false);
+    row.setWakeAt(Columns.time(wakeAt));
+    row.setWarningsJson("[]");
+    return row;
+  }
+}

@@ -1,8 +1,0 @@
-package dev.alterflow.activities.key;
-
-import org.jspecify.annotations.Nullable;
-
-/** The keys above {@code after} and up to {@code upTo}, in index order. A null end is open. */
-public record KeyRange(@Nullable Key after, @Nullable Key upTo) {
-  public static final KeyRange ALL = new KeyRange(null, null);
-}

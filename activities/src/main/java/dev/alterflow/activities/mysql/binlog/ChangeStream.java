@@ -1,0 +1,156 @@
+package dev.alterflow.activities.mysql.binlog;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.ServerFacts;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.key.Key;
+import dev.alterflow.activities.mysql.key.RowKey;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+
+/**
+ * The keys of the rows that change in one table, read from the binary log on a thread of its own.
+ * It never reconnects. Once the reader has failed, every method but close throws that failure:
+ *
+ * <ul>
+ *   <li>{@link MySqlException} if the connection is lost;
+ *   <li>{@link PositionLostException} if the server no longer has the log;
+ *   <li>UNSUPPORTED_SERVER for an event that cannot be decoded;
+ *   <li>OUTSIDE_CHANGE for DDL on the table, or a write to it that is logged as a statement.
+ * </ul>
+ */
+public final class ChangeStream implements AutoCloseable {
+  private static final int DEFAULT_KEYS = 200_000;
+  private static final long DEFAULT_BYTES = 40L << 20;
+
+  private final DumpConnection connection;
+  private final ChangedKeys changed;
+
+  private ChangeStream(DumpConnection connection, ChangedKeys changed) {
+    this.connection = connection;
+    this.changed = changed;
+  }
+
+  /**
+   * Starts to read. It may throw at once what the other methods would.
+   *
+   * @param ownMark text that only the job's own statements contain; they are ignored
+   */
+  public static ChangeStream open(
+      Target target, TableDefinition table, RowKey key, LogPosition from, String ownMark) {
+    return open(target, table, key, from, ownMark, DEFAULT_KEYS, DEFAULT_BYTES);
+  }
+
+  /** Starts a reader that waits while so many keys are pending, or they take so much memory. */
+  static ChangeStream open(
+      Target target,
+      TableDefinition table,
+      RowKey key,
+      LogPosition from,
+      String ownMark,
+      int mostKeys,
+      long mostBytes) {
+    checkArgument(!ownMark.isEmpty(), "Every statement contains an empty mark");
+    checkArgument(mostKeys > 0 && mostBytes > 0, "There must be room for a key");
+    DumpConnection connection = new DumpConnection(target.settings().login());
+    try {
+      ServerFacts server = ServerFacts.read(connection.session());
+      if (!BinaryLog.isAvailable(connection.session(), from)) {
+        throw new PositionLostException(from, "it was purged or reset, or is on another server");
+      }
+      WatchedTable watched = new WatchedTable(table, server.foldsNames());
+      Boundary start = Boundary.first(from);
+      LogCursor cursor = new LogCursor(start, server.uuid());
+      ChangedKeys changed = new ChangedKeys(mostKeys, mostBytes, server.uuid(), start);
+      EventReader reader =
+          new EventReader(
+              cursor,
+              changed,
+              new RowEvents(watched, key, key.defaults(connection.session())),
+              new OutsideChanges(watched, ownMark, new IndirectWrites(target)));
+      InputStream log = connection.start(from, server.uuid());
+      ChangeStream stream = new ChangeStream(connection, changed);
+      Thread thread =
+          new Thread(
+              () -> stream.read(reader, log, cursor, table.name()), "binlog-" + table.name());
+      thread.setDaemon(true);
+      thread.start();
+      return stream;
+    } catch (RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  /** Removes and returns up to so many keys, oldest first. It does not wait. */
+  public Changes take(int most) {
+    return changed.take(most);
+  }
+
+  /** How many keys can be taken now. */
+  public int pending() {
+    return changed.size();
+  }
+
+  /** Whether the key has changed and was not taken since, or a prepared transaction holds it. */
+  public boolean isPending(Key key) {
+    return changed.contains(key);
+  }
+
+  /** Whether an XA transaction that changes the table is prepared and has no outcome yet. */
+  public boolean holdsPrepared() {
+    return changed.holdsPrepared();
+  }
+
+  /**
+   * Waits until all events up to a {@link BinaryLog#end} are read. Returns false at the limit, on
+   * an interrupt, and as soon as the reader has no room for more keys.
+   */
+  public boolean awaitPosition(LogPosition end, Duration limit) {
+    try {
+      return changed.await(end, limit);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** Returns at once. The server's thread ends at its next heartbeat or two. */
+  @Override
+  public void close() {
+    changed.fail(Packets.lost("the stream is closed", null));
+    connection.close();
+  }
+
+  private void read(EventReader reader, InputStream log, LogCursor cursor, TableName table) {
+    try (reader) {
+      // Ends with the connection, or when the keys are told of a failure.
+      while (true) {
+        reader.readEvent(log);
+      }
+    } catch (MySqlException | PositionLostException | AlterflowException e) {
+      changed.fail(e);
+    } catch (IOException | RuntimeException e) {
+      String reason = e instanceof UndecodableEvent ? e.getMessage() : e.toString();
+      changed.fail(
+          new AlterflowException(
+              ErrorCode.UNSUPPORTED_SERVER,
+              "Cannot follow %s in the binary log after %s: %s. Submit the change again, or use strategy native"
+                  .formatted(table, cursor, reason),
+              e));
+    } catch (Error e) {
+      changed.fail(
+          new AlterflowException(ErrorCode.INTERNAL, "Cannot follow " + table + ": " + e, e));
+    } finally {
+      changed.discard();
+      connection.close();
+    }
+  }
+}

@@ -1,0 +1,210 @@
+package dev.alterflow.activities.mysql.binlog;
+
+import com.github.luben.zstd.RecyclingBufferPool;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.alterflow.activities.mysql.binlog.RowEvents.Kind;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Reads the events of a binary log in turn. It understands each one, or it fails. */
+final class EventReader implements AutoCloseable {
+  private static final int HEADER_BYTES = 19;
+  private static final int CHECKSUM_BYTES = 4;
+  private static final int LOAD_DATA_HEADER_BYTES = 13;
+  private static final int ZSTD = 0;
+  private static final int UNCOMPRESSED = 255;
+
+  /** The end is the low 32 bits of the next event's offset. */
+  private record Header(EventType type, long length, long end) {
+    static Header read(InputStream source, EventBody event) throws IOException {
+      event.start(source, HEADER_BYTES);
+      event.pass(4);
+      EventType type = EventType.of(event.oneByte());
+      event.pass(4);
+      return new Header(type, event.littleEndian(4), event.littleEndian(4));
+    }
+  }
+
+  private final EventBody outer = new EventBody();
+  private final EventBody inner = new EventBody();
+  private final LogCursor cursor;
+  private final ChangedKeys changed;
+  private final RowEvents rows;
+  private final OutsideChanges outside;
+  private final Transaction transaction;
+  private boolean hasChecksums;
+
+  EventReader(LogCursor cursor, ChangedKeys changed, RowEvents rows, OutsideChanges outside) {
+    this.cursor = cursor;
+    this.changed = changed;
+    this.rows = rows;
+    this.outside = outside;
+    this.transaction = new Transaction(changed);
+  }
+
+  void readEvent(InputStream log) throws IOException {
+    Header header = Header.read(log, outer);
+    boolean checked = hasChecksums && header.type() != EventType.FORMAT;
+    outer.extend(header.length() - HEADER_BYTES - (checked ? CHECKSUM_BYTES : 0));
+    switch (header.type()) {
+      case ROTATE -> {
+        long offset = outer.littleEndian(8);
+        cursor.rotate(outer.text(outer.remaining()), offset);
+      }
+      case HEARTBEAT -> cursor.skipTo(outer.text(outer.remaining()), header.end());
+      case FORMAT -> readFormat(header);
+      default -> {
+        dispatch(header.type(), outer);
+        cursor.moveTo(header.end());
+      }
+    }
+    outer.pass(outer.remaining());
+    if (checked) {
+      long computed = outer.checksum();
+      outer.extend(CHECKSUM_BYTES);
+      if (outer.littleEndian(CHECKSUM_BYTES) != computed) {
+        throw new UndecodableEvent("an event does not match its checksum");
+      }
+    }
+    if (!transaction.isOpen()) {
+      cursor.boundary().ifPresent(changed::advance);
+    }
+  }
+
+  @Override
+  public void close() {
+    transaction.close();
+  }
+
+  private void dispatch(EventType type, EventBody event) throws IOException {
+    switch (type) {
+      case GTID, ANONYMOUS_GTID, TAGGED_GTID -> startTransaction(type, event);
+      case PREVIOUS_GTIDS -> cursor.includeEarlierFiles(event);
+      case QUERY -> run(LoggedStatement.read(event, 0));
+      case LOAD_DATA -> run(LoggedStatement.read(event, LOAD_DATA_HEADER_BYTES));
+      case TABLE_MAP -> {
+        if (!cursor.isInPast()) {
+          rows.map(event);
+        }
+      }
+      case INSERT, OLD_INSERT -> readRows(event, Kind.INSERT, type == EventType.INSERT);
+      case UPDATE, OLD_UPDATE -> readRows(event, Kind.UPDATE, type == EventType.UPDATE);
+      case DELETE, OLD_DELETE -> readRows(event, Kind.DELETE, type == EventType.DELETE);
+      case PARTIAL_UPDATE -> readRows(event, Kind.PARTIAL_UPDATE, true);
+      case XID_EVENT -> transaction.commit();
+      case XA_PREPARE -> {
+        boolean onePhase = event.oneByte() != 0;
+        if (onePhase) {
+          transaction.commit();
+        } else {
+          transaction.prepare();
+        }
+      }
+      case COMPRESSED -> readCompressed(event);
+      case INCIDENT -> throw new UndecodableEvent("the server says that it failed to log a change");
+      case ROTATE, HEARTBEAT, FORMAT -> throw new UndecodableEvent(type + " is in a transaction");
+      case NO_CHANGE -> {}
+    }
+  }
+
+  /** Each file says whether its events have checksums. This event always has room for one. */
+  private void readFormat(Header header) throws IOException {
+    outer.pass(outer.remaining() - CHECKSUM_BYTES - 1);
+    int algorithm = outer.oneByte();
+    if (algorithm > 1) {
+      throw new UndecodableEvent("a file has checksums of the unknown kind " + algorithm);
+    }
+    hasChecksums = algorithm == 1;
+    // It has no end when it is sent ahead of a start in the middle of its file.
+    if (header.end() != 0) {
+      cursor.moveTo(header.end());
+    }
+  }
+
+  private void startTransaction(EventType type, EventBody event) throws IOException {
+    transaction.start();
+    if (type == EventType.ANONYMOUS_GTID) {
+      cursor.startAnonymousTransaction();
+    } else if (type == EventType.GTID) {
+      event.pass(1);
+      cursor.startTransaction(GtidSet.source(event.bytes(16), ""), event.littleEndian(8));
+    } else {
+      startTaggedTransaction(event);
+    }
+  }
+
+  /** After a version, a size and the last required field come numbered fields. */
+  private void startTaggedTransaction(EventBody event) throws IOException {
+    for (int i = 0; i < 3; i++) {
+      event.variableLength();
+    }
+    field(event, 0).variableLength();
+    byte[] uuid = new byte[16];
+    field(event, 1);
+    for (int i = 0; i < uuid.length; i++) {
+      uuid[i] = (byte) event.variableLength();
+    }
+    // The lowest bit is the sign.
+    long number = field(event, 2).variableLength() >>> 1;
+    String tag = event.text(field(event, 3).variableLength());
+    cursor.startTransaction(GtidSet.source(uuid, tag), number);
+  }
+
+  private static EventBody field(EventBody event, int number) throws IOException {
+    if (event.variableLength() != number) {
+      throw new UndecodableEvent("a tagged GTID has an unknown form");
+    }
+    return event;
+  }
+
+  private void run(LoggedStatement statement) {
+    if (!transaction.steer(statement.text())) {
+      if (!cursor.isInPast()) {
+        outside.check(statement, changed.reached());
+      }
+      transaction.ran(statement.text());
+    }
+  }
+
+  private void readRows(EventBody event, Kind kind, boolean hasExtra) throws IOException {
+    if (!cursor.isInPast()) {
+      rows.read(event, kind, hasExtra, transaction);
+    }
+  }
+
+  /** Numbered fields up to a 0, and then the events of a transaction, without checksums. */
+  private void readCompressed(EventBody event) throws IOException {
+    long algorithm = UNCOMPRESSED;
+    long size = -1;
+    for (long field = event.packed(); field != 0; field = event.packed()) {
+      long length = event.packed();
+      if (field == 2) {
+        algorithm = event.packed();
+      } else if (field == 3) {
+        size = event.packed();
+      } else {
+        event.pass(length);
+      }
+    }
+    if (event == inner || (algorithm != UNCOMPRESSED && (algorithm != ZSTD || size < 0))) {
+      throw new UndecodableEvent("a transaction is compressed in an unknown way");
+    } else if (algorithm == UNCOMPRESSED) {
+      readContained(event, event.remaining());
+    } else {
+      try (InputStream events =
+          new ZstdInputStreamNoFinalizer(event, RecyclingBufferPool.INSTANCE)) {
+        readContained(events, size);
+      }
+    }
+  }
+
+  private void readContained(InputStream events, long size) throws IOException {
+    for (long left = size; left > 0; ) {
+      Header header = Header.read(events, inner);
+      inner.extend(header.length() - HEADER_BYTES);
+      dispatch(header.type(), inner);
+      inner.pass(inner.remaining());
+      left -= header.length();
+    }
+  }
+}

@@ -1,0 +1,187 @@
+package dev.alterflow.activities.mysql.binlog;
+
+import dev.alterflow.activities.mysql.catalog.Column;
+import dev.alterflow.activities.mysql.key.Key;
+import dev.alterflow.activities.mysql.key.KeyType;
+import dev.alterflow.activities.mysql.key.Literals;
+import dev.alterflow.activities.mysql.key.RowKey;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** Finds the keys in the row events of one table. Other values and other tables are not decoded. */
+final class RowEvents {
+  enum Kind {
+    INSERT,
+    UPDATE,
+    PARTIAL_UPDATE,
+    DELETE
+  }
+
+  private static final long NO_TABLE = -1;
+  private static final int PARTIAL_JSON = 1;
+
+  private final WatchedTable table;
+  private final List<Column> keyColumns;
+  private final List<KeyType> keyTypes;
+  private final List<String> expectedTypes;
+  private final Key defaults;
+
+  /** For each column, its place in the key or -1. */
+  private final int[] keyPlaces;
+
+  private long tableId = NO_TABLE;
+  private boolean isAsDefined;
+  private List<LoggedColumn> columns = List.of();
+
+  RowEvents(WatchedTable table, RowKey key, Key defaults) {
+    this.table = table;
+    this.defaults = defaults;
+    List<Column> defined = table.definition().columns();
+    List<String> keyNames = key.columns().stream().map(Column::name).toList();
+    keyColumns = keyNames.stream().map(n -> table.definition().column(n).orElseThrow()).toList();
+    keyTypes = keyColumns.stream().map(column -> KeyType.of(column).orElseThrow()).toList();
+    keyPlaces = defined.stream().mapToInt(keyColumns::indexOf).toArray();
+    expectedTypes = defined.stream().map(LoggedColumn::typeOf).toList();
+  }
+
+  /** Reads a table map, which gives a table the number that the next row events use. */
+  void map(EventBody event) throws IOException {
+    long id = event.littleEndian(6);
+    event.pass(2);
+    if (!table.is(name(event), name(event))) {
+      tableId = id == tableId ? NO_TABLE : tableId;
+      return;
+    }
+    byte[] codes = event.bytes(event.packed());
+    long afterMetadata = -event.packed() + event.remaining();
+    List<LoggedColumn> logged = new ArrayList<>();
+    for (byte code : codes) {
+      logged.add(LoggedColumn.read(code & 0xFF, event));
+    }
+    if (event.remaining() != afterMetadata) {
+      throw new UndecodableEvent("a table map describes its columns in an unknown way");
+    }
+    isAsDefined = matchesDefinition(logged, bits(event, codes.length));
+    columns = logged;
+    tableId = id;
+  }
+
+  /**
+   * Reads a row event.
+   *
+   * @param hasExtra whether it is of the second version, which has a header of varying length
+   */
+  void read(EventBody event, Kind kind, boolean hasExtra, Transaction into) throws IOException {
+    if (event.littleEndian(6) != tableId) {
+      return;
+    }
+    // Not at the table map: under LOCK TABLES, as in a swap, even a table without changes gets one.
+    if (!isAsDefined) {
+      throw table.changedOutside(
+          "the binary log shows it with other columns than the job knows",
+          "Submit the change again, and let nothing else alter the table meanwhile");
+    }
+    event.pass(2);
+    event.pass(hasExtra ? event.littleEndian(2) - 2 : 0);
+    if (event.packed() != columns.size()) {
+      throw new UndecodableEvent("a row event does not match its table map");
+    }
+    boolean updates = kind == Kind.UPDATE || kind == Kind.PARTIAL_UPDATE;
+    BitSet present = bits(event, columns.size());
+    BitSet presentAfter = updates ? bits(event, columns.size()) : present;
+    if (kind != Kind.INSERT) {
+      requireKey(present);
+    }
+    // A minimal image of a row of nothing but defaults takes no bytes, but is still a row.
+    do {
+      Key key = image(event, present, defaults);
+      into.add(key, kind == Kind.INSERT);
+      if (updates) {
+        if (kind == Kind.PARTIAL_UPDATE) {
+          passPartialHeader(event);
+        }
+        Key after = image(event, presentAfter, key);
+        if (!after.equals(key)) {
+          // Whatever row had this key before, it was another one.
+          into.add(after, true);
+        }
+      }
+    } while (event.remaining() > 0 && !present.isEmpty());
+  }
+
+  private Key image(EventBody event, BitSet present, Key ifAbsent) throws IOException {
+    String[] literals = ifAbsent.literals().toArray(String[]::new);
+    BitSet nulls = bits(event, present.cardinality());
+    int seen = 0;
+    for (int i = present.nextSetBit(0); i >= 0; i = present.nextSetBit(i + 1)) {
+      int place = i < keyPlaces.length ? keyPlaces[i] : -1;
+      boolean isNull = nulls.get(seen++);
+      long length = isNull ? 0 : columns.get(i).length(event);
+      if (place < 0) {
+        event.pass(length);
+      } else if (isNull) {
+        literals[place] = Literals.NULL;
+      } else {
+        literals[place] = KeyValues.read(keyColumns.get(place), keyTypes.get(place), length, event);
+      }
+    }
+    return new Key(List.of(literals));
+  }
+
+  /** It has a bit for each JSON column of the table, whether or not the image holds it. */
+  private void passPartialHeader(EventBody event) throws IOException {
+    long options = event.packed();
+    if (options == PARTIAL_JSON) {
+      event.pass((columns.stream().filter(column -> column.type().equals("json")).count() + 7) / 8);
+    } else if (options != 0) {
+      throw new UndecodableEvent("a row has the unknown value options " + options);
+    }
+  }
+
+  private void requireKey(BitSet present) {
+    for (Column column : keyColumns) {
+      if (!present.get(column.position())) {
+        throw new AlterflowException(
+            ErrorCode.UNSUPPORTED_SERVER,
+            "Cannot follow %s: a change was logged without the key column %s. Set binlog_row_image to FULL"
+                .formatted(table.name(), column.name()));
+      }
+    }
+  }
+
+  /** Some versions log the hidden column of each functional key part, after all others. */
+  private boolean matchesDefinition(List<LoggedColumn> logged, BitSet nullable) {
+    List<Column> defined = table.definition().columns();
+    boolean same = logged.size() == defined.size() || logged.size() == defined.size() + hidden();
+    for (int i = 0; same && i < defined.size(); i++) {
+      same =
+          logged.get(i).type().equals(expectedTypes.get(i))
+              && nullable.get(i) == defined.get(i).nullable();
+    }
+    return same;
+  }
+
+  private long hidden() {
+    return table.definition().indexes().stream()
+        .flatMap(index -> index.parts().stream())
+        .filter(part -> part.column() == null)
+        .count();
+  }
+
+  private static String name(EventBody event) throws IOException {
+    String name = event.text(event.packed());
+    event.pass(1);
+    return name;
+  }
+
+  /** MySQL may set the unused bits of the last byte. */
+  private static BitSet bits(EventBody event, int count) throws IOException {
+    BitSet bits = BitSet.valueOf(event.bytes((count + 7) / 8));
+    bits.clear(count, count + 8);
+    return bits;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.alterflow.activities.mysql.check;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.alterflow.activities.mysql.TargetSession;
+import java.util.Map;
+
+/** The global variables that the checks need. One that this version lacks reads as empty. */
+record Variables(Map<String, String> values) {
+  static Variables read(TargetSession session) {
+    return new Variables(
+        session
+            .query(
+                """
+                SHOW GLOBAL VARIABLES WHERE variable_name IN ('version', 'read_only',
+                  'innodb_read_only', 'log_bin', 'binlog_format', 'binlog_order_commits',
+                  'performance_schema', 'partial_revokes', 'log_bin_trust_function_creators',
+                  'binlog_expire_logs_seconds', 'expire_logs_days', 'binlog_expire_logs_auto_purge')
+                """)
+            .stream()
+            .collect(toMap(row -> row.text(0), row -> row.text(1))));
+  }
+
+  String text(String name) {
+    return values.getOrDefault(name, "");
+  }
+
+  boolean isOn(String name) {
+    return text(name).equals("ON");
+  }
+
+  long number(String name) {
+    return Long.parseLong(values.getOrDefault(name, "0"));
+  }
+}

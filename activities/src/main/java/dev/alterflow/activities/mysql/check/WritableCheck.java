@@ -1,0 +1,24 @@
+package dev.alterflow.activities.mysql.check;
+
+import dev.alterflow.api.TargetCheck;
+
+/**
+ * A read-only server is most likely a replica, which an administrator's account could still change.
+ */
+final class WritableCheck {
+  private static final String NAME = "read_only";
+
+  private WritableCheck() {}
+
+  static TargetCheck run(ServerState server) {
+    if (server.variables().isOn("innodb_read_only")) {
+      return Finding.failed(NAME, "InnoDB is read-only; restart without innodb_read_only", null);
+    }
+    return server.variables().isOn("read_only")
+        ? Finding.failed(
+            NAME,
+            "The server is read-only; if it is a replica, point the target at the primary instead",
+            "SET PERSIST super_read_only = OFF, read_only = OFF")
+        : Finding.passed(NAME, "The server takes writes");
+  }
+}

@@ -1,0 +1,228 @@
+package dev.alterflow.activities.mysql.key;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Column;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that identify a table's rows, and the SQL that finds rows by them. Predicates are in
+ * parentheses and name columns in full. A key with a TIMESTAMP needs a session in UTC, and one with
+ * a CHAR needs a session without PAD_CHAR_TO_FULL_LENGTH.
+ */
+public final class RowKey {
+  private final TableName table;
+  private final boolean partitioned;
+  private final String index;
+  private final List<KeyColumn> parts;
+
+  RowKey(TableDefinition table, String index, List<KeyColumn> parts) {
+    this.table = table.name();
+    this.partitioned = table.partitioned();
+    this.index = index;
+    this.parts = List.copyOf(parts);
+  }
+
+  /** Returns the primary key, or else the first usable NOT NULL unique key. */
+  public static RowKey clustered(TableDefinition table) {
+    return KeyChoice.clustered(table);
+  }
+
+  /**
+   * Returns the same key in another table, where it need not be unique. Keys and ranges mean the
+   * same in both.
+   *
+   * @param columnNames takes this table's column names to the other's, and lacks dropped ones
+   */
+  public RowKey in(TableDefinition other, Map<String, String> columnNames) {
+    return KeyChoice.counterpart(parts, other, columnNames);
+  }
+
+  /**
+   * Whether the other has room for every key of this table. If not, only a strict SQL mode keeps
+   * MySQL from clipping a key into another.
+   */
+  public boolean fitsIn(RowKey other) {
+    return IntStream.range(0, parts.size())
+        .allMatch(i -> new KeyChange(parts.get(i), other.parts.get(i)).keepsRoom());
+  }
+
+  public TableName table() {
+    return table;
+  }
+
+  /** The name of the index that look-ups use. */
+  public String index() {
+    return index;
+  }
+
+  public List<Column> columns() {
+    return parts.stream().map(KeyColumn::column).toList();
+  }
+
+  public boolean hasTimestamp() {
+    return parts.stream().anyMatch(part -> part.type() == KeyType.TIMESTAMP);
+  }
+
+  /** Returns what follows FROM or JOIN. */
+  public String from() {
+    return table.quoted() + " FORCE INDEX (" + Quote.identifier(index) + ")";
+  }
+
+  /** Returns a whole DELETE statement. */
+  public String deleteWhere(String predicate) {
+    String names = Quote.identifier(table.name()) + " " + Quote.identifier(index);
+    // Such a name would end the comment that holds the hint.
+    String hint = names.contains("*/") ? "" : "/*+ INDEX(" + names + ") */ ";
+    return "DELETE " + hint + "FROM " + table.quoted() + " WHERE " + predicate;
+  }
+
+  /** Returns one expression for each key column, for {@link #read}. */
+  public String selectList() {
+    return String.join(", ", selections());
+  }
+
+  /** Returns the expressions of {@link #selectList} one by one. */
+  public List<String> selections() {
+    return parts.stream().map(part -> part.select(part.name())).toList();
+  }
+
+  public Key read(Row row, int firstColumn) {
+    return new Key(each(i -> parts.get(i).read(row.bytes(firstColumn + i))));
+  }
+
+  /** Returns what follows ORDER BY. */
+  public String orderBy() {
+    return parts.stream().map(KeyColumn::ordering).collect(joining(", "));
+  }
+
+  public String matches(Collection<Key> keys) {
+    int last = parts.size() - 1;
+    Map<List<String>, List<String>> byLeadingColumns = new LinkedHashMap<>();
+    for (Key key : keys) {
+      byLeadingColumns
+          .computeIfAbsent(key.literals().subList(0, last), leading -> new ArrayList<>())
+          .add(key.literals().get(last));
+    }
+    List<String> groups = new ArrayList<>();
+    byLeadingColumns.forEach(
+        (leading, rest) ->
+            groups.add(
+                all(each(i -> parts.get(i).isAnyOf(i < last ? List.of(leading.get(i)) : rest)))));
+    return groups.isEmpty() ? "(FALSE)" : "(" + String.join(" OR ", groups) + ")";
+  }
+
+  public String within(KeyRange range) {
+    List<String> ends = new ArrayList<>();
+    Key after = range.after();
+    if (after != null) {
+      ends.add(beyond(after, i -> parts.get(i).follows(after.literals().get(i))));
+    }
+    Key upTo = range.upTo();
+    if (upTo != null) {
+      int last = parts.size() - 1;
+      ends.add(beyond(upTo, i -> parts.get(i).precedes(upTo.literals().get(i), i == last)));
+    }
+    return ends.isEmpty() ? "(TRUE)" : all(ends);
+  }
+
+  /** Returns a join condition that finds this table's rows through the index of the other. */
+  public String equalTo(RowKey other) {
+    return all(each(i -> parts.get(i).equalTo(other.parts.get(i))));
+  }
+
+  /** Returns the key of the row that is so many rows on, or nothing if there are fewer. */
+  public Optional<Key> boundary(TargetSession session, @Nullable Key after, int rows) {
+    Optional<Key> boundary =
+        session.querySlowly(boundaryQuery(after, rows)).stream()
+            .findFirst()
+            .map(row -> read(row, 0));
+    if (after != null && boundary.equals(Optional.of(after))) {
+      throw new AlterflowException(
+          ErrorCode.INTERNAL,
+          "Cannot copy %s: the next chunk does not get past %s. Use strategy native"
+              .formatted(table, describe(after)));
+    }
+    return boundary;
+  }
+
+  /** Returns the first keys, in key order, of the rows that meet a predicate. */
+  public List<Key> keys(TargetSession session, String predicate, int limit) {
+    return session.query(select(predicate) + " ORDER BY " + orderBy() + " LIMIT " + limit).stream()
+        .map(row -> read(row, 0))
+        .toList();
+  }
+
+  /** Returns the key of a row whose INSERT names none of the key's columns. */
+  public Key defaults(TargetSession session) {
+    return new Key(each(i -> defaultOf(session, parts.get(i))));
+  }
+
+  /** Returns the key for people to read. It is not SQL. */
+  public String describe(Key key) {
+    return String.join(", ", each(i -> parts.get(i).describe(key.literals().get(i))));
+  }
+
+  /**
+   * For a prefix, ORDER BY would sort the whole rest of the table. The index yields its rows in
+   * order unasked, except across partitions; and any later key is a safe boundary.
+   */
+  String boundaryQuery(@Nullable Key after, int rows) {
+    boolean unsorted = !partitioned && parts.stream().anyMatch(part -> part.prefix() > 0);
+    return select(within(new KeyRange(after, null)))
+        + (unsorted ? "" : " ORDER BY " + orderBy())
+        + " LIMIT 1 OFFSET "
+        + (rows - 1);
+  }
+
+  /** The catalog prints defaults with loss, and DEFAULT() needs a row, which the join supplies. */
+  private String defaultOf(TargetSession session, KeyColumn part) {
+    Column column = part.column();
+    if (column.defaultValue() == null || column.extra().contains("DEFAULT_GENERATED")) {
+      return column.nullable() ? Literals.NULL : part.implicitDefault();
+    }
+    String query =
+        "SELECT %s FROM (SELECT %s AS value FROM (SELECT 1) one LEFT JOIN %s ON FALSE LIMIT 1) held"
+            .formatted(part.select("DEFAULT(held.value)"), part.name(), table.quoted());
+    return part.read(session.one(query).bytes(0));
+  }
+
+  private String select(String predicate) {
+    return "SELECT " + selectList() + " FROM " + from() + " WHERE " + predicate;
+  }
+
+  /** Spells a comparison of rows out, as MySQL uses no index for (a, b) > (1, 2). */
+  private String beyond(Key key, IntFunction<String> decides) {
+    List<String> ties = new ArrayList<>();
+    List<String> cases = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      cases.add(all(Stream.concat(ties.stream(), Stream.of(decides.apply(i))).toList()));
+      ties.add(parts.get(i).tiesWith(key.literals().get(i)));
+    }
+    return "(" + String.join(" OR ", cases) + ")";
+  }
+
+  private List<String> each(IntFunction<String> ofPart) {
+    return IntStream.range(0, parts.size()).mapToObj(ofPart).toList();
+  }
+
+  private static String all(List<String> terms) {
+    return "(" + String.join(" AND ", terms) + ")";
+  }
+}

@@ -1,0 +1,118 @@
+package dev.alterflow.activities.mysql.lock;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.sql.ObjectName;
+import dev.alterflow.activities.mysql.sql.Statement;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds a moment at which asking for an exclusive lock will not stall the application. */
+public final class MetadataLocks {
+  /** A holder that outlasts this would also outlast the wait that the watchdog allows. */
+  private static final Duration LIMIT = Duration.ofMillis(300);
+
+  /** Short enough to meet the gaps between an application's transactions. */
+  private static final Duration PAUSE = Duration.ofMillis(3);
+
+  private MetadataLocks() {}
+
+  /**
+   * Waits up to about 300 ms for the present holders of locks on these names to leave. A schema
+   * stands for everything in it. Where locks cannot be seen, only the watchdog guards. The session
+   * must not be under LOCK TABLES.
+   *
+   * @return empty if the locks should be asked for now, or else a message that names a holder
+   */
+  public static Optional<String> awaitGap(TargetSession session, Collection<ObjectName> names) {
+    if (names.isEmpty()) {
+      return Optional.empty();
+    }
+    Stopwatch waited = Stopwatch.createStarted();
+    List<HeldLock> held = HeldLock.on(session, names);
+    // Only the first holders must leave: overlapping transactions always leave some holder.
+    Set<HeldLock> first = new LinkedHashSet<>(held);
+    while (!first.isEmpty() || anyMayYetWrite(held)) {
+      if (waited.elapsed().compareTo(LIMIT) >= 0) {
+        return first.stream().findFirst().map(lock -> lock.describe(session));
+      }
+      Uninterruptibles.sleepUninterruptibly(PAUSE);
+      held = HeldLock.on(session, names);
+      first.retainAll(new HashSet<>(held));
+    }
+    return Optional.empty();
+  }
+
+  /** Returns what the statement locks exclusively that an application could be holding. */
+  public static List<ObjectName> affected(TargetSession session, Statement statement) {
+    Set<ObjectName> names = new LinkedHashSet<>();
+    for (ObjectName name : statement.changes()) {
+      switch (statement.type()) {
+        // Nobody holds what does not exist, and if it does exist MySQL says so without waiting.
+        case CREATE_DATABASE, CREATE_TABLE -> {}
+        case ALTER_TABLE, CREATE_INDEX, DROP_INDEX, DROP_TABLE, RENAME_TABLE, DROP_DATABASE -> {
+          names.add(name);
+          names.addAll(tiedByForeignKeys(session, name));
+        }
+        case DROP_TRIGGER -> {
+          names.add(name);
+          names.addAll(tableOfTrigger(session, name));
+        }
+        default -> names.add(name);
+      }
+    }
+    statement.parents().forEach(parent -> names.add(ObjectName.of(parent)));
+    return List.copyOf(names);
+  }
+
+  /** A transaction that has only read, and writes while our request waits, gets error 1213. */
+  private static boolean anyMayYetWrite(List<HeldLock> held) {
+    Set<HeldLock.Use> writing =
+        held.stream().filter(HeldLock::writes).map(HeldLock::use).collect(toSet());
+    return held.stream().anyMatch(lock -> lock.reads() && !writing.contains(lock.use()));
+  }
+
+  private static List<ObjectName> tiedByForeignKeys(TargetSession session, ObjectName name) {
+    String parents =
+        "SELECT unique_constraint_schema, referenced_table_name"
+            + " FROM information_schema.referential_constraints WHERE constraint_schema = ?";
+    String children =
+        "SELECT constraint_schema, table_name"
+            + " FROM information_schema.referential_constraints WHERE unique_constraint_schema = ?";
+    if (name.kind() == ObjectName.Kind.SCHEMA) {
+      return tables(session.query(parents + " UNION " + children, name.schema(), name.schema()));
+    }
+    return tables(
+        session.query(
+            parents + " AND table_name = ? UNION " + children + " AND referenced_table_name = ?",
+            name.schema(),
+            name.name(),
+            name.schema(),
+            name.name()));
+  }
+
+  private static List<ObjectName> tableOfTrigger(TargetSession session, ObjectName name) {
+    return tables(
+        session.query(
+            "SELECT event_object_schema, event_object_table FROM information_schema.triggers"
+                + " WHERE trigger_schema = ? AND trigger_name = ?",
+            name.schema(),
+            name.name()));
+  }
+
+  private static List<ObjectName> tables(List<Row> rows) {
+    return rows.stream()
+        .map(row -> ObjectName.of(new TableName(row.text(0), row.text(1))))
+        .toList();
+  }
+}

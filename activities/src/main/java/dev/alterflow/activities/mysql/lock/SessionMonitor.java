@@ -1,0 +1,79 @@
+package dev.alterflow.activities.mysql.lock;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The watchdog's own connection, which it replaces when it is lost. For one thread. */
+final class SessionMonitor implements AutoCloseable {
+  /** Its queries read no table, so a server that takes longer is not answering. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(2);
+
+  /** The watched session as the server has it. */
+  record Sighting(long connection, boolean waitsForLock) {}
+
+  private final Target target;
+  private final String badge;
+  private @Nullable TargetSession session;
+
+  /** Zero until the watched session has been recognised through the present connection. */
+  private long connection;
+
+  SessionMonitor(Target target, String badge) {
+    this.target = target;
+    this.badge = badge;
+  }
+
+  /** Returns the watched session's state, or nothing if this server does not have the session. */
+  Optional<Sighting> look() {
+    try {
+      if (session == null) {
+        session = target.borrow();
+        session.setTimeout(TIMEOUT);
+        // After a restart or a failover the id alone could be that of an application's connection.
+        connection = session.one("SELECT IS_USED_LOCK(?)", badge).number(0);
+      }
+      return connection == 0
+          ? Optional.empty()
+          : state(session).map(state -> new Sighting(connection, isLockWait(state)));
+    } catch (MySqlException e) {
+      close();
+      throw e;
+    }
+  }
+
+  void cancel(Sighting sighting) {
+    requireNonNull(session).execute("KILL QUERY " + sighting.connection());
+  }
+
+  @Override
+  public void close() {
+    if (session != null) {
+      session.close();
+      session = null;
+    }
+  }
+
+  /** The process list needs no grant or instrumentation, but reading it visits every connection. */
+  private Optional<String> state(TargetSession through) {
+    String ofThread =
+        "SELECT processlist_state FROM performance_schema.threads WHERE processlist_id = ?";
+    String ofProcess = "SELECT state FROM information_schema.processlist WHERE id = ?";
+    return HeldLock.ifPermitted(() -> through.query(ofThread, connection)).stream()
+        .findFirst()
+        .or(() -> through.first(ofProcess, connection))
+        .map(row -> requireNonNullElse(row.textOrNull(0), ""));
+  }
+
+  /** A wait for a backup's lock counts too: the statement may hold its table meanwhile. */
+  private static boolean isLockWait(String state) {
+    return state.startsWith("Waiting for ")
+        && (state.endsWith(" lock") || state.endsWith(" flush"));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.alterflow.activities.mysql.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.alterflow.activities.mysql.TableName;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the parser can tell of an ALTER TABLE. What it means is MySQL's to say.
+ *
+ * @param clauses its comma-separated clauses and table options as written, less RENAME TO,
+ *     ALGORITHM and LOCK; may be empty
+ * @param partitioning the PARTITION BY or REMOVE PARTITIONING that follows them; may be empty
+ * @param algorithm its own ALGORITHM in upper case; null for none or DEFAULT
+ * @param lock its own LOCK in upper case; null for none or DEFAULT
+ * @param renamedColumns new names by old names in lower case, from CHANGE and RENAME COLUMN
+ * @param droppedColumns in lower case
+ * @param command a clause that must stand alone, as its first two words in upper case: "ADD
+ *     PARTITION", "EXCHANGE PARTITION", "DISCARD TABLESPACE" and the like
+ */
+public record Alteration(
+    TableName table,
+    @Nullable TableName renamedTo,
+    String clauses,
+    String partitioning,
+    @Nullable String algorithm,
+    @Nullable String lock,
+    Map<String, String> renamedColumns,
+    Set<String> droppedColumns,
+    boolean setsAutoIncrement,
+    @Nullable String command) {
+  /** The table's name afterwards. */
+  public TableName result() {
+    return renamedTo != null ? renamedTo : table;
+  }
+
+  /**
+   * Returns the same change to another table, which keeps its name.
+   *
+   * @param leading clauses to put first, such as "ALGORITHM=INSTANT"
+   */
+  public String on(TableName other, String... leading) {
+    String list =
+        Stream.concat(Stream.of(leading), Stream.of(clauses))
+            .filter(clause -> !clause.isBlank())
+            .collect(joining(", "));
+    return ("ALTER TABLE " + other.quoted() + " " + list + "\n" + partitioning).strip();
+  }
+}

@@ -1,0 +1,124 @@
+package dev.alterflow.activities.mysql.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.alterflow.activities.mysql.sql.Token.Kind;
+import dev.alterflow.api.ErrorCode;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where statements start and end, as the mysql client does, and obeys DELIMITER. */
+final class ScriptSplitter {
+  private static final Pattern DELIMITER_ARGUMENT =
+      Pattern.compile(
+          "[ \\t]+(?:(['\"`])([^\\s\\\\]{1,15}?)\\1|([^\\s\\\\]{1,15}))(?=\\s|\\z)[^\\n]*");
+
+  private final String text;
+  private final Predicate<Source> complete;
+  private String delimiter = ";";
+  private int position;
+  private int line = 1;
+  private int lineCountedTo;
+
+  /**
+   * Starts at the beginning of a script.
+   *
+   * @param complete says whether a stored program that seems cut short is a whole statement
+   */
+  ScriptSplitter(String text, Predicate<Source> complete) {
+    this.text = text;
+    this.complete = complete;
+  }
+
+  /** Returns the next statement, less the comments around it, or null after the last. */
+  @Nullable Source next(Dialect dialect) {
+    Source script = new Source(text, 1, dialect);
+    while (position < text.length()) {
+      Scanner scanner = new Scanner(script, position, delimiter);
+      Token first = scanner.next();
+      if (first.isEnd() || first.kind() == Kind.DELIMITER || first.is(";")) {
+        requireClosed(script, scanner.openComment());
+        position = first.end();
+      } else if (first.is("DELIMITER")) {
+        changeDelimiter(script, first);
+      } else if (text.startsWith("--", first.start()) && scanner.openComment() < 0) {
+        // Between statements the client needs no space after the dashes.
+        int end = text.indexOf('\n', first.start());
+        position = end < 0 ? text.length() : end;
+      } else {
+        return statement(script, scanner, first);
+      }
+    }
+    return null;
+  }
+
+  private Source statement(Source script, Scanner scanner, Token first) {
+    int start = scanner.openComment() >= 0 ? scanner.openComment() : first.start();
+    line += Source.lineEnds(text, lineCountedTo, start);
+    lineCountedTo = start;
+    Extent extent = measure(script, scanner, first);
+    Source statement = new Source(text.substring(start, extent.end()), line, script.dialect());
+    if (extent.inBlock() && delimiter.equals(";") && !complete.test(statement)) {
+      Scanner rest = new Scanner(script, start, null);
+      extent = measure(script, rest, rest.next());
+      statement = new Source(text.substring(start, extent.end()), line, script.dialect());
+    }
+    requireClosed(script, extent.openComment());
+    position = extent.next();
+    return statement;
+  }
+
+  private Extent measure(Source script, Scanner scanner, Token first) {
+    Nesting nesting = new Nesting(first);
+    Token token = first;
+    int end = first.end();
+    boolean inComment = false;
+    // Under another delimiter the client sends all at once, and the server splits at semicolons.
+    while (!token.isEnd()
+        && token.kind() != Kind.DELIMITER
+        && (nesting.isProgram() || !token.is(";"))) {
+      if (nesting.add(token) > Nesting.LIMIT) {
+        throw script.refusalAt(
+            token.start(),
+            ErrorCode.TOO_LARGE,
+            "the statement nests more than " + Nesting.LIMIT + " levels deep. Flatten it");
+      }
+      if (!token.is(";")) {
+        end = token.end();
+        inComment = scanner.openComment() >= 0;
+      }
+      boolean mayEndUse = first.is("USE") && token.start() > first.start() && !inComment;
+      token = scanner.next();
+      if (mayEndUse && Source.lineEnds(text, /* start= */ end, /* end= */ token.start()) > 0) {
+        return new Extent(end, end, false, -1);
+      }
+    }
+    end = inComment ? Math.max(end, scanner.closedComment()) : end;
+    return new Extent(end, token.end(), nesting.inBlock(), scanner.openComment());
+  }
+
+  private void changeDelimiter(Source script, Token command) {
+    Matcher argument = DELIMITER_ARGUMENT.matcher(text).region(command.end(), text.length());
+    if (!argument.lookingAt()) {
+      throw script.refusalAt(
+          command.start(),
+          ErrorCode.SYNTAX_ERROR,
+          "DELIMITER takes a space and then 1 to 15 characters, none of them a backslash");
+    }
+    delimiter = requireNonNullElse(argument.group(2), argument.group(3));
+    position = argument.end();
+  }
+
+  private static void requireClosed(Source script, int openComment) {
+    if (openComment >= 0) {
+      throw script.refusalAt(
+          openComment,
+          ErrorCode.SYNTAX_ERROR,
+          "the statement ends inside the version comment that opens here. Close it with */ first");
+    }
+  }
+
+  private record Extent(int end, int next, boolean inBlock, int openComment) {}
+}

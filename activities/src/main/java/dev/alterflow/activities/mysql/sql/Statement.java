@@ -1,0 +1,39 @@
+package dev.alterflow.activities.mysql.sql;
+
+import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One DDL statement of a script. Every name is qualified, and spelled as the statement spells it.
+ *
+ * @param sql the text to send, without its delimiter
+ * @param line where it starts in the script, from 1
+ * @param database the default database that it must run in; null if it relies on none
+ * @param changes the schemas, tables, views and programs that it creates, alters or drops, the main
+ *     one first; both sides of a rename; and a new trigger's table. Only DROP TABLE can repeat a
+ *     name
+ * @param reads what else it names: a LIKE source, a view's tables and functions
+ * @param parents the tables that its foreign keys refer to
+ * @param constraints the foreign keys and CHECK constraints that it creates under a given name
+ * @param renames of tables, in order
+ * @param ifExists whether it says IF EXISTS or IF NOT EXISTS
+ * @param alteration set for ALTER TABLE, CREATE INDEX and DROP INDEX
+ */
+public record Statement(
+    String sql,
+    int line,
+    @Nullable String database,
+    SessionSettings session,
+    StatementType type,
+    List<ObjectName> changes,
+    List<ObjectName> reads,
+    List<TableName> parents,
+    List<ObjectName> constraints,
+    List<Rename> renames,
+    boolean ifExists,
+    @Nullable Alteration alteration) {
+  /** A table that gets another name. */
+  public record Rename(TableName from, TableName to) {}
+}

@@ -1,0 +1,139 @@
+package dev.alterflow.activities.mysql.binlog;
+
+import static dev.alterflow.activities.mysql.binlog.Watch.ids;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.key.RowKey;
+import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.ErrorCode;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OutsideChangesTest {
+  private static final String TABLE = "CREATE TABLE t (id INT PRIMARY KEY, v INT, KEY by_v (v))";
+  private static final String NEIGHBOUR = "CREATE TABLE other (id INT PRIMARY KEY, t INT)";
+  private static final String AS_STATEMENTS = "SET binlog_format = STATEMENT";
+
+  private final MySqlServer server = MySqlServer.shared();
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "/* nightly */ truncate `t`",
+        "USE util; -- it's late\n TRUNCATE # it's\n TABLE $db . /* x */ t",
+        "/*!50000 TRUNCATE*/ /*!99999 other */ /*!t*/",
+        "SET sql_mode = ANSI_QUOTES; aLtEr TaBlE \"$db\".\"t\" COMMENT 'x'",
+        "RENAME TABLE other TO another, t TO other",
+        "DROP TABLE IF EXISTS other, t",
+        "USE util; DROP SCHEMA IF EXISTS $db",
+        "CREATE UNIQUE INDEX i USING BTREE ON t (v)",
+        "DROP INDEX by_v ON t",
+        "USE util; CREATE TRIGGER $db.g BEFORE INSERT ON $db.t FOR EACH ROW SET @a = 1",
+        "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET @a = 1",
+        "USE util; CREATE TABLE $db.child (p INT, FOREIGN KEY (p) REFERENCES t (id))",
+        "SET sql_mode = NO_BACKSLASH_ESCAPES; ALTER TABLE other COMMENT '\\', ADD FOREIGN KEY (t) REFERENCES t (id)",
+        "CREATE TABLE p LIKE t; ALTER TABLE p PARTITION BY HASH (id); ALTER TABLE p EXCHANGE PARTITION p0 WITH TABLE t"
+      })
+  void definitionsOfTheTableEndTheStream(String script) {
+    try (Watch watch = new Watch(server, TABLE, NEIGHBOUR)) {
+      watch.run(script.split("; ", -1));
+      watch.assertFails(watch.open(), ErrorCode.OUTSIDE_CHANGE, "from outside Alterflow");
+    }
+  }
+
+  @Test
+  void namesAreReadInTheCharacterSetOfTheClient() {
+    try (Watch watch = new Watch(server, TABLE, "CREATE TABLE `é` LIKE t")) {
+      TableDefinition table =
+          Catalog.table(watch.writer, new TableName(watch.schema, "é")).orElseThrow();
+      // The driver sends UTF-8, so only a prepared statement can be in another character set.
+      for (String verb : List.of("TRUNCATE", "DROP")) {
+        LogPosition from = watch.end();
+        watch.run(
+            "SET NAMES latin1",
+            "SET @text = CONCAT('" + verb + " TABLE ', _latin1 x'E9')",
+            "PREPARE change_it FROM @text",
+            "EXECUTE change_it",
+            "SET NAMES utf8mb4");
+        try (ChangeStream stream =
+            ChangeStream.open(watch.target, table, RowKey.clustered(table), from, "mark")) {
+          watch.assertFails(stream, ErrorCode.OUTSIDE_CHANGE, verb);
+        }
+      }
+    }
+  }
+
+  @Test
+  void writesLoggedAsStatementsEndTheStream() {
+    try (Watch watch =
+        new Watch(
+            server,
+            TABLE,
+            NEIGHBOUR,
+            "CREATE VIEW pane AS SELECT * FROM t",
+            "CREATE TABLE wired (id INT)",
+            "CREATE TRIGGER g AFTER INSERT ON wired FOR EACH ROW DELETE FROM t",
+            "CREATE FUNCTION wipe() RETURNS INT DETERMINISTIC BEGIN DELETE FROM t; RETURN 1; END",
+            "CREATE PROCEDURE fill() INSERT INTO t VALUES (9, 9)",
+            AS_STATEMENTS,
+            "SET transaction_isolation = 'REPEATABLE-READ'")) {
+      for (String script :
+          List.of(
+              "INSERT INTO t VALUES (1, 1)",
+              "WITH w AS (SELECT 1) UPDATE other, $db.t x SET x.v = 2",
+              "UPDATE pane SET v = 3",
+              "INSERT INTO wired VALUES (1)",
+              "SELECT wipe()",
+              "INSERT INTO other VALUES (WIPE(), 1)",
+              "CALL fill()",
+              "INSERT INTO wired VALUES (2); DROP TRIGGER g",
+              "DELETE FROM pane; DROP VIEW pane")) {
+        LogPosition from = watch.end();
+        watch.run(script.split("; ", -1));
+        watch.assertFails(watch.open(from, 9), ErrorCode.OUTSIDE_CHANGE, "logged as a statement");
+      }
+    }
+  }
+
+  @Test
+  void allElseIsPassedOver() {
+    String elsewhere = server.newDatabase();
+    try (Watch watch = new Watch(server, TABLE, NEIGHBOUR)) {
+      ChangeStream stream = watch.open();
+      watch.run(
+          Watch.OWN_MARK + " ALTER TABLE t COMMENT 'ours'",
+          "ANALYZE TABLE t",
+          "OPTIMIZE TABLE t",
+          "FLUSH TABLES t",
+          "CREATE USER reader_$db ACCOUNT LOCK",
+          "GRANT SELECT ON t TO reader_$db",
+          "DROP USER reader_$db",
+          "CREATE TABLE IF NOT EXISTS t (id INT)",
+          "CREATE TABLE twin LIKE t",
+          "CREATE TABLE copied SELECT * FROM t",
+          "CREATE VIEW pane AS SELECT * FROM t",
+          "CREATE PROCEDURE p() TRUNCATE TABLE t",
+          "CREATE TRIGGER g AFTER INSERT ON twin FOR EACH ROW DELETE t FROM t JOIN other ON t",
+          "CREATE INDEX t ON other (t)",
+          "ALTER TABLE other MODIFY t BIGINT COMMENT 'it\\'s TABLE t' /* TABLE t */",
+          "CREATE TABLE " + elsewhere + ".t (id INT PRIMARY KEY)",
+          "USE " + elsewhere,
+          "INSERT INTO t VALUES (5)",
+          "ALTER TABLE t ADD v INT",
+          "DROP DATABASE " + elsewhere,
+          "USE $db",
+          "INSERT INTO t VALUES (1, 1)",
+          AS_STATEMENTS,
+          "SET transaction_isolation = 'REPEATABLE-READ', @value = 2",
+          "INSERT INTO other VALUES (RAND() + 1.5, LENGTH('t') + @value)");
+      Changes changes = watch.drain(stream);
+      assertThat(changes.keys()).containsExactlyElementsOf(ids(1));
+      assertThat(changes.position()).isEqualTo(watch.end());
+    }
+  }
+}

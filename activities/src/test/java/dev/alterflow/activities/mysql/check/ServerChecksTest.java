@@ -1,0 +1,265 @@
+package dev.alterflow.activities.mysql.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Splitter;
+import dev.alterflow.activities.mysql.Login;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.TargetSettings;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.TargetCheck;
+import dev.alterflow.api.Warning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ServerChecksTest {
+  private static final AtomicInteger ACCOUNTS = new AtomicInteger();
+  private static MySqlServer server;
+
+  private final TargetSession root = server.root();
+  private final String user = "user" + ACCOUNTS.incrementAndGet();
+  private final Target target =
+      new Target(
+          TargetSettings.withDefaults("main", new Login(server.login().url(), user, "hush")));
+
+  @BeforeAll
+  static void start() {
+    server = MySqlServer.start();
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  @BeforeEach
+  void createAccount() {
+    root.execute("CREATE USER " + user + " IDENTIFIED BY 'hush'");
+  }
+
+  @AfterEach
+  void close() {
+    // MySQL keeps partial_revokes on while any account has such a revoke.
+    root.execute("DROP USER IF EXISTS " + user);
+    root.execute("SET GLOBAL partial_revokes = OFF");
+    target.close();
+    root.close();
+  }
+
+  @Test
+  void theListedGrantsPassEveryCheck() {
+    grantAll(user);
+    assertThat(ServerChecks.all(target))
+        .hasSizeGreaterThan(15)
+        .allSatisfy(
+            check -> assertThat(check.ok() && check.fix() == null).as("%s", check).isTrue());
+    requireForCopy("shop");
+  }
+
+  @Test
+  void theFixesMendAnAccountWithoutGrants() {
+    assertThat(failed(target))
+        .contains("grant:log_stream", "grant:locks", "grant:tables", "foreign_keys_visible");
+    assertRefused("shop", "needs XA_RECOVER_ADMIN", "Run: GRANT PROCESS ON *.* TO `" + user);
+    ServerChecks.all(target).forEach(this::mend);
+    assertThat(ServerChecks.all(target)).allMatch(check -> check.ok() && check.fix() == null);
+  }
+
+  @Test
+  void grantsThroughARoleCountOnceItIsActive() {
+    root.execute("CREATE ROLE changer");
+    grantAll("changer");
+    root.execute("GRANT changer TO " + user);
+    assertThat(failed(target)).isNotEmpty();
+    root.execute("SET DEFAULT ROLE changer TO " + user);
+    assertThat(failed(target)).isEmpty();
+    requireForCopy("shop");
+  }
+
+  @Test
+  void theGrantsOfTheManualSufficeForTheirSchemaAlone() throws IOException {
+    String page = Files.readString(Path.of("../docs/production.md"));
+    String account = page.substring(page.indexOf("CREATE USER"), page.indexOf("### Optional"));
+    List<String> grants =
+        Pattern.compile("(?ms)^GRANT .*?;").matcher(account).results().map(r -> r.group()).toList();
+    grants.forEach(grant -> root.execute(grant.replace("'alterflow'@'%'", user)));
+
+    assertThat(failed(target)).isEmpty();
+    requireForCopy("shop");
+    assertRefused("shops", "TRIGGER on shops");
+    root.execute("CREATE DATABASE unseen");
+    root.execute("CREATE DATABASE shop");
+    root.execute("CREATE TABLE shop.t (id INT PRIMARY KEY)");
+    root.execute("CREATE TABLE unseen.c (id INT, FOREIGN KEY (id) REFERENCES shop.t (id))");
+    root.execute("CREATE TRIGGER shop.fire BEFORE INSERT ON shop.t FOR EACH ROW SET @a = 1");
+    try (TargetSession session = target.connect()) {
+      assertThat(Catalog.foreignKeys(session, new TableName("shop", "t"))).hasSize(1);
+      assertThat(Catalog.triggers(session, new TableName("shop", "t"))).hasSize(1);
+      session.execute("CREATE DATABASE _af_12_side");
+      session.execute("CREATE DATABASE _alterflow");
+      session.query("XA RECOVER");
+    }
+  }
+
+  @Test
+  void aGrantOnTheSchemaItselfHidesAPattern() {
+    grantAll(user);
+    root.execute("REVOKE TRIGGER ON *.* FROM " + user);
+    root.execute("GRANT TRIGGER ON `%`.* TO " + user);
+    requireForCopy("a_b");
+    root.execute("GRANT SELECT ON `a\\_b`.* TO " + user);
+    assertRefused("a_b", "needs TRIGGER on a_b", "ON `a\\_b`.*");
+    requireForCopy("axb");
+  }
+
+  @Test
+  void seesPartialRevokes() {
+    root.execute("SET GLOBAL partial_revokes = ON");
+    grantAll(user);
+    root.execute("REVOKE TRIGGER ON `o``d d`.* FROM " + user);
+    requireForCopy("shop");
+    assertRefused("o`d d", "needs TRIGGER on o`d d");
+    root.execute(
+        "REVOKE SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, ALTER, INDEX, REFERENCES ON hr.* FROM "
+            + user);
+    assertRefused("shop", "hides the foreign keys of hr");
+    ServerChecks.all(target).forEach(this::mend);
+    requireForCopy("shop");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "read_only | SET GLOBAL super_read_only = ON",
+        "binlog_format | SET GLOBAL binlog_format = 'MIXED'",
+        "binlog_order_commits | SET GLOBAL binlog_order_commits = OFF",
+        "lock_instrumentation | UPDATE performance_schema.setup_instruments SET enabled = 'NO'"
+            + " WHERE name LIKE '%/mdl'",
+        "lock_instrumentation | UPDATE performance_schema.setup_consumers SET enabled = 'NO'"
+            + " WHERE name = 'global_instrumentation'"
+      })
+  void aWrongSettingRefusesACopyUntilItsFixIsRun(String name, String spoil) {
+    grantAll(user);
+    root.execute(spoil);
+    assertThat(failed(target)).containsExactly(name);
+    assertRefused("shop", "Cannot copy a table of shop on target main", "Run: ");
+    ServerChecks.all(target).forEach(this::mend);
+    requireForCopy("shop");
+  }
+
+  @Test
+  void aShortRetentionWarnsButRefusesNothing() {
+    grantAll(user);
+    root.execute("SET GLOBAL binlog_expire_logs_seconds = 600");
+    assertThat(failed(target)).containsExactly("log_retention");
+    requireForCopy("shop");
+    assertThat(ServerChecks.retentionWarning(root, 100_000, 0)).isEmpty();
+    assertThat(ServerChecks.retentionWarning(root, 100_000, 100).map(Warning::code))
+        .contains("LOG_RETENTION");
+    assertThat(ServerChecks.retentionWarning(root, 100_000_000, 0)).isPresent();
+    ServerChecks.all(target).forEach(this::mend);
+    assertThat(failed(target)).isEmpty();
+    root.execute("SET GLOBAL binlog_expire_logs_seconds = 0");
+    assertThat(ServerChecks.retentionWarning(root, Long.MAX_VALUE / 4, 1)).isEmpty();
+  }
+
+  @Test
+  void triggersAndFunctionsNeedTheServersTrust() {
+    grantAll(user);
+    root.execute("SET GLOBAL log_bin_trust_function_creators = OFF");
+    String create = "CREATE FUNCTION util.one() RETURNS INT DETERMINISTIC RETURN 1";
+    try (TargetSession session = target.connect()) {
+      assertThat(failed(target)).isEmpty();
+      assertThatThrownBy(() -> session.execute(create)).hasMessageContaining("SUPER");
+      ServerChecks.all(target).forEach(this::mend);
+      session.execute(create);
+      session.execute("CREATE DEFINER = root@localhost VIEW util.roots AS SELECT 1");
+      session.execute("CREATE DEFINER = nobody@localhost VIEW util.orphan AS SELECT 1");
+    }
+  }
+
+  @Test
+  void findsWhatOnlyARestartMends() {
+    try (MySqlServer other = MySqlServer.start("--binlog-do-db=shop", "--performance-schema=OFF");
+        Target filtered = other.target()) {
+      assertThat(failed(filtered)).containsExactly("log_filters", "lock_instrumentation");
+    }
+    try (MySqlServer other = MySqlServer.start("--binlog-ignore-db=shop");
+        Target filtered = other.target();
+        TargetSession session = other.session()) {
+      assertThat(failed(filtered)).isEmpty();
+      assertThatThrownBy(() -> ServerChecks.requireForCopy(filtered, session, "shop"))
+          .hasMessageContaining("without binlog-ignore-db=shop");
+    }
+    try (MySqlServer other = MySqlServer.start("--skip-log-bin");
+        Target unlogged = other.target()) {
+      assertThat(failed(unlogged)).containsExactly("log_bin");
+      other.kill();
+      assertThat(failed(unlogged)).containsExactly("connection");
+    }
+  }
+
+  @Test
+  void aRefusedLoginIsAFailedCheckWithoutThePassword() {
+    root.execute("ALTER USER " + user + " IDENTIFIED BY 'another'");
+    assertThat(ServerChecks.all(target))
+        .singleElement()
+        .satisfies(check -> assertThat(check.message()).contains("denied").doesNotContain("hush"));
+  }
+
+  @Test
+  void refusesOldAndForeignServers() {
+    assertThat(VersionCheck.run("8.0.13", 80013).ok()).isTrue();
+    assertThat(VersionCheck.run("8.0.12", 80012).ok()).isFalse();
+    assertThat(VersionCheck.run("10.11.6-MariaDB", 101106).ok()).isFalse();
+  }
+
+  private void grantAll(String account) {
+    Grant.statements(account, server.version()).forEach(root::execute);
+  }
+
+  private void mend(TargetCheck check) {
+    if (check.fix() != null) {
+      Splitter.on("; ").split(check.fix()).forEach(root::execute);
+    }
+  }
+
+  private static List<String> failed(Target checked) {
+    return ServerChecks.all(checked).stream()
+        .filter(one -> !one.ok())
+        .map(TargetCheck::name)
+        .toList();
+  }
+
+  private void requireForCopy(String schema) {
+    try (TargetSession session = target.connect()) {
+      ServerChecks.requireForCopy(target, session, schema);
+    }
+  }
+
+  private void assertRefused(String schema, String... parts) {
+    assertThatThrownBy(() -> requireForCopy(schema))
+        .isInstanceOfSatisfying(
+            AlterflowException.class, e -> assertThat(e.is(ErrorCode.UNSUPPORTED_SERVER)).isTrue())
+        .hasMessageContainingAll(parts);
+  }
+}

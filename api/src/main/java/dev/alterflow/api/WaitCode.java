@@ -1,0 +1,26 @@
+package dev.alterflow.api;
+
+/** Every code of {@link WaitingFor}. Replies carry codes as text, so a client survives new ones. */
+public enum WaitCode {
+  /** One of the target's slots for reorg jobs. */
+  FREE_SLOT,
+  /** Another session to release a table. */
+  METADATA_LOCK,
+  /** An operator: a copy found no moment to swap within its time. */
+  LOCK_TIMEOUT,
+  /** A lock other than the table's own, such as a backup's. */
+  LOCK_WAIT,
+  REPLICA_LAG,
+  THREADS_RUNNING,
+  HISTORY_LENGTH,
+  /** The copy's own replay of the application's writes. */
+  CATCHING_UP,
+  /** XA transactions that were prepared before the copy. */
+  PREPARED_TRANSACTION,
+  TARGET_PAUSED,
+  TARGET_UNAVAILABLE,
+  TARGET_READ_ONLY,
+  TEMPORAL_UNAVAILABLE,
+  /** An operator, to mend what keeps the job from removing its working tables. */
+  CLEAN_UP
+}

@@ -1,0 +1,17 @@
+package dev.alterflow.api;
+
+/** Every code of a {@link Warning}. Replies carry codes as text, so a client survives new ones. */
+public enum WarningCode {
+  /** No revert can bring the data back. */
+  DESTROYS_DATA,
+  /** Writes wait for the whole statement. */
+  BLOCKS_WRITES,
+  /** The server may purge its binary log before the copy ends. */
+  LOG_RETENTION,
+  /** The copy lost its place in the binary log, and started again. */
+  COPY_RESTARTED,
+  /** Verification found rows that the binary log did not account for, and copied them again. */
+  REPAIRED,
+  /** The job was cancelled, but its statement may have run. */
+  OUTCOME_UNKNOWN
+}

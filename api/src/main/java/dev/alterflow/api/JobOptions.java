@@ -16,9 +16,17 @@ public record JobOptions(
     @Nullable String timeZone,
     @Nullable Boolean inOrder,
     @Nullable OnError onError,
-    @Nullable Integer lockTimeoutSeconds) {
+    @Nullable Integer lockTimeoutSeconds,
+    @Nullable Integer maxLockWaitMillis) {
   public static final int MAX_THREADS = 32;
   public static final int MAX_BATCH_SIZE = 1_000_000;
+
+  /** Short enough that a query stalled behind a lock request still ends within half a second. */
+  public static final int DEFAULT_MAX_LOCK_WAIT_MILLIS = 250;
+
+  /** The most that {@code maxLockWaitMillis} may be: a minute, for which the table can stall. */
+  public static final int MAX_LOCK_WAIT_MILLIS = 60_000;
+
   public static final JobOptions NONE = builder().build();
 
   public JobOptions {
@@ -26,6 +34,7 @@ public record JobOptions(
     requireRange("batchSize", batchSize, 1, MAX_BATCH_SIZE);
     requireRange("maxRowsPerSecond", maxRowsPerSecond, 0, 1_000_000_000);
     requireRange("lockTimeoutSeconds", lockTimeoutSeconds, 0, 31_536_000);
+    requireRange("maxLockWaitMillis", maxLockWaitMillis, 50, MAX_LOCK_WAIT_MILLIS);
   }
 
   /** Returns these options, with those that are not set taken from {@code other}. */
@@ -41,11 +50,29 @@ public record JobOptions(
         timeZone != null ? timeZone : other.timeZone,
         inOrder != null ? inOrder : other.inOrder,
         onError != null ? onError : other.onError,
-        lockTimeoutSeconds != null ? lockTimeoutSeconds : other.lockTimeoutSeconds);
+        lockTimeoutSeconds != null ? lockTimeoutSeconds : other.lockTimeoutSeconds,
+        maxLockWaitMillis != null ? maxLockWaitMillis : other.maxLockWaitMillis);
   }
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** Returns a builder that starts with these options. */
+  public Builder toBuilder() {
+    return builder()
+        .strategy(strategy)
+        .cutOver(cutOver)
+        .replicaSafe(replicaSafe)
+        .threads(threads)
+        .batchSize(batchSize)
+        .maxRowsPerSecond(maxRowsPerSecond)
+        .sqlMode(sqlMode)
+        .timeZone(timeZone)
+        .inOrder(inOrder)
+        .onError(onError)
+        .lockTimeoutSeconds(lockTimeoutSeconds)
+        .maxLockWaitMillis(maxLockWaitMillis);
   }
 
   private static void requireRange(String name, @Nullable Number value, long least, long most) {
@@ -69,6 +96,7 @@ public record JobOptions(
     private @Nullable Boolean inOrder;
     private @Nullable OnError onError;
     private @Nullable Integer lockTimeoutSeconds;
+    private @Nullable Integer maxLockWaitMillis;
 
     private Builder() {}
 
@@ -127,6 +155,11 @@ public record JobOptions(
       return this;
     }
 
+    public Builder maxLockWaitMillis(@Nullable Integer value) {
+      maxLockWaitMillis = value;
+      return this;
+    }
+
     public JobOptions build() {
       return new JobOptions(
           strategy,
@@ -139,7 +172,8 @@ public record JobOptions(
           timeZone,
           inOrder,
           onError,
-          lockTimeoutSeconds);
+          lockTimeoutSeconds,
+          maxLockWaitMillis);
     }
   }
 }

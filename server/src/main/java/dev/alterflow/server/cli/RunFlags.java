@@ -2,6 +2,7 @@ package dev.alterflow.server.cli;
 
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.OnError;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,7 +23,7 @@ final class RunFlags {
       paramLabel = "WHAT",
       order = 41,
       completionCandidates = Choices.ErrorPolicies.class,
-      description = "fail, or pause so that you can mend rows that don't fit.")
+      description = "fail, or pause so that you can fix rows that don't fit.")
   @Nullable OnError onError;
 
   @Option(
@@ -33,11 +34,7 @@ final class RunFlags {
   @Nullable Integer lockTimeoutSeconds;
 
   JobOptions.Builder options() {
-    return JobOptions.builder()
-        .threads(tuning.threads)
-        .batchSize(tuning.batchSize)
-        .maxRowsPerSecond(tuning.maxRowsPerSecond)
-        .cutOver(tuning.cutOver)
+    return tuning.patch(List.of()).toOptions().toBuilder()
         .replicaSafe(replicaSafe)
         .onError(onError)
         .lockTimeoutSeconds(lockTimeoutSeconds);

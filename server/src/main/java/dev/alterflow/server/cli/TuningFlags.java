@@ -2,6 +2,7 @@ package dev.alterflow.server.cli;
 
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.JobPatch;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -12,7 +13,7 @@ final class TuningFlags {
       paramLabel = "WHEN",
       order = 30,
       completionCandidates = Choices.CutOverModes.class,
-      description = "auto, or manual to hold the finished copy until 'alterflow cut-over'.")
+      description = "auto, or manual to hold the change back until 'alterflow cut-over'.")
   @Nullable CutOverMode cutOver;
 
   @Option(names = "--threads", paramLabel = "N", order = 31, description = "Copy connections.")
@@ -28,7 +29,15 @@ final class TuningFlags {
       description = "Limit the backfill; 0 means no limit.")
   @Nullable Long maxRowsPerSecond;
 
-  JobPatch patch() {
-    return new JobPatch(threads, batchSize, maxRowsPerSecond, cutOver);
+  @Option(
+      names = "--max-lock-wait-millis",
+      paramLabel = "N",
+      order = 34,
+      description =
+          "How long one request for the table's lock may stall the table; 250 by default.")
+  @Nullable Integer maxLockWaitMillis;
+
+  JobPatch patch(List<String> reset) {
+    return new JobPatch(threads, batchSize, maxRowsPerSecond, cutOver, maxLockWaitMillis, reset);
   }
 }

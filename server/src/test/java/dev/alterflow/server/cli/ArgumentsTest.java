@@ -47,7 +47,8 @@ class ArgumentsTest {
     String flags =
         "submit x -t main -d shop --strategy copy --cut-over MANUAL --replica-safe --threads 3"
             + " --batch-size 4 --max-rows-per-second 5 --sql-mode= --time-zone -03:00"
-            + " --no-in-order --on-error pause --lock-timeout-seconds 6";
+            + " --no-in-order --on-error pause --lock-timeout-seconds 6"
+            + " --max-lock-wait-millis 700";
     run(flags.split(" ")).expect(0);
     JobOptions options =
         new JobOptions(
@@ -61,7 +62,8 @@ class ArgumentsTest {
             "-03:00",
             false,
             OnError.PAUSE,
-            6);
+            6,
+            700);
     assertThat(submitted()).isEqualTo(new Submission("main", "shop", "x", options));
 
     run("submit", "x", "--no-replica-safe", "--in-order").expect(0);

@@ -18,7 +18,6 @@ import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobEvent;
-import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
@@ -68,7 +67,6 @@ public final class Controls {
   }
 
   public void tune(long id, JobPatch patch, String actor) {
-    JobOptions changes = patch.toOptions();
     store.write(
         "update",
         session -> {
@@ -87,10 +85,10 @@ public final class Controls {
                     + (method == null ? "" : ", and its method is " + method.wireName())
                     + ". Pause or cancel it instead");
           }
-          job.changeOptions(changes);
-          job.note(actor, "tune", Json.write(changes));
-          if (patch.cutOver() != null) {
-            job.requestCutOver(patch.cutOver() == CutOverMode.AUTO);
+          job.changeOptions(patch);
+          job.note(actor, "tune", Json.write(patch));
+          if (patch.changesCutOver()) {
+            job.requestCutOver(job.options().cutOver() != CutOverMode.MANUAL);
           }
           if (job.state() == JobState.READY && job.cutOverRequested()) {
             cutOver(session, job);

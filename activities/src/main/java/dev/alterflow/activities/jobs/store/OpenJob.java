@@ -12,6 +12,7 @@ import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
 import dev.alterflow.api.Problem;
@@ -103,9 +104,9 @@ public final class OpenJob {
     return Json.read(row.getOptionsJson(), JobOptions.class).orElse(request.context().defaults());
   }
 
-  public void changeOptions(JobOptions changes) {
+  public void changeOptions(JobPatch changes) {
     row.setOptionsJson(
-        Json.write(changes.orElse(Json.read(row.getOptionsJson(), JobOptions.class))));
+        Json.write(changes.applyTo(Json.read(row.getOptionsJson(), JobOptions.class))));
   }
 
   public Duration lockTimeout() {

@@ -2,12 +2,13 @@ package dev.alterflow.activities.change.plan;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import dev.alterflow.activities.change.Method;
-import dev.alterflow.activities.change.shadow.Token;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.sql.Alteration;
+import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.CutOverMode;
@@ -16,9 +17,9 @@ import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Strategy;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A statement, with all that its owner and earlier tries say about how it may run. */
 record PlanRequest(Statement statement, JobOptions options, Set<Method> ruledOut) {
@@ -89,13 +90,13 @@ record PlanRequest(Statement statement, JobOptions options, Set<Method> ruledOut
     if (alteration.table().schema().equals(alteration.result().schema())) {
       return;
     }
-    List<Token> tokens = Token.split(alteration.clauses(), statement.session().sqlMode());
-    for (int at = 0; at + 2 < tokens.size(); at++) {
-      if (tokens.get(at).is("REFERENCES") && !tokens.get(at + 2).is(".")) {
+    Cursor cursor = clauses();
+    while (cursor.skipPast("REFERENCES")) {
+      if (!cursor.peek(1).is(".")) {
         throw new AlterflowException(
             ErrorCode.UNSUPPORTED_TABLE,
             "Cannot move %s to another schema and refer to a table without one. Give the schema of %s"
-                .formatted(alteration.table(), tokens.get(at + 1).value()));
+                .formatted(alteration.table(), cursor.peek().unquoted()));
       }
     }
   }
@@ -107,19 +108,27 @@ record PlanRequest(Statement statement, JobOptions options, Set<Method> ruledOut
         : Optional.empty();
   }
 
-  /** Returns the keywords and unquoted names of the clauses, in upper case. */
-  List<String> words() {
-    return Token.split(alteration().clauses(), statement.session().sqlMode()).stream()
-        .filter(token -> token.kind() == Token.Kind.WORD)
-        .map(token -> token.value().toUpperCase(Locale.ROOT))
-        .toList();
+  /** Whether the clauses hold these keywords one after the other. */
+  boolean hasKeywords(String... sequence) {
+    return clauses().skipPast(sequence);
+  }
+
+  private Cursor clauses() {
+    return new Cursor(alteration().clauses(), statement.dialect());
   }
 
   /** Whether the text holds a name, or something that looks like it. */
   boolean mentions(String name) {
-    String text = (alteration().clauses() + alteration().partitioning()).toLowerCase(Locale.ROOT);
-    String wanted = name.toLowerCase(Locale.ROOT);
-    return text.replaceAll("[`\"]", "").contains(wanted.replaceAll("[`\"]", ""));
+    // A quote inside a quoted name is doubled, so quotes are left out of the comparison.
+    Pattern pattern =
+        Pattern.compile(
+            name.replaceAll("[`\"]", "")
+                .codePoints()
+                .mapToObj(point -> Pattern.quote(Character.toString(point)))
+                .collect(joining("[`\"]*+")),
+            Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+    return pattern.matcher(alteration().clauses()).find()
+        || pattern.matcher(alteration().partitioning()).find();
   }
 
   /** Returns the statement for the real table, with the given ALGORITHM and LOCK. */

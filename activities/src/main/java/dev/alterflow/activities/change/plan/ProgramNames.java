@@ -3,7 +3,6 @@ package dev.alterflow.activities.change.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.alterflow.activities.change.shadow.Token;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
@@ -42,7 +41,7 @@ final class ProgramNames {
       Sandbox.tables(statement.changes()).forEach(sandbox::requireExists);
     }
     if (exists(name) == creates) {
-      if (!isConditional(statement)) {
+      if (!statement.ifExists()) {
         throw error(name, creates);
       }
     } else if (name.kind() == ObjectName.Kind.TRIGGER) {
@@ -85,15 +84,6 @@ final class ProgramNames {
             : "SELECT routine_type FROM information_schema.routines WHERE routine_schema = ? AND routine_name = ?";
     return sandbox.session().query(query, name.schema(), name.name()).stream()
         .anyMatch(row -> row.text(0).equals(name.kind().name()));
-  }
-
-  /** Whether IF EXISTS or IF NOT EXISTS comes before the name. */
-  private static boolean isConditional(Statement statement) {
-    return Token.split(statement.sql(), statement.session().sqlMode()).stream()
-        .dropWhile(token -> !token.is(statement.changes().get(0).kind().name()))
-        .skip(1)
-        .limit(1)
-        .anyMatch(token -> token.is("IF"));
   }
 
   private ObjectName key(ObjectName name) {

@@ -2,13 +2,11 @@ package dev.alterflow.activities.change.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.alterflow.activities.change.shadow.Token;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.StatementType;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Lets the statements of a script, ALTERs aside, take effect in a sandbox. */
 final class Rehearsal {
@@ -44,7 +42,7 @@ final class Rehearsal {
 
   private void defineSchema(Statement statement) {
     // A scratch schema that became read-only could not be dropped.
-    if (tokens(statement).anyMatch(token -> token.is("READ"))) {
+    if (statement.cursor().skipPast("READ")) {
       schemas.requireExists(schemaOf(statement));
       return;
     }
@@ -102,12 +100,12 @@ final class Rehearsal {
   private void defineView(Statement statement) {
     TableName view = statement.changes().get(0).asTable();
     sandbox.cloneAlone(view);
-    List<Token> head = tokens(statement).takeWhile(token -> !token.is("AS")).toList();
+
     String verb =
         statement.type() == StatementType.ALTER_VIEW
             ? "ALTER"
-            : head.get(1).is("OR") ? "CREATE OR REPLACE" : "CREATE";
-    String condition = head.stream().anyMatch(token -> token.is("IF")) ? "IF NOT EXISTS " : "";
+            : statement.cursor().at("CREATE", "OR") ? "CREATE OR REPLACE" : "CREATE";
+    String condition = statement.ifExists() ? "IF NOT EXISTS " : "";
     for (TableName table : Sandbox.tables(statement.reads())) {
       sandbox.requireExists(table);
     }
@@ -129,10 +127,6 @@ final class Rehearsal {
 
   private String cloneOf(TableName table) {
     return schemas.of(table).quoted();
-  }
-
-  private static Stream<Token> tokens(Statement statement) {
-    return Token.split(statement.sql(), statement.session().sqlMode()).stream();
   }
 
   private static String schemaOf(Statement statement) {

@@ -6,6 +6,7 @@ import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.sql.Dialect;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.Statement;
@@ -65,7 +66,7 @@ final class ScratchSchemas implements AutoCloseable {
   }
 
   Redirect redirect(String text, String sqlMode) {
-    return new Redirect(text, sqlMode, this::of);
+    return new Redirect(text, Dialect.of(server.version(), sqlMode), this::of);
   }
 
   /** Runs a statement on clones. MySQL's verdict comes as the job's would. */

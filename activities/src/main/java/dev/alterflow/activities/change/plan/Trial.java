@@ -125,7 +125,7 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
           case DROP_PARTITION, TRUNCATE_PARTITION, ANALYZE_PARTITION -> true;
           // Validation reads the whole of the other table while both are locked.
           case EXCHANGE_PARTITION ->
-              request.words().contains("WITHOUT")
+              request.hasKeywords("WITHOUT")
                   || sandbox.size(request.exchanged().orElseThrow()).small();
           default -> false;
         };
@@ -160,11 +160,8 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
   /** When in doubt it says yes, which only makes the job more careful. */
   private static boolean buildsIndex(
       PlanRequest request, TableDefinition before, TableDefinition after) {
-    List<String> words = request.words();
-    for (int at = 1; at < words.size(); at++) {
-      if (words.get(at - 1).equals("ADD") && INDEX_WORDS.contains(words.get(at))) {
-        return true;
-      }
+    if (INDEX_WORDS.stream().anyMatch(word -> request.hasKeywords("ADD", word))) {
+      return true;
     }
     List<String> old = new ArrayList<>();
     before.indexes().forEach(index -> old.add(shape(index, request.alteration().renamedColumns())));
@@ -173,7 +170,7 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
         return true;
       }
     }
-    return words.contains("UNIQUE");
+    return request.hasKeywords("UNIQUE");
   }
 
   private static String shape(Index index, Map<String, String> renamed) {

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.sql.Cursor;
+import dev.alterflow.activities.mysql.sql.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -30,22 +32,15 @@ public record CreateText(String table, List<Item> items, String options) {
   public record Item(Kind kind, String name, String text) {}
 
   public static CreateText parse(String text) {
-    List<Token> tokens = Token.split(text, "");
+    Cursor cursor = new Cursor(text, Dialect.SHOW_CREATE);
+    cursor.skipPast("TABLE");
+    String table = cursor.next().unquoted();
+    cursor.accept("(");
     List<Item> items = new ArrayList<>();
-    int depth = 1;
-    // The tokens before are CREATE, TABLE, the name and the parenthesis.
-    int first = 4;
-    int at = first;
-    for (; depth > 0; at++) {
-      Token token = tokens.get(at);
-      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      if (depth == 0 || (depth == 1 && token.is(","))) {
-        String item = text.substring(tokens.get(first).start(), token.start()).strip();
-        items.add(item(tokens.subList(first, at), item));
-        first = at + 1;
-      }
-    }
-    return new CreateText(tokens.get(2).value(), items, text.substring(tokens.get(at - 1).start()));
+    do {
+      items.add(item(cursor, text));
+    } while (cursor.accept(","));
+    return new CreateText(table, items, text.substring(cursor.peek().start()));
   }
 
   public List<Item> all(Kind kind) {
@@ -94,14 +89,19 @@ public record CreateText(String table, List<Item> items, String options) {
     return "CONSTRAINT " + Quote.identifier(name);
   }
 
-  private static Item item(List<Token> tokens, String text) {
-    if (tokens.get(0).is("KEY")) {
-      return new Item(Kind.PLAIN_INDEX, tokens.get(1).value(), text);
+  /** Reads up to the comma or the parenthesis that ends the item. */
+  private static Item item(Cursor cursor, String text) {
+    Kind kind = Kind.OTHER;
+    if (cursor.at("KEY")) {
+      kind = Kind.PLAIN_INDEX;
+    } else if (cursor.at("CONSTRAINT")) {
+      kind = cursor.peek(2).is("CHECK") ? Kind.CHECK : Kind.FOREIGN_KEY;
     }
-    if (tokens.get(0).is("CONSTRAINT")) {
-      Kind kind = tokens.get(2).is("CHECK") ? Kind.CHECK : Kind.FOREIGN_KEY;
-      return new Item(kind, tokens.get(1).value(), text);
+    String name = kind == Kind.OTHER ? "" : cursor.peek(1).unquoted();
+    int start = cursor.peek().start();
+    while (!cursor.atEnd() && (cursor.depth() > 1 || !(cursor.at(",") || cursor.at(")")))) {
+      cursor.next();
     }
-    return new Item(Kind.OTHER, "", text);
+    return new Item(kind, name, text.substring(start, cursor.peek().start()).strip());
   }
 }

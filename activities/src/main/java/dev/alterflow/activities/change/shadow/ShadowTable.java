@@ -12,6 +12,8 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.Alteration;
+import dev.alterflow.activities.mysql.sql.Cursor;
+import dev.alterflow.activities.mysql.sql.Dialect;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
@@ -156,12 +158,9 @@ public final class ShadowTable {
   }
 
   private static String firstIndex(String build) {
-    return Token.split(build, "").stream()
-        .dropWhile(token -> !token.is("KEY"))
-        .skip(1)
-        .findFirst()
-        .orElseThrow()
-        .value();
+    Cursor cursor = new Cursor(build, Dialect.SHOW_CREATE);
+    cursor.skipPast("KEY");
+    return cursor.next().unquoted();
   }
 
   private static AlterflowException notExact(TableName source) {

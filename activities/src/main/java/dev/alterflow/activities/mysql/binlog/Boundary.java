@@ -3,7 +3,8 @@ package dev.alterflow.activities.mysql.binlog;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A position that the reader has passed, in a form that is cheap enough to keep for each key.
+ * A position between two transactions, where reading can resume. Unlike a {@link LogPosition} it
+ * shares its GTID set with others, so one can be kept for each pending key.
  *
  * @param sequence grows along the stream
  */

@@ -55,10 +55,10 @@ public final class ChangeStream implements AutoCloseable {
       RowKey key,
       LogPosition from,
       String ownMark,
-      int mostKeys,
-      long mostBytes) {
+      int maxKeys,
+      long maxBytes) {
     checkArgument(!ownMark.isEmpty(), "Every statement contains an empty mark");
-    checkArgument(mostKeys > 0 && mostBytes > 0, "There must be room for a key");
+    checkArgument(maxKeys > 0 && maxBytes > 0, "There must be room for a key");
     DumpConnection connection = new DumpConnection(target.settings().login());
     try {
       ServerFacts server = ServerFacts.read(connection.session());
@@ -68,7 +68,7 @@ public final class ChangeStream implements AutoCloseable {
       WatchedTable watched = new WatchedTable(table, server.foldsNames());
       Boundary start = Boundary.first(from);
       LogCursor cursor = new LogCursor(start, server.uuid());
-      ChangedKeys changed = new ChangedKeys(mostKeys, mostBytes, server.uuid(), start);
+      ChangedKeys changed = new ChangedKeys(maxKeys, maxBytes, server.uuid(), start);
       EventReader reader =
           new EventReader(
               cursor,
@@ -90,8 +90,8 @@ public final class ChangeStream implements AutoCloseable {
   }
 
   /** Removes and returns up to so many keys, oldest first. It does not wait. */
-  public Changes take(int most) {
-    return changed.take(most);
+  public Changes take(int limit) {
+    return changed.take(limit);
   }
 
   /** How many keys can be taken now. */

@@ -16,7 +16,10 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Where the reader leaves keys and the copy takes them, and how far the reader has come. */
+/**
+ * The bounded queue of changed keys between the thread that reads the log and the copy, with the
+ * position from which the keys that are still queued could be read again.
+ */
 final class ChangedKeys {
   /** What a key costs on the heap beside its text, with its entry here. */
   private static final int KEY_OVERHEAD = 150;
@@ -28,8 +31,8 @@ final class ChangedKeys {
 
   private record Prepared(Boundary origin, KeySpool keys) {}
 
-  private final int mostKeys;
-  private final long mostBytes;
+  private final int maxKeys;
+  private final long maxBytes;
   private final String serverUuid;
   private final Map<Key, Pending> pending = new LinkedHashMap<>();
   private final Map<String, Prepared> prepared = new HashMap<>();
@@ -39,9 +42,9 @@ final class ChangedKeys {
   private Boundary reached;
   private @Nullable RuntimeException failure;
 
-  ChangedKeys(int mostKeys, long mostBytes, String serverUuid, Boundary start) {
-    this.mostKeys = mostKeys;
-    this.mostBytes = mostBytes;
+  ChangedKeys(int maxKeys, long maxBytes, String serverUuid, Boundary start) {
+    this.maxKeys = maxKeys;
+    this.maxBytes = maxBytes;
     this.serverUuid = serverUuid;
     this.reached = start;
   }
@@ -91,7 +94,7 @@ final class ChangedKeys {
   }
 
   synchronized void advance(Boundary boundary) {
-    checkAlive();
+    throwIfFailed();
     reached = boundary;
     notifyAll();
   }
@@ -112,12 +115,12 @@ final class ChangedKeys {
     prepared.clear();
   }
 
-  synchronized Changes take(int most) {
-    checkAlive();
+  synchronized Changes take(int limit) {
+    throwIfFailed();
     Set<Key> keys = new LinkedHashSet<>();
     Set<Key> inserted = new LinkedHashSet<>();
     Iterator<Map.Entry<Key, Pending>> oldest = pending.entrySet().iterator();
-    while (keys.size() < most && oldest.hasNext()) {
+    while (keys.size() < limit && oldest.hasNext()) {
       Map.Entry<Key, Pending> entry = oldest.next();
       keys.add(entry.getKey());
       if (entry.getValue().inserted()) {
@@ -136,18 +139,18 @@ final class ChangedKeys {
   }
 
   synchronized int size() {
-    checkAlive();
+    throwIfFailed();
     return pending.size();
   }
 
   synchronized boolean contains(Key key) {
-    checkAlive();
+    throwIfFailed();
     return pending.containsKey(key)
         || prepared.values().stream().anyMatch(held -> held.keys().contains(key));
   }
 
   synchronized boolean holdsPrepared() {
-    checkAlive();
+    throwIfFailed();
     return !prepared.isEmpty();
   }
 
@@ -156,7 +159,7 @@ final class ChangedKeys {
       fail(Packets.lost("the target is now another server", null));
     }
     long start = System.nanoTime();
-    checkAlive();
+    throwIfFailed();
     while (!reached.serverUuid().equals(serverUuid)
         || end.isAfter(reached.file(), reached.offset())) {
       long left = limit.toNanos() - (System.nanoTime() - start);
@@ -164,13 +167,13 @@ final class ChangedKeys {
         return false;
       }
       TimeUnit.NANOSECONDS.timedWait(this, left);
-      checkAlive();
+      throwIfFailed();
     }
     return true;
   }
 
   private synchronized void add(Key key, boolean inserted, Boundary origin) {
-    checkAlive();
+    throwIfFailed();
     while (isFull() && !pending.containsKey(key)) {
       awaitRoom();
     }
@@ -199,14 +202,14 @@ final class ChangedKeys {
       Thread.currentThread().interrupt();
       fail(Packets.lost("its reader was interrupted", e));
     }
-    checkAlive();
+    throwIfFailed();
   }
 
   private boolean isFull() {
-    return pending.size() >= mostKeys || bytes >= mostBytes;
+    return pending.size() >= maxKeys || bytes >= maxBytes;
   }
 
-  private void checkAlive() {
+  private void throwIfFailed() {
     if (failure != null) {
       throw failure;
     }

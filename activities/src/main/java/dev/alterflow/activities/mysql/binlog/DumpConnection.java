@@ -27,15 +27,15 @@ final class DumpConnection implements AutoCloseable {
   /** The server notices that we have gone only when it writes, so this also ends its thread. */
   private static final Duration HEARTBEAT = Duration.ofMillis(100);
 
-  /** Many missed heartbeats: a busy server is late, but only a dead one is silent for so long. */
-  private static final Duration SILENCE = Duration.ofSeconds(10);
+  /** A hundred missed heartbeats. A busy server is late, but only a dead one is silent so long. */
+  private static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
 
   /** We stop reading while the set of keys is full, such as during a long build of an index. */
-  private static final Duration LONGEST_STALL = Duration.ofHours(1);
+  private static final Duration NET_WRITE_TIMEOUT = Duration.ofHours(1);
 
-  private static final int DUMP = 0x12;
-  private static final int DUMP_BY_GTIDS = 0x1E;
-  private static final long LARGEST_OFFSET = 0xFFFFFFFFL;
+  private static final int COM_BINLOG_DUMP = 0x12;
+  private static final int COM_BINLOG_DUMP_GTID = 0x1E;
+  private static final long MAX_OFFSET = 0xFFFFFFFFL;
   private static final SecureRandom SERVER_IDS = new SecureRandom();
 
   private final TargetSession session;
@@ -60,11 +60,11 @@ final class DumpConnection implements AutoCloseable {
             + " @master_heartbeat_period = ?, @source_heartbeat_period = ?, net_write_timeout = ?",
         HEARTBEAT.toNanos(),
         HEARTBEAT.toNanos(),
-        LONGEST_STALL.toSeconds());
+        NET_WRITE_TIMEOUT.toSeconds());
     try {
       Socket opened = session.socket();
       socket = opened;
-      opened.setSoTimeout((int) SILENCE.toMillis());
+      opened.setSoTimeout((int) READ_TIMEOUT.toMillis());
       send(opened.getOutputStream(), request(from, serverUuid.equals(from.serverUuid())));
       return new Packets(opened.getInputStream(), from);
     } catch (IOException e) {
@@ -86,20 +86,21 @@ final class DumpConnection implements AutoCloseable {
   }
 
   private static byte[] request(LogPosition from, boolean byOffset) throws IOException {
-    // A server drops an earlier reader of the same id. People give replicas low ones.
+    // MySQL disconnects an earlier reader with the same server_id. Replicas usually have low
+    // ids, so ours is random in the upper half.
     int serverId = SERVER_IDS.nextInt() | Integer.MIN_VALUE;
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     LittleEndianDataOutputStream out = new LittleEndianDataOutputStream(bytes);
     if (byOffset) {
-      out.write(DUMP);
+      out.write(COM_BINLOG_DUMP);
       // A huge transaction can take a file beyond what this field holds; the reader then skips.
-      out.writeInt(from.offset() > LARGEST_OFFSET ? FIRST_EVENT : (int) from.offset());
+      out.writeInt(from.offset() > MAX_OFFSET ? FIRST_EVENT : (int) from.offset());
       out.writeShort(0);
       out.writeInt(serverId);
       out.write(from.file().getBytes(UTF_8));
     } else {
       byte[] gtids = GtidSet.parse(requireNonNull(from.gtids())).encode();
-      out.write(DUMP_BY_GTIDS);
+      out.write(COM_BINLOG_DUMP_GTID);
       out.writeShort(0);
       out.writeInt(serverId);
       out.writeInt(0); // No file name.

@@ -66,7 +66,7 @@ final class EventBody extends InputStream {
   }
 
   /** Reads the client protocol's length-encoded integer. */
-  long packed() throws IOException {
+  long lengthEncoded() throws IOException {
     int first = oneByte();
     return switch (first) {
       case 252 -> littleEndian(2);
@@ -92,7 +92,7 @@ final class EventBody extends InputStream {
     return new String(bytes(length), UTF_8);
   }
 
-  void pass(long length) throws IOException {
+  void skipExactly(long length) throws IOException {
     require(length);
     long left = length;
     while (left > limit - next) {

@@ -6,7 +6,7 @@ import dev.alterflow.activities.mysql.binlog.RowEvents.Kind;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Reads the events of a binary log in turn. It understands each one, or it fails. */
+/** Reads binary log events in turn. An unknown one is an error, since it might change rows. */
 final class EventReader implements AutoCloseable {
   private static final int HEADER_BYTES = 19;
   private static final int CHECKSUM_BYTES = 4;
@@ -18,9 +18,9 @@ final class EventReader implements AutoCloseable {
   private record Header(EventType type, long length, long end) {
     static Header read(InputStream source, EventBody event) throws IOException {
       event.start(source, HEADER_BYTES);
-      event.pass(4);
+      event.skipExactly(4);
       EventType type = EventType.of(event.oneByte());
-      event.pass(4);
+      event.skipExactly(4);
       return new Header(type, event.littleEndian(4), event.littleEndian(4));
     }
   }
@@ -44,21 +44,21 @@ final class EventReader implements AutoCloseable {
 
   void readEvent(InputStream log) throws IOException {
     Header header = Header.read(log, outer);
-    boolean checked = hasChecksums && header.type() != EventType.FORMAT;
+    boolean checked = hasChecksums && header.type() != EventType.FORMAT_DESCRIPTION_EVENT;
     outer.extend(header.length() - HEADER_BYTES - (checked ? CHECKSUM_BYTES : 0));
     switch (header.type()) {
-      case ROTATE -> {
+      case ROTATE_EVENT -> {
         long offset = outer.littleEndian(8);
         cursor.rotate(outer.text(outer.remaining()), offset);
       }
-      case HEARTBEAT -> cursor.skipTo(outer.text(outer.remaining()), header.end());
-      case FORMAT -> readFormat(header);
+      case HEARTBEAT_LOG_EVENT -> cursor.skipTo(outer.text(outer.remaining()), header.end());
+      case FORMAT_DESCRIPTION_EVENT -> readFormatDescription(header);
       default -> {
         dispatch(header.type(), outer);
         cursor.moveTo(header.end());
       }
     }
-    outer.pass(outer.remaining());
+    outer.skipExactly(outer.remaining());
     if (checked) {
       long computed = outer.checksum();
       outer.extend(CHECKSUM_BYTES);
@@ -78,21 +78,25 @@ final class EventReader implements AutoCloseable {
 
   private void dispatch(EventType type, EventBody event) throws IOException {
     switch (type) {
-      case GTID, ANONYMOUS_GTID, TAGGED_GTID -> startTransaction(type, event);
-      case PREVIOUS_GTIDS -> cursor.includeEarlierFiles(event);
-      case QUERY -> run(LoggedStatement.read(event, 0));
-      case LOAD_DATA -> run(LoggedStatement.read(event, LOAD_DATA_HEADER_BYTES));
-      case TABLE_MAP -> {
-        if (!cursor.isInPast()) {
+      case GTID_LOG_EVENT, ANONYMOUS_GTID_LOG_EVENT, GTID_TAGGED_LOG_EVENT ->
+          startTransaction(type, event);
+      case PREVIOUS_GTIDS_LOG_EVENT -> cursor.addPreviousGtids(event);
+      case QUERY_EVENT -> run(LoggedStatement.read(event, 0));
+      case EXECUTE_LOAD_QUERY_EVENT -> run(LoggedStatement.read(event, LOAD_DATA_HEADER_BYTES));
+      case TABLE_MAP_EVENT -> {
+        if (!cursor.isAlreadyApplied()) {
           rows.map(event);
         }
       }
-      case INSERT, OLD_INSERT -> readRows(event, Kind.INSERT, type == EventType.INSERT);
-      case UPDATE, OLD_UPDATE -> readRows(event, Kind.UPDATE, type == EventType.UPDATE);
-      case DELETE, OLD_DELETE -> readRows(event, Kind.DELETE, type == EventType.DELETE);
-      case PARTIAL_UPDATE -> readRows(event, Kind.PARTIAL_UPDATE, true);
+      case WRITE_ROWS_EVENT, WRITE_ROWS_EVENT_V1 ->
+          readRows(event, Kind.INSERT, type == EventType.WRITE_ROWS_EVENT);
+      case UPDATE_ROWS_EVENT, UPDATE_ROWS_EVENT_V1 ->
+          readRows(event, Kind.UPDATE, type == EventType.UPDATE_ROWS_EVENT);
+      case DELETE_ROWS_EVENT, DELETE_ROWS_EVENT_V1 ->
+          readRows(event, Kind.DELETE, type == EventType.DELETE_ROWS_EVENT);
+      case PARTIAL_UPDATE_ROWS_EVENT -> readRows(event, Kind.PARTIAL_UPDATE, true);
       case XID_EVENT -> transaction.commit();
-      case XA_PREPARE -> {
+      case XA_PREPARE_LOG_EVENT -> {
         boolean onePhase = event.oneByte() != 0;
         if (onePhase) {
           transaction.commit();
@@ -100,22 +104,24 @@ final class EventReader implements AutoCloseable {
           transaction.prepare();
         }
       }
-      case COMPRESSED -> readCompressed(event);
-      case INCIDENT -> throw new UndecodableEvent("the server says that it failed to log a change");
-      case ROTATE, HEARTBEAT, FORMAT -> throw new UndecodableEvent(type + " is in a transaction");
-      case NO_CHANGE -> {}
+      case TRANSACTION_PAYLOAD_EVENT -> readTransactionPayload(event);
+      case INCIDENT_EVENT ->
+          throw new UndecodableEvent("the server says that it failed to log a change");
+      case ROTATE_EVENT, HEARTBEAT_LOG_EVENT, FORMAT_DESCRIPTION_EVENT ->
+          throw new UndecodableEvent(type + " is in a transaction");
+      case IGNORED -> {}
     }
   }
 
-  /** Each file says whether its events have checksums. This event always has room for one. */
-  private void readFormat(Header header) throws IOException {
-    outer.pass(outer.remaining() - CHECKSUM_BYTES - 1);
+  /** Reads the file's checksum algorithm. This event has a checksum field even if that is off. */
+  private void readFormatDescription(Header header) throws IOException {
+    outer.skipExactly(outer.remaining() - CHECKSUM_BYTES - 1);
     int algorithm = outer.oneByte();
     if (algorithm > 1) {
       throw new UndecodableEvent("a file has checksums of the unknown kind " + algorithm);
     }
     hasChecksums = algorithm == 1;
-    // It has no end when it is sent ahead of a start in the middle of its file.
+    // When a dump starts in mid-file, the server first sends this event with an end position of 0.
     if (header.end() != 0) {
       cursor.moveTo(header.end());
     }
@@ -123,10 +129,10 @@ final class EventReader implements AutoCloseable {
 
   private void startTransaction(EventType type, EventBody event) throws IOException {
     transaction.start();
-    if (type == EventType.ANONYMOUS_GTID) {
+    if (type == EventType.ANONYMOUS_GTID_LOG_EVENT) {
       cursor.startAnonymousTransaction();
-    } else if (type == EventType.GTID) {
-      event.pass(1);
+    } else if (type == EventType.GTID_LOG_EVENT) {
+      event.skipExactly(1);
       cursor.startTransaction(GtidSet.source(event.bytes(16), ""), event.littleEndian(8));
     } else {
       startTaggedTransaction(event);
@@ -158,32 +164,32 @@ final class EventReader implements AutoCloseable {
   }
 
   private void run(LoggedStatement statement) {
-    if (!transaction.steer(statement.text())) {
-      if (!cursor.isInPast()) {
+    if (!transaction.applyControlStatement(statement.text())) {
+      if (!cursor.isAlreadyApplied()) {
         outside.check(statement, changed.reached());
       }
-      transaction.ran(statement.text());
+      transaction.afterStatement(statement.text());
     }
   }
 
-  private void readRows(EventBody event, Kind kind, boolean hasExtra) throws IOException {
-    if (!cursor.isInPast()) {
-      rows.read(event, kind, hasExtra, transaction);
+  private void readRows(EventBody event, Kind kind, boolean version2) throws IOException {
+    if (!cursor.isAlreadyApplied()) {
+      rows.read(event, kind, version2, transaction);
     }
   }
 
-  /** Numbered fields up to a 0, and then the events of a transaction, without checksums. */
-  private void readCompressed(EventBody event) throws IOException {
+  /** A compressed transaction: numbered header fields up to a 0, then events without checksums. */
+  private void readTransactionPayload(EventBody event) throws IOException {
     long algorithm = UNCOMPRESSED;
     long size = -1;
-    for (long field = event.packed(); field != 0; field = event.packed()) {
-      long length = event.packed();
+    for (long field = event.lengthEncoded(); field != 0; field = event.lengthEncoded()) {
+      long length = event.lengthEncoded();
       if (field == 2) {
-        algorithm = event.packed();
+        algorithm = event.lengthEncoded();
       } else if (field == 3) {
-        size = event.packed();
+        size = event.lengthEncoded();
       } else {
-        event.pass(length);
+        event.skipExactly(length);
       }
     }
     if (event == inner || (algorithm != UNCOMPRESSED && (algorithm != ZSTD || size < 0))) {
@@ -203,7 +209,7 @@ final class EventReader implements AutoCloseable {
       Header header = Header.read(events, inner);
       inner.extend(header.length() - HEADER_BYTES);
       dispatch(header.type(), inner);
-      inner.pass(inner.remaining());
+      inner.skipExactly(inner.remaining());
       left -= header.length();
     }
   }

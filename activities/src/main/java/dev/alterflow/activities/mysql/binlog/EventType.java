@@ -4,34 +4,34 @@ import com.google.common.collect.ImmutableList;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The events of MySQL 8 and 9, by what the reader does with them. */
+/** The event types of MySQL 8 and 9, under the names that they have in its source. */
 enum EventType {
-  QUERY(2),
-  ROTATE(4),
-  FORMAT(15),
+  QUERY_EVENT(2),
+  ROTATE_EVENT(4),
+  FORMAT_DESCRIPTION_EVENT(15),
   XID_EVENT(16),
-  LOAD_DATA(18),
-  TABLE_MAP(19),
-  OLD_INSERT(23),
-  OLD_UPDATE(24),
-  OLD_DELETE(25),
-  INCIDENT(26),
-  HEARTBEAT(27),
-  INSERT(30),
-  UPDATE(31),
-  DELETE(32),
-  GTID(33),
-  ANONYMOUS_GTID(34),
-  PREVIOUS_GTIDS(35),
-  XA_PREPARE(38),
-  PARTIAL_UPDATE(39),
-  COMPRESSED(40),
-  TAGGED_GTID(42),
+  EXECUTE_LOAD_QUERY_EVENT(18),
+  TABLE_MAP_EVENT(19),
+  WRITE_ROWS_EVENT_V1(23),
+  UPDATE_ROWS_EVENT_V1(24),
+  DELETE_ROWS_EVENT_V1(25),
+  INCIDENT_EVENT(26),
+  HEARTBEAT_LOG_EVENT(27),
+  WRITE_ROWS_EVENT(30),
+  UPDATE_ROWS_EVENT(31),
+  DELETE_ROWS_EVENT(32),
+  GTID_LOG_EVENT(33),
+  ANONYMOUS_GTID_LOG_EVENT(34),
+  PREVIOUS_GTIDS_LOG_EVENT(35),
+  XA_PREPARE_LOG_EVENT(38),
+  PARTIAL_UPDATE_ROWS_EVENT(39),
+  TRANSACTION_PAYLOAD_EVENT(40),
+  GTID_TAGGED_LOG_EVENT(42),
   /**
-   * A shutdown; the variables, seeds and file blocks that go with a statement; the text behind row
-   * events; and the notes of group replication.
+   * Events that change no rows: STOP, INTVAR, APPEND_BLOCK, DELETE_FILE, RAND, USER_VAR,
+   * BEGIN_LOAD_QUERY, IGNORABLE, ROWS_QUERY, TRANSACTION_CONTEXT and VIEW_CHANGE.
    */
-  NO_CHANGE(3, 5, 9, 11, 13, 14, 17, 28, 29, 36, 37);
+  IGNORED(3, 5, 9, 11, 13, 14, 17, 28, 29, 36, 37);
 
   private static final Map<Integer, EventType> BY_CODE = new HashMap<>();
 

@@ -12,7 +12,7 @@ final class LogCursor {
   private long offset;
   private @Nullable GtidSet gtids;
   private long sequence;
-  private boolean isKnownTransaction;
+  private boolean executedBeforeStart;
 
   LogCursor(Boundary start, String serverUuid) {
     this.start = start;
@@ -39,23 +39,24 @@ final class LogCursor {
 
   void startTransaction(String source, long number) {
     GtidSet atStart = start.gtids();
-    isKnownTransaction = atStart != null && atStart.contains(source, number);
+    executedBeforeStart = atStart != null && atStart.contains(source, number);
     if (gtids != null) {
       gtids = gtids.with(source, number, number + 1);
     }
   }
 
-  /** From here on, no set of GTIDs can say what has been read. */
+  /** A transaction without a GTID means that no GTID set can describe the position any more. */
   void startAnonymousTransaction() {
-    isKnownTransaction = false;
+    executedBeforeStart = false;
     gtids = isBeforeStart() ? gtids : null;
   }
 
   /**
-   * Takes in the GTIDs of all earlier files. This closes the gap that transactions leave which were
-   * logged but not committed at the start, and which would make a purge look like a loss.
+   * Adds the set from a PREVIOUS_GTIDS_LOG_EVENT. A transaction that was logged but not yet
+   * committed when the stream started is in neither the start's set nor the stream. Without this it
+   * would stay a gap, and a later purge of its file would look like lost changes.
    */
-  void includeEarlierFiles(EventBody event) throws IOException {
+  void addPreviousGtids(EventBody event) throws IOException {
     if (gtids != null) {
       gtids = gtids.withEncoded(event);
     }
@@ -65,8 +66,8 @@ final class LogCursor {
    * Whether the current event is from before the start. After a failover, a position's GTIDs can be
    * ahead of its offset, and old DDL there must not pass for new.
    */
-  boolean isInPast() {
-    return isKnownTransaction || isBeforeStart();
+  boolean isAlreadyApplied() {
+    return executedBeforeStart || isBeforeStart();
   }
 
   /** Returns the place as a boundary, unless that would be a step back. */

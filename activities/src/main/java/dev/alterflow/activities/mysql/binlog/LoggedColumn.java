@@ -71,8 +71,8 @@ record LoggedColumn(String type, int size, boolean varies) {
     return new LoggedColumn(type, size, false);
   }
 
-  private static LoggedColumn string(String type, int mostBytes) {
-    return new LoggedColumn(type + " " + mostBytes, mostBytes > 255 ? 2 : 1, true);
+  private static LoggedColumn string(String type, int maxBytes) {
+    return new LoggedColumn(type + " " + maxBytes, maxBytes > 255 ? 2 : 1, true);
   }
 
   private static LoggedColumn blob(int lengthBytes) {
@@ -104,7 +104,7 @@ record LoggedColumn(String type, int size, boolean varies) {
 
   /** The hidden column of a multi-valued index, which is stored as JSON is. */
   private static LoggedColumn array(EventBody metadata) throws IOException {
-    metadata.pass(
+    metadata.skipExactly(
         switch (metadata.oneByte()) {
           case 15 -> 3;
           case 246 -> 2;

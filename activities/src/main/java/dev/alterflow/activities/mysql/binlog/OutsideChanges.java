@@ -1,12 +1,18 @@
 package dev.alterflow.activities.mysql.binlog;
 
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.sql.Cursor;
+import dev.alterflow.activities.mysql.sql.Token;
 import dev.alterflow.api.AlterflowException;
 import java.util.Set;
-import java.util.stream.IntStream;
 
-/** Ends the stream at a logged statement that changes the table in a way that names no keys. */
+/**
+ * Ends the stream at a logged statement that may change the watched table: DDL, or a write under
+ * binlog_format STATEMENT or MIXED. Such an event names no rows, so a copy that went on would miss
+ * the change.
+ */
 final class OutsideChanges {
-  private static final Set<String> HARMLESS =
+  private static final Set<String> HARMLESS_VERBS =
       Set.of(
           "ANALYZE",
           "OPTIMIZE",
@@ -17,9 +23,9 @@ final class OutsideChanges {
           "RELEASE",
           "INSTALL",
           "UNINSTALL");
-  private static final Set<String> DEFINING =
+  private static final Set<String> DDL_VERBS =
       Set.of("CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE", "REPAIR");
-  private static final Set<String> OBJECTS =
+  private static final Set<String> OBJECT_TYPES =
       Set.of(
           "TABLE",
           "TABLES",
@@ -52,96 +58,120 @@ final class OutsideChanges {
     if (statement.text().contains(ownMark)) {
       return;
     }
-    for (Words words : statement.readings()) {
-      String verb = words.keyword(0);
-      if (DEFINING.contains(verb)) {
-        checkDefinition(words, statement, at);
-      } else if (!HARMLESS.contains(verb)
-          && (!statement.whole()
-              || words.names(0).anyMatch(name -> isTable(name, statement.schema()))
-              || indirect.mayHappen(words, statement.schema()))) {
+    for (LoggedStatement decoded : statement.decodings()) {
+      String verb = decoded.cursor().peek().key();
+      if (DDL_VERBS.contains(verb)) {
+        checkDdl(decoded, at);
+      } else if (!HARMLESS_VERBS.contains(verb) && mayWrite(decoded)) {
         throw statementFormat();
       }
     }
   }
 
-  private void checkDefinition(Words words, LoggedStatement statement, Boundary at) {
-    int object = objectPlace(words);
-    String verb = words.keyword(0);
-    if (redefines(words, object, statement.schema())) {
+  private boolean mayWrite(LoggedStatement statement) {
+    if (!statement.whole()) {
+      return true;
+    }
+    Set<TableName> written = WrittenTables.of(statement.cursor(), statement.schema());
+    return written.stream().anyMatch(this::isWatched) || indirect.mayHappen(statement, written);
+  }
+
+  private void checkDdl(LoggedStatement statement, Boundary at) {
+    Cursor cursor = statement.cursor();
+    String verb = cursor.next().key();
+    String type = verb.equals("TRUNCATE") && !cursor.at("TABLE") ? "TABLE" : objectType(cursor);
+    if (redefines(verb + " " + type, cursor, statement.schema())) {
       throw table.changedOutside(
           "a " + verb + " statement from outside Alterflow has changed it or refers to it",
           "Submit the change again, and let nothing else alter the table meanwhile");
     }
+    boolean removesNames =
+        verb.equals("DROP")
+            || verb.equals("RENAME")
+            || (verb.equals("ALTER") && statement.cursor().skipPast("RENAME"));
+    // The query of a CREATE TABLE ... SELECT may call a function that writes.
     boolean runsQuery =
         verb.equals("CREATE")
-            && Set.of("TABLE", "TEMPORARY").contains(words.keyword(object))
-            && words.after("SELECT").findAny().isPresent();
-    if (indirect.isOutdatedBy(words, object, at)
-        || (runsQuery && indirect.mayHappen(words, statement.schema()))) {
+            && (type.equals("TABLE") || type.equals("TEMPORARY"))
+            && holdsQuery(statement);
+    if ((indirect.noteDdl(at) && removesNames && removesTrustedName(statement))
+        || (runsQuery && indirect.mayHappen(statement, Set.of()))) {
       throw statementFormat();
     }
   }
 
-  private boolean redefines(Words words, int object, String schema) {
-    if (words.keyword(0).equals("TRUNCATE")) {
-      return isTableAt(words, words.keyword(1).equals("TABLE") ? 2 : 1, schema);
+  /** Starts after the words that give the kind of statement, such as DROP TABLE. */
+  private boolean redefines(String kind, Cursor cursor, String schema) {
+    if (!cursor.accept("IF", "EXISTS")) {
+      cursor.accept("IF", "NOT", "EXISTS");
     }
-    int subject = subjectPlace(words, object);
-    return switch (words.keyword(0) + " " + words.keyword(object)) {
+    TableName subject = nameAt(cursor, schema);
+    return switch (kind) {
+      case "TRUNCATE TABLE" -> isWatched(subject);
       case "DROP TABLE",
           "DROP TABLES",
           "RENAME TABLE",
           "RENAME TABLES",
           "REPAIR TABLE",
           "REPAIR TABLES" ->
-          words.names(subject).anyMatch(name -> isTable(name, schema));
-      case "DROP DATABASE", "DROP SCHEMA" ->
-          words.name(subject).filter(name -> table.isIn(name.name())).isPresent();
+          isWatched(subject)
+              || LoggedName.readAll(cursor, schema).anyMatch(found -> isWatched(found.name()));
+      case "DROP DATABASE", "DROP SCHEMA" -> table.isIn(subject.name());
+      // A trigger's table is in the trigger's schema, even if the session is in another.
       case "CREATE INDEX", "DROP INDEX", "CREATE TRIGGER" ->
-          words.after("ON").limit(1).anyMatch(i -> isTableAt(words, i, schema, subject));
-      // CREATE TABLE IF NOT EXISTS is logged even when it does nothing.
-      case "CREATE TABLE" -> addsForeignKey(words, subject, schema);
-      case "ALTER TABLE" ->
-          isTableAt(words, subject, schema)
-              || addsForeignKey(words, subject, schema)
-              || words.after("TABLE").anyMatch(i -> isTableAt(words, i, schema));
+          cursor.skipPast("ON") && isWatched(nameAt(cursor, subject.schema()));
+      // The subject is no sign of a change: CREATE TABLE IF NOT EXISTS is logged even as a no-op.
+      case "CREATE TABLE" -> refersToWatched(cursor, subject, schema, false);
+      case "ALTER TABLE" -> isWatched(subject) || refersToWatched(cursor, subject, schema, true);
       default -> false;
     };
   }
 
-  private boolean addsForeignKey(Words words, int subject, String schema) {
-    String ownSchema = words.name(subject).map(name -> name.schemaOr(schema)).orElse(schema);
-    return words.after("REFERENCES").anyMatch(i -> isTableAt(words, i, ownSchema));
+  /**
+   * Finds a new foreign key to the watched table, or an EXCHANGE PARTITION ... WITH TABLE of it.
+   */
+  private boolean refersToWatched(Cursor cursor, TableName subject, String schema, boolean alters) {
+    while (!cursor.atEnd()) {
+      Token token = cursor.next();
+      if ((token.is("REFERENCES") && isWatched(nameAt(cursor, subject.schema())))
+          || (alters && token.is("TABLE") && isWatched(nameAt(cursor, schema)))) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /** A trigger's table is in the trigger's schema, even if the session is in another. */
-  private boolean isTableAt(Words words, int place, String schema, int subject) {
-    return isTableAt(
-        words, place, words.name(subject).map(name -> name.schemaOr(schema)).orElse(schema));
+  private boolean removesTrustedName(LoggedStatement statement) {
+    Cursor cursor = statement.cursor();
+    // DROP TRIGGER does not say which table the trigger was on.
+    return objectType(cursor).equals("TRIGGER")
+        || LoggedName.readAll(cursor, statement.schema()).anyMatch(indirect::wasTrusted);
   }
 
-  private boolean isTableAt(Words words, int place, String schema) {
-    return words.name(place).filter(name -> isTable(name, schema)).isPresent();
-  }
-
-  private boolean isTable(Words.Name name, String schema) {
-    return table.is(name.schemaOr(schema), name.name());
+  private static boolean holdsQuery(LoggedStatement statement) {
+    Cursor cursor = statement.cursor();
+    cursor.skipPast("TABLE");
+    while (!cursor.atEnd() && !cursor.at("SELECT") && !cursor.at("TABLE") && !cursor.at("ROW")) {
+      cursor.next();
+    }
+    return !cursor.atEnd();
   }
 
   /** Passes over the likes of UNIQUE and DEFINER, whose account the server always quotes. */
-  private static int objectPlace(Words words) {
-    return IntStream.range(1, words.size())
-        .filter(i -> OBJECTS.contains(words.keyword(i)))
-        .findFirst()
-        .orElse(words.size());
+  private static String objectType(Cursor cursor) {
+    while (!cursor.atEnd() && !OBJECT_TYPES.contains(cursor.peek().key())) {
+      cursor.next();
+    }
+    return cursor.next().key();
   }
 
-  private static int subjectPlace(Words words, int object) {
-    if (!words.keyword(object + 1).equals("IF")) {
-      return object + 1;
-    }
-    return object + (words.keyword(object + 2).equals("NOT") ? 4 : 3);
+  /** Where no name stands, the result is the empty name, which no table has. */
+  private static TableName nameAt(Cursor cursor, String schema) {
+    return LoggedName.read(cursor, schema).map(LoggedName::name).orElse(new TableName(schema, ""));
+  }
+
+  private boolean isWatched(TableName name) {
+    return table.is(name.schema(), name.name());
   }
 
   private AlterflowException statementFormat() {

@@ -31,7 +31,7 @@ final class RowEvents {
   private final Key defaults;
 
   /** For each column, its place in the key or -1. */
-  private final int[] keyPlaces;
+  private final int[] keyPositions;
 
   private long tableId = NO_TABLE;
   private boolean isAsDefined;
@@ -44,20 +44,20 @@ final class RowEvents {
     List<String> keyNames = key.columns().stream().map(Column::name).toList();
     keyColumns = keyNames.stream().map(n -> table.definition().column(n).orElseThrow()).toList();
     keyTypes = keyColumns.stream().map(column -> KeyType.of(column).orElseThrow()).toList();
-    keyPlaces = defined.stream().mapToInt(keyColumns::indexOf).toArray();
+    keyPositions = defined.stream().mapToInt(keyColumns::indexOf).toArray();
     expectedTypes = defined.stream().map(LoggedColumn::typeOf).toList();
   }
 
   /** Reads a table map, which gives a table the number that the next row events use. */
   void map(EventBody event) throws IOException {
     long id = event.littleEndian(6);
-    event.pass(2);
+    event.skipExactly(2);
     if (!table.is(name(event), name(event))) {
       tableId = id == tableId ? NO_TABLE : tableId;
       return;
     }
-    byte[] codes = event.bytes(event.packed());
-    long afterMetadata = -event.packed() + event.remaining();
+    byte[] codes = event.bytes(event.lengthEncoded());
+    long afterMetadata = -event.lengthEncoded() + event.remaining();
     List<LoggedColumn> logged = new ArrayList<>();
     for (byte code : codes) {
       logged.add(LoggedColumn.read(code & 0xFF, event));
@@ -73,9 +73,9 @@ final class RowEvents {
   /**
    * Reads a row event.
    *
-   * @param hasExtra whether it is of the second version, which has a header of varying length
+   * @param version2 whether it is of the second version, which has a header of varying length
    */
-  void read(EventBody event, Kind kind, boolean hasExtra, Transaction into) throws IOException {
+  void read(EventBody event, Kind kind, boolean version2, Transaction into) throws IOException {
     if (event.littleEndian(6) != tableId) {
       return;
     }
@@ -85,9 +85,9 @@ final class RowEvents {
           "the binary log shows it with other columns than the job knows",
           "Submit the change again, and let nothing else alter the table meanwhile");
     }
-    event.pass(2);
-    event.pass(hasExtra ? event.littleEndian(2) - 2 : 0);
-    if (event.packed() != columns.size()) {
+    event.skipExactly(2);
+    event.skipExactly(version2 ? event.littleEndian(2) - 2 : 0);
+    if (event.lengthEncoded() != columns.size()) {
       throw new UndecodableEvent("a row event does not match its table map");
     }
     boolean updates = kind == Kind.UPDATE || kind == Kind.PARTIAL_UPDATE;
@@ -102,7 +102,7 @@ final class RowEvents {
       into.add(key, kind == Kind.INSERT);
       if (updates) {
         if (kind == Kind.PARTIAL_UPDATE) {
-          passPartialHeader(event);
+          skipPartialHeader(event);
         }
         Key after = image(event, presentAfter, key);
         if (!after.equals(key)) {
@@ -118,11 +118,11 @@ final class RowEvents {
     BitSet nulls = bits(event, present.cardinality());
     int seen = 0;
     for (int i = present.nextSetBit(0); i >= 0; i = present.nextSetBit(i + 1)) {
-      int place = i < keyPlaces.length ? keyPlaces[i] : -1;
+      int place = i < keyPositions.length ? keyPositions[i] : -1;
       boolean isNull = nulls.get(seen++);
       long length = isNull ? 0 : columns.get(i).length(event);
       if (place < 0) {
-        event.pass(length);
+        event.skipExactly(length);
       } else if (isNull) {
         literals[place] = Literals.NULL;
       } else {
@@ -133,10 +133,11 @@ final class RowEvents {
   }
 
   /** It has a bit for each JSON column of the table, whether or not the image holds it. */
-  private void passPartialHeader(EventBody event) throws IOException {
-    long options = event.packed();
+  private void skipPartialHeader(EventBody event) throws IOException {
+    long options = event.lengthEncoded();
     if (options == PARTIAL_JSON) {
-      event.pass((columns.stream().filter(column -> column.type().equals("json")).count() + 7) / 8);
+      event.skipExactly(
+          (columns.stream().filter(column -> column.type().equals("json")).count() + 7) / 8);
     } else if (options != 0) {
       throw new UndecodableEvent("a row has the unknown value options " + options);
     }
@@ -173,8 +174,8 @@ final class RowEvents {
   }
 
   private static String name(EventBody event) throws IOException {
-    String name = event.text(event.packed());
-    event.pass(1);
+    String name = event.text(event.lengthEncoded());
+    event.skipExactly(1);
     return name;
   }
 

@@ -8,10 +8,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The transaction that is being read, and when its keys may be handed out. */
+/**
+ * Gathers the changed keys of the transaction that is being read. They are published at its commit,
+ * or earlier if they fill the memory and no savepoint or XA outcome can take them back.
+ */
 final class Transaction implements AutoCloseable {
   /** Some frameworks name a new savepoint for each row, but go back only to recent ones. */
-  private static final int MOST_SAVEPOINTS = 10_000;
+  private static final int MAX_SAVEPOINTS = 10_000;
 
   private static final Pattern XA = Pattern.compile("XA (START|END|COMMIT|ROLLBACK) (\\S+).*");
 
@@ -19,7 +22,7 @@ final class Transaction implements AutoCloseable {
   private final Map<String, Long> savepoints = new LinkedHashMap<>();
   private KeySpool keys = new KeySpool();
   private boolean open;
-  private boolean hasManyStatements;
+  private boolean explicit;
   private @Nullable String xaId;
 
   Transaction(ChangedKeys changed) {
@@ -39,13 +42,13 @@ final class Transaction implements AutoCloseable {
 
   void add(Key key, boolean inserted) {
     if (keys.isMemoryFull() && xaId == null && savepoints.isEmpty()) {
-      handOut();
+      publishKeys();
     }
     keys.add(key, inserted);
   }
 
-  /** Follows a statement that MySQL writes to steer a transaction. Returns false for any other. */
-  boolean steer(String statement) {
+  /** Follows BEGIN, COMMIT, ROLLBACK, SAVEPOINT and XA. Returns false for any other statement. */
+  boolean applyControlStatement(String statement) {
     Matcher xa = XA.matcher(statement);
     if (statement.equals("BEGIN")) {
       begin();
@@ -60,7 +63,7 @@ final class Transaction implements AutoCloseable {
       // Undone rows stay in the log if the transaction also wrote to a table that cannot roll back.
       keys.undoFrom(savepoints.getOrDefault(savepointName(statement, "ROLLBACK TO "), 0L));
     } else if (xa.matches()) {
-      steerXa(xa.group(1), xa.group(2));
+      applyXa(xa.group(1), xa.group(2));
     } else {
       return false;
     }
@@ -68,16 +71,16 @@ final class Transaction implements AutoCloseable {
   }
 
   /** Notes any other statement. Without a BEGIN before, it is a whole transaction. */
-  void ran(String statement) {
+  void afterStatement(String statement) {
     if (statement.startsWith("CREATE TABLE ") && statement.endsWith(" START TRANSACTION")) {
       begin();
-    } else if (!hasManyStatements) {
+    } else if (!explicit) {
       commit();
     }
   }
 
   void commit() {
-    handOut();
+    publishKeys();
     end();
   }
 
@@ -97,7 +100,7 @@ final class Transaction implements AutoCloseable {
     keys.close();
   }
 
-  private void steerXa(String verb, String id) {
+  private void applyXa(String verb, String id) {
     if (verb.equals("START")) {
       begin();
       xaId = id;
@@ -112,18 +115,18 @@ final class Transaction implements AutoCloseable {
 
   private void begin() {
     open = true;
-    hasManyStatements = true;
+    explicit = true;
   }
 
   private void mark(String name) {
     savepoints.remove(name);
     savepoints.put(name, keys.size());
-    if (savepoints.size() > MOST_SAVEPOINTS) {
+    if (savepoints.size() > MAX_SAVEPOINTS) {
       savepoints.remove(savepoints.keySet().iterator().next());
     }
   }
 
-  private void handOut() {
+  private void publishKeys() {
     if (keys.size() > 0) {
       changed.addAll(keys);
       keys.close();
@@ -133,7 +136,7 @@ final class Transaction implements AutoCloseable {
 
   private void end() {
     open = false;
-    hasManyStatements = false;
+    explicit = false;
     xaId = null;
     savepoints.clear();
   }

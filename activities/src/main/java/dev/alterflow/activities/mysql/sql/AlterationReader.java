@@ -143,7 +143,7 @@ final class AlterationReader {
 
   private @Nullable String choice(List<String> choices) {
     cursor.accept("=");
-    String chosen = Ascii.toUpperCase(cursor.unquoted(cursor.peek()));
+    String chosen = Ascii.toUpperCase(cursor.peek().unquoted());
     if (!choices.contains(chosen)) {
       throw cursor.unexpected("one of " + String.join(", ", choices));
     }
@@ -197,7 +197,7 @@ final class AlterationReader {
     if (!token.isName()) {
       throw cursor.source().syntaxErrorAt(token.start(), "Expected a column");
     }
-    return cursor.checked(cursor.unquoted(token));
+    return cursor.checked(token.unquoted());
   }
 
   private void copyClause() {
@@ -230,7 +230,7 @@ final class AlterationReader {
     if (!text.isEmpty() && text.charAt(text.length() - 1) != ' ') {
       text.append(CharMatcher.whitespace().matchesAllOf(gap) ? gap : " ");
     }
-    text.append(cursor.text(cursor.next()));
+    text.append(cursor.next().text());
   }
 
   private void readElements(String home) {

@@ -8,19 +8,24 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the tokens of one statement, with a short look ahead. */
-final class Cursor {
+/** Walks the tokens of one statement with a short lookahead. It keeps none that it has passed. */
+public final class Cursor {
   static final int MAX_NAME_LENGTH = 64;
 
   private final Source source;
-  private final Scanner scanner;
+  private final Lexer lexer;
   private final List<Token> ahead = new ArrayList<>();
-  private Token previous = new Token(Kind.END, 0, 0, "");
+  private Token previous;
   private int depth;
+
+  public Cursor(String sql, Dialect dialect) {
+    this(new Source(sql, 1, dialect));
+  }
 
   Cursor(Source source) {
     this.source = source;
-    this.scanner = new Scanner(source, 0, null);
+    this.lexer = new Lexer(source.text(), source.dialect(), 0, null);
+    this.previous = new Token(Kind.END, source.text(), 0, 0, "");
   }
 
   Source source() {
@@ -28,27 +33,27 @@ final class Cursor {
   }
 
   /** How many parentheses are open. */
-  int depth() {
+  public int depth() {
     return depth;
   }
 
-  Token previous() {
+  public Token previous() {
     return previous;
   }
 
-  Token peek() {
+  public Token peek() {
     return peek(0);
   }
 
-  Token peek(int distance) {
+  public Token peek(int distance) {
     while (ahead.size() <= distance) {
-      ahead.add(scanner.next());
+      ahead.add(lexer.next());
     }
     return ahead.get(distance);
   }
 
-  Token next() {
-    previous = ahead.isEmpty() ? scanner.next() : ahead.remove(0);
+  public Token next() {
+    previous = ahead.isEmpty() ? lexer.next() : ahead.remove(0);
     if (previous.is("(")) {
       depth++;
     } else if (previous.is(")")) {
@@ -57,11 +62,12 @@ final class Cursor {
     return previous;
   }
 
-  boolean atEnd() {
+  public boolean atEnd() {
     return peek().isEnd();
   }
 
-  boolean at(String... sequence) {
+  /** Whether these keywords or symbols come next, in this order. */
+  public boolean at(String... sequence) {
     for (int i = 0; i < sequence.length; i++) {
       if (!peek(i).is(sequence[i])) {
         return false;
@@ -70,7 +76,8 @@ final class Cursor {
     return true;
   }
 
-  boolean accept(String... sequence) {
+  /** Passes over these keywords or symbols if they come next, and says whether they did. */
+  public boolean accept(String... sequence) {
     boolean found = at(sequence);
     for (int i = 0; found && i < sequence.length; i++) {
       next();
@@ -78,8 +85,19 @@ final class Cursor {
     return found;
   }
 
-  boolean acceptAny(String... choices) {
+  public boolean acceptAny(String... choices) {
     return Arrays.stream(choices).anyMatch(this::accept);
+  }
+
+  /** Moves past the next place where this sequence stands, or to the end if there is none. */
+  public boolean skipPast(String... sequence) {
+    while (!atEnd()) {
+      if (accept(sequence)) {
+        return true;
+      }
+      next();
+    }
+    return false;
   }
 
   void expect(String syntax) {
@@ -102,25 +120,11 @@ final class Cursor {
     return source.refusalAt(previous.start(), code, reason);
   }
 
-  String text(Token token) {
-    return source.text().substring(token.start(), token.end());
-  }
-
-  /** Returns what a word, a quoted name or a string stands for. Backslashes stay as they are. */
-  String unquoted(Token token) {
-    String text = text(token);
-    if (token.kind() != Kind.QUOTED_NAME && token.kind() != Kind.STRING) {
-      return text;
-    }
-    String quote = text.substring(0, 1);
-    return text.substring(1, text.length() - 1).replace(quote + quote, quote);
-  }
-
   String name() {
     if (!peek().isName()) {
       throw unexpected("a name");
     }
-    return checked(unquoted(next()));
+    return checked(next().unquoted());
   }
 
   String checked(String name) {

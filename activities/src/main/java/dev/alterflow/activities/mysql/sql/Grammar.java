@@ -1,7 +1,6 @@
 package dev.alterflow.activities.mysql.sql;
 
 import io.debezium.antlr.mysql.SqlMode;
-import io.debezium.antlr.mysql.SqlModes;
 import io.debezium.ddl.parser.mysql.generated.MySqlLexer;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser;
 import java.util.HashSet;
@@ -93,8 +92,7 @@ final class Grammar {
 
   private MySqlParser parser(String text, Dialect dialect) {
     // Quotes and backslashes are gone from the text; the modes that are left change operators.
-    Set<SqlMode> modes =
-        new HashSet<>(SqlModes.sqlModeFromString(String.join(",", dialect.modes())));
+    Set<SqlMode> modes = new HashSet<>();
     modes.removeAll(Set.of(SqlMode.AnsiQuotes, SqlMode.NoBackslashEscapes));
     MySqlLexer lexer = new MySqlLexer(CharStreams.fromString(text));
     lexer.serverVersion = dialect.serverVersion();

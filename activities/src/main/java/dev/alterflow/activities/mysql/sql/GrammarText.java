@@ -127,12 +127,12 @@ final class GrammarText {
       case STRING -> STRING + " ";
       // The grammar has neither 1.e3 nor a number in JSON_VALUE's DEFAULT 1 ON EMPTY.
       case NUMBER ->
-          before.equals("DEFAULT") && cursor.at("ON") ? STRING : withFraction(cursor.text(token));
-      case NAME_PART -> isExponent(cursor.text(token)) ? cursor.text(token) : PLAIN_NAME;
-      case VARIABLE -> cursor.text(token).startsWith("@@") ? "@@x" : "@x";
+          before.equals("DEFAULT") && cursor.at("ON") ? STRING : withFraction(token.text());
+      case NAME_PART -> isExponent(token.text()) ? token.text() : PLAIN_NAME;
+      case VARIABLE -> token.text().startsWith("@@") ? "@@x" : "@x";
       // The lexer would skip a character that it does not know.
       case SYMBOL -> OPERATORS.matchesAllOf(token.key()) ? token.key() : INVALID;
-      default -> cursor.text(token);
+      default -> token.text();
     };
   }
 
@@ -140,7 +140,7 @@ final class GrammarText {
     return number.endsWith(".") ? number + "0" : number;
   }
 
-  /** As in .5e3, which the scanner takes for a name after a dot. */
+  /** As in .5e3, which the lexer takes for a name after a dot. */
   private static boolean isExponent(String part) {
     return Character.isDigit(part.charAt(0)) && part.matches("\\d+[eE]\\d*");
   }

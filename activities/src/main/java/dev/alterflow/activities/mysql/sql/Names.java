@@ -118,6 +118,7 @@ final class Names {
         cursor.source().firstLine(),
         reliesOnDatabase ? database : null,
         session,
+        cursor.source().dialect(),
         type,
         List.copyOf(keepsRepeats ? changes : new LinkedHashSet<>(changes)),
         List.copyOf(reads),

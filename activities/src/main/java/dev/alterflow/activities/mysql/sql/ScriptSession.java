@@ -101,9 +101,9 @@ final class ScriptSession {
     if (cursor.atEnd()) {
       throw cursor.unexpected("a database");
     }
-    StringBuilder name = new StringBuilder(cursor.unquoted(cursor.next()));
+    StringBuilder name = new StringBuilder(cursor.next().unquoted());
     while (!cursor.atEnd() && cursor.peek().start() == cursor.previous().end()) {
-      name.append(cursor.text(cursor.next()));
+      name.append(cursor.next().text());
     }
     database = cursor.checked(name.toString());
   }
@@ -148,9 +148,9 @@ final class ScriptSession {
   }
 
   private void save(Cursor cursor, Map<String, String> saving) {
-    String name = Ascii.toLowerCase(cursor.text(cursor.next()));
+    String name = Ascii.toLowerCase(cursor.next().text());
     expectEquals(cursor);
-    if (!cursor.text(cursor.peek()).startsWith("@@")) {
+    if (!cursor.peek().text().startsWith("@@")) {
       throw cursor.refusal(
           ErrorCode.NOT_DDL,
           "a user variable may only save a setting, as in SET @old = @@sql_mode."
@@ -196,10 +196,10 @@ final class ScriptSession {
       value.append(current(variables, systemVariable(cursor)));
     } else if (token.kind() == Kind.STRING) {
       while (cursor.peek().kind() == Kind.STRING) {
-        value.append(cursor.unquoted(cursor.next()));
+        value.append(cursor.next().unquoted());
       }
     } else if ((token.isName() && !cursor.peek(1).is("(")) || token.kind() == Kind.NUMBER) {
-      value.append(cursor.unquoted(cursor.next()));
+      value.append(cursor.next().unquoted());
     } else if (token.isEnd()) {
       throw cursor.unexpected("a value");
     } else {
@@ -213,7 +213,7 @@ final class ScriptSession {
   }
 
   private String restored(Cursor cursor) {
-    String name = Ascii.toLowerCase(cursor.text(cursor.next()));
+    String name = Ascii.toLowerCase(cursor.next().text());
     String value = saved.get(name);
     if (value == null) {
       throw cursor.refusal(
@@ -229,7 +229,7 @@ final class ScriptSession {
     if (!cursor.peek().isName() && cursor.peek().kind() != Kind.VARIABLE) {
       throw cursor.unexpected("a variable");
     }
-    String name = Ascii.toLowerCase(scope + cursor.unquoted(cursor.next()));
+    String name = Ascii.toLowerCase(scope + cursor.next().unquoted());
     for (String prefix : List.of("@@", "session.", "local.")) {
       name = name.startsWith(prefix) ? name.substring(prefix.length()) : name;
     }
@@ -266,7 +266,7 @@ final class ScriptSession {
         : values.getOrDefault(variable, "");
   }
 
-  /** A mode given as a number could switch on ANSI_QUOTES behind the scanner's back. */
+  /** A mode given as a number could switch on ANSI_QUOTES behind the lexer's back. */
   private static String modes(Cursor cursor, String value) {
     if (!value.isEmpty() && Character.isDigit(value.charAt(0))) {
       throw cursor.refusal(ErrorCode.SYNTAX_ERROR, "give sql_mode as names, not as a number");
@@ -292,7 +292,7 @@ final class ScriptSession {
   }
 
   private static boolean isUserVariable(Cursor cursor, Token token) {
-    return token.kind() == Kind.VARIABLE && !cursor.text(token).startsWith("@@");
+    return token.kind() == Kind.VARIABLE && !token.text().startsWith("@@");
   }
 
   private static void expectEquals(Cursor cursor) {

@@ -36,32 +36,32 @@ final class ScriptSplitter {
   @Nullable Source next(Dialect dialect) {
     Source script = new Source(text, 1, dialect);
     while (position < text.length()) {
-      Scanner scanner = new Scanner(script, position, delimiter);
-      Token first = scanner.next();
+      Lexer lexer = new Lexer(text, script.dialect(), position, delimiter);
+      Token first = lexer.next();
       if (first.isEnd() || first.kind() == Kind.DELIMITER || first.is(";")) {
-        requireClosed(script, scanner.openComment());
+        requireClosed(script, lexer.openComment());
         position = first.end();
       } else if (first.is("DELIMITER")) {
         changeDelimiter(script, first);
-      } else if (text.startsWith("--", first.start()) && scanner.openComment() < 0) {
+      } else if (text.startsWith("--", first.start()) && lexer.openComment() < 0) {
         // Between statements the client needs no space after the dashes.
         int end = text.indexOf('\n', first.start());
         position = end < 0 ? text.length() : end;
       } else {
-        return statement(script, scanner, first);
+        return statement(script, lexer, first);
       }
     }
     return null;
   }
 
-  private Source statement(Source script, Scanner scanner, Token first) {
-    int start = scanner.openComment() >= 0 ? scanner.openComment() : first.start();
+  private Source statement(Source script, Lexer lexer, Token first) {
+    int start = lexer.openComment() >= 0 ? lexer.openComment() : first.start();
     line += Source.lineEnds(text, lineCountedTo, start);
     lineCountedTo = start;
-    Extent extent = measure(script, scanner, first);
+    Extent extent = measure(script, lexer, first);
     Source statement = new Source(text.substring(start, extent.end()), line, script.dialect());
     if (extent.inBlock() && delimiter.equals(";") && !complete.test(statement)) {
-      Scanner rest = new Scanner(script, start, null);
+      Lexer rest = new Lexer(text, script.dialect(), start, null);
       extent = measure(script, rest, rest.next());
       statement = new Source(text.substring(start, extent.end()), line, script.dialect());
     }
@@ -70,7 +70,7 @@ final class ScriptSplitter {
     return statement;
   }
 
-  private Extent measure(Source script, Scanner scanner, Token first) {
+  private Extent measure(Source script, Lexer lexer, Token first) {
     Nesting nesting = new Nesting(first);
     Token token = first;
     int end = first.end();
@@ -79,6 +79,7 @@ final class ScriptSplitter {
     while (!token.isEnd()
         && token.kind() != Kind.DELIMITER
         && (nesting.isProgram() || !token.is(";"))) {
+      requireLegal(script, token);
       if (nesting.add(token) > Nesting.LIMIT) {
         throw script.refusalAt(
             token.start(),
@@ -87,16 +88,16 @@ final class ScriptSplitter {
       }
       if (!token.is(";")) {
         end = token.end();
-        inComment = scanner.openComment() >= 0;
+        inComment = lexer.openComment() >= 0;
       }
       boolean mayEndUse = first.is("USE") && token.start() > first.start() && !inComment;
-      token = scanner.next();
+      token = lexer.next();
       if (mayEndUse && Source.lineEnds(text, /* start= */ end, /* end= */ token.start()) > 0) {
         return new Extent(end, end, false, -1);
       }
     }
-    end = inComment ? Math.max(end, scanner.closedComment()) : end;
-    return new Extent(end, token.end(), nesting.inBlock(), scanner.openComment());
+    end = inComment ? Math.max(end, lexer.closedComment()) : end;
+    return new Extent(end, token.end(), nesting.inBlock(), lexer.openComment());
   }
 
   private void changeDelimiter(Source script, Token command) {
@@ -109,6 +110,16 @@ final class ScriptSplitter {
     }
     delimiter = requireNonNullElse(argument.group(2), argument.group(3));
     position = argument.end();
+  }
+
+  private void requireLegal(Source script, Token token) {
+    if (token.kind() == Kind.UNCLOSED) {
+      String what = text.startsWith("/*", token.start()) ? "comment" : "quote";
+      throw script.refusalAt(
+          token.start(),
+          ErrorCode.SYNTAX_ERROR,
+          "the " + what + " that opens here is never closed");
+    }
   }
 
   private static void requireClosed(Source script, int openComment) {

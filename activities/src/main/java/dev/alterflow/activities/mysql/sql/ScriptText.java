@@ -50,10 +50,10 @@ final class ScriptText {
     if (first < 0 || source.text().indexOf('\n') >= 0) {
       return false;
     }
-    Scanner scanner = new Scanner(source, 0, null);
-    Token token = scanner.next();
+    Lexer lexer = new Lexer(source.text(), source.dialect(), 0, null);
+    Token token = lexer.next();
     while (token.end() <= first) {
-      token = scanner.next();
+      token = lexer.next();
     }
     return token.start() > first;
   }

@@ -26,6 +26,7 @@ public record Statement(
     int line,
     @Nullable String database,
     SessionSettings session,
+    Dialect dialect,
     StatementType type,
     List<ObjectName> changes,
     List<ObjectName> reads,
@@ -34,6 +35,11 @@ public record Statement(
     List<Rename> renames,
     boolean ifExists,
     @Nullable Alteration alteration) {
+  /** Returns a cursor at the start of the text. */
+  public Cursor cursor() {
+    return new Cursor(sql, dialect);
+  }
+
   /** A table that gets another name. */
   public record Rename(TableName from, TableName to) {}
 }

@@ -98,7 +98,7 @@ final class ViewQuery {
 
   private void table() {
     boolean qualified = cursor.peek(1).is(".");
-    boolean expression = !qualified && expressions.contains(cursor.unquoted(cursor.peek()));
+    boolean expression = !qualified && expressions.contains(cursor.peek().unquoted());
     if (expression || cursor.at("DUAL") || cursor.at("LATERAL") || cursor.at("JSON_TABLE", "(")) {
       cursor.next();
     } else {

@@ -14,11 +14,11 @@ class LogCursorTest {
     LogCursor cursor = new LogCursor(Boundary.first(start), "server");
     cursor.rotate(start.file(), 4);
     cursor.moveTo(FOUR_GIGABYTES - 50);
-    assertThat(cursor.isInPast()).isTrue();
+    assertThat(cursor.isAlreadyApplied()).isTrue();
     assertThat(cursor.boundary()).isEmpty();
 
     cursor.moveTo(100);
-    assertThat(cursor.isInPast()).isFalse();
+    assertThat(cursor.isAlreadyApplied()).isFalse();
     assertThat(cursor.boundary().map(Boundary::position)).contains(start);
   }
 

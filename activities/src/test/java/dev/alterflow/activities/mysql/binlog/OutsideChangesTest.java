@@ -76,6 +76,7 @@ class OutsideChangesTest {
             TABLE,
             NEIGHBOUR,
             "CREATE VIEW pane AS SELECT * FROM t",
+            "CREATE TABLE parts (id INT) PARTITION BY HASH (id)",
             "CREATE TABLE wired (id INT)",
             "CREATE TRIGGER g AFTER INSERT ON wired FOR EACH ROW DELETE FROM t",
             "CREATE FUNCTION wipe() RETURNS INT DETERMINISTIC BEGIN DELETE FROM t; RETURN 1; END",
@@ -85,7 +86,15 @@ class OutsideChangesTest {
       for (String script :
           List.of(
               "INSERT INTO t VALUES (1, 1)",
+              "UPDATE parts PARTITION (p0) p, t x SET x.v = p.id",
               "WITH w AS (SELECT 1) UPDATE other, $db.t x SET x.v = 2",
+              "REPLACE LOW_PRIORITY `$db`.t SELECT id, t FROM other",
+              "UPDATE other JOIN t USING (id) SET v = 2",
+              "UPDATE other o JOIN t AS other USING (id) SET o.t = 1, other.v = 2",
+              "UPDATE (other, t) SET other.t = (SELECT 1), $db.t.v = 2",
+              "DELETE QUICK FROM t WHERE id IN (SELECT id FROM other)",
+              "DELETE o, x.* FROM other o JOIN t x USING (id)",
+              "DELETE FROM x USING other JOIN $db.t AS x USING (id)",
               "UPDATE pane SET v = 3",
               "INSERT INTO wired VALUES (1)",
               "SELECT wipe()",
@@ -97,6 +106,38 @@ class OutsideChangesTest {
         watch.run(script.split("; ", -1));
         watch.assertFails(watch.open(from, 9), ErrorCode.OUTSIDE_CHANGE, "logged as a statement");
       }
+    }
+  }
+
+  @Test
+  void statementsThatOnlyReadTheTableArePassedOver() {
+    try (Watch watch =
+        new Watch(
+            server,
+            TABLE,
+            NEIGHBOUR,
+            "CREATE TABLE wired (id INT, wipe INT)",
+            "CREATE TRIGGER g AFTER INSERT ON wired FOR EACH ROW DELETE FROM t",
+            "CREATE FUNCTION wipe() RETURNS INT DETERMINISTIC BEGIN DELETE FROM t; RETURN 1; END",
+            "INSERT INTO t VALUES (1, 1)",
+            AS_STATEMENTS,
+            "SET transaction_isolation = 'REPEATABLE-READ'")) {
+      watch.run(
+          "REPLACE INTO `$db`.`other` (id, t) SELECT COUNT(*), BIT_XOR(CRC32(v)) % 9 FROM `$db`.`t` FORCE INDEX (`PRIMARY`) /*checksum chunk*/",
+          "INSERT IGNORE other SELECT id, wipe FROM wired",
+          "INSERT INTO other SELECT * FROM t ON DUPLICATE KEY UPDATE t = v",
+          "UPDATE other SET t = (SELECT MAX(v) FROM t)",
+          "UPDATE other o JOIN t USING (id) SET o.t = GREATEST(t.v, 2), o.id = 7",
+          "WITH w AS (SELECT id FROM t) DELETE FROM other WHERE id IN (TABLE w)",
+          "DELETE other FROM other JOIN t USING (id)",
+          "DELETE FROM o USING t, other o WHERE o.id = t.id",
+          "CREATE TABLE twin LIKE t",
+          "CREATE TABLE copied SELECT * FROM t");
+
+      Changes changes = watch.drain(watch.open());
+
+      assertThat(changes.keys()).isEmpty();
+      assertThat(changes.position()).isEqualTo(watch.end());
     }
   }
 

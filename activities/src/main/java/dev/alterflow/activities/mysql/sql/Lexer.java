@@ -2,18 +2,20 @@ package dev.alterflow.activities.mysql.sql;
 
 import com.google.common.base.Ascii;
 import dev.alterflow.activities.mysql.sql.Token.Kind;
-import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts text into tokens, one at a time, so that memory does not grow with a statement. It drops
- * comments, and reads a version comment as the server would: as text or as a comment.
+ * Splits SQL text into tokens as MySQL does, one at a time, so that memory does not grow with a
+ * statement. It is the only lexer: scripts, SHOW CREATE TABLE and the binary log all go through it,
+ * mostly by way of a {@link Cursor}.
+ *
+ * <p>Comments are dropped. The content of a version comment is read as SQL if the {@link Dialect}
+ * has at least that version. The lexer never fails; see {@link Kind#UNCLOSED}.
  */
-final class Scanner {
+final class Lexer {
   private static final Pattern VERSION = Pattern.compile("\\d{5}(\\d(?=\\s))?");
   private static final int SIX_DIGIT_VERSIONS_SINCE = 80034;
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$\\w{0,64}\\$");
@@ -22,19 +24,22 @@ final class Scanner {
   private static final String[] SYMBOLS =
       IntStream.range(0, 128).mapToObj(Character::toString).toArray(String[]::new);
 
-  private final Source source;
+  private final Dialect dialect;
   private final String text;
   private final @Nullable String delimiter;
   private int position;
   private int openComment = -1;
   private int closedComment = -1;
-  private String previous = "";
+  private Token previous;
+  private boolean afterQualifier;
 
-  Scanner(Source source, int position, @Nullable String delimiter) {
-    this.source = source;
-    this.text = source.text();
+  /** The delimiter is the mysql client's; it is null for text that is not a script. */
+  Lexer(String text, Dialect dialect, int position, @Nullable String delimiter) {
+    this.text = text;
+    this.dialect = dialect;
     this.position = position;
     this.delimiter = delimiter;
+    this.previous = new Token(Kind.END, text, position, position, "");
   }
 
   /** Where the version comment around the last token starts, or -1. */
@@ -51,13 +56,16 @@ final class Scanner {
     skipBlanks();
     int start = position;
     Kind kind = scan();
-    previous =
+    String key =
         switch (kind) {
           case WORD -> Ascii.toUpperCase(text.substring(start, position));
           case SYMBOL -> SYMBOLS[text.charAt(start)];
           default -> "";
         };
-    return new Token(kind, start, position, previous);
+    afterQualifier =
+        key.equals(".") && previous.kind() == Kind.NAME_PART && previous.end() == start;
+    previous = new Token(kind, text, start, position, key);
+    return previous;
   }
 
   private Kind scan() {
@@ -75,8 +83,12 @@ final class Scanner {
     if (first == '@') {
       return variable();
     }
-    if (first == '$' && skipDollarQuoted()) {
-      return Kind.STRING;
+    if (at("/*")) {
+      // Any comment that has an end was skipped as a blank.
+      return unclosed();
+    }
+    if (first == '$' && previous.is("AS") && dialect.serverVersion() >= DOLLAR_QUOTES_SINCE) {
+      return dollarQuoted();
     }
     if (isWordCharacter(first)) {
       return word();
@@ -86,8 +98,8 @@ final class Scanner {
   }
 
   private Kind quoted(char quote) {
-    boolean name = quote == '`' || (quote == '"' && source.dialect().ansiQuotes());
-    boolean escapes = !name && source.dialect().backslashEscapes();
+    boolean name = quote == '`' || (quote == '"' && dialect.ansiQuotes());
+    boolean escapes = !name && dialect.backslashEscapes();
     for (int i = position + 1; i < text.length(); i++) {
       char c = text.charAt(i);
       if ((escapes && c == '\\') || (c == quote && charAt(i + 1) == quote)) {
@@ -97,45 +109,42 @@ final class Scanner {
         return name ? Kind.QUOTED_NAME : Kind.STRING;
       }
     }
-    throw unclosed("quote " + quote);
+    return unclosed();
   }
 
   /** The body of a routine in another language than SQL. */
-  private boolean skipDollarQuoted() {
-    if (!previous.equals("AS") || source.dialect().serverVersion() < DOLLAR_QUOTES_SINCE) {
-      return false;
-    }
+  private Kind dollarQuoted() {
     Matcher tag = DOLLAR_QUOTE.matcher(text).region(position, text.length());
     if (!tag.lookingAt()) {
-      return false;
+      return word();
     }
     int close = text.indexOf(tag.group(), tag.end());
     if (close < 0) {
-      throw unclosed("quote " + tag.group());
+      return unclosed();
     }
     position = close + tag.group().length();
-    return true;
+    return Kind.STRING;
   }
 
   private Kind variable() {
     position += at("@@") ? 2 : 1;
     if (isQuote(charAt(position))) {
-      quoted(charAt(position));
-    } else {
-      while ((isWordCharacter(charAt(position)) || at(".")) && !atDelimiter()) {
-        position++;
-      }
+      return quoted(charAt(position)) == Kind.UNCLOSED ? Kind.UNCLOSED : Kind.VARIABLE;
+    }
+    while ((isWordCharacter(charAt(position)) || at(".")) && !atDelimiter()) {
+      position++;
     }
     return Kind.VARIABLE;
   }
 
   private Kind word() {
-    boolean afterDot = previous.equals(".") && text.charAt(position - 1) == '.';
+    boolean afterDot = previous.is(".") && previous.end() == position;
     boolean digits = true;
     while (isWordCharacter(charAt(position)) && !atDelimiter()) {
       digits &= isDigit(text.charAt(position++));
     }
-    if (digits) {
+    // In shop.2024 the digits are a name.
+    if (digits && !(afterDot && afterQualifier)) {
       position += !afterDot && at(".") ? 1 : 0;
       return Kind.NUMBER;
     }
@@ -151,10 +160,10 @@ final class Scanner {
       } else if (c == '#' || (c == '-' && at("--") && charAt(position + 2) <= ' ')) {
         int end = text.indexOf('\n', position);
         position = end < 0 ? text.length() : end;
-      } else if (c == '/' && at("/*!")) {
-        enterVersionComment();
       } else if (c == '/' && at("/*")) {
-        skipComment(false);
+        if (!(at("/*!") ? enterVersionComment() : skipComment(false))) {
+          return;
+        }
       } else if (openComment >= 0 && at("*/")) {
         position += 2;
         openComment = -1;
@@ -165,24 +174,25 @@ final class Scanner {
     }
   }
 
-  private void enterVersionComment() {
-    int server = source.dialect().serverVersion();
+  /** Returns false if it is a plain comment for this server, and is never closed. */
+  private boolean enterVersionComment() {
+    int server = dialect.serverVersion();
     int body = position + 3;
     Matcher version = VERSION.matcher(text).region(body, text.length());
     if (version.lookingAt()) {
       int end = server >= SIX_DIGIT_VERSIONS_SINCE ? version.end() : body + 5;
       if (Integer.parseInt(text, body, end, 10) > server) {
-        skipComment(true);
-        return;
+        return skipComment(true);
       }
       body = end;
     }
     openComment = openComment < 0 ? position : openComment;
     position = body;
+    return true;
   }
 
-  /** Only a version comment may hold another comment. */
-  private void skipComment(boolean nests) {
+  /** Returns false if it is never closed. Only a version comment may hold another comment. */
+  private boolean skipComment(boolean nests) {
     boolean inner = false;
     for (int i = position + 2; i < text.length(); i++) {
       if (nests && !inner && text.startsWith("/*", i)) {
@@ -191,18 +201,18 @@ final class Scanner {
       } else if (text.startsWith("*/", i)) {
         if (!inner) {
           position = i + 2;
-          return;
+          return true;
         }
         inner = false;
         i++;
       }
     }
-    throw unclosed("comment");
+    return false;
   }
 
-  private AlterflowException unclosed(String what) {
-    return source.refusalAt(
-        position, ErrorCode.SYNTAX_ERROR, "the " + what + " that opens here is never closed");
+  private Kind unclosed() {
+    position = text.length();
+    return Kind.UNCLOSED;
   }
 
   private boolean atDelimiter() {
@@ -217,7 +227,7 @@ final class Scanner {
     return index < text.length() ? text.charAt(index) : '\0';
   }
 
-  static boolean isBlank(char c) {
+  private static boolean isBlank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
   }
 

@@ -125,14 +125,6 @@
                 <exclude>**/module-info.class</exclude>
               </excludes>
             </filter>
-            <filter>
-              <!-- Only the current MySQL grammar is used. -->
-              <artifact>io.debezium:debezium-ddl-parser</artifact>
-              <includes>
-                <include>io/debezium/antlr/mysql/**</include>
-                <include>io/debezium/ddl/parser/mysql/generated/**</include>
-              </includes>
-            </filter>
           </filters>
         </configuration>
       </plugin>

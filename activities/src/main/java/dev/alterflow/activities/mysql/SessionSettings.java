@@ -19,8 +19,4 @@ public record SessionSettings(
   public SessionSettings withTimeZone(String zone) {
     return new SessionSettings(sqlMode, zone, foreignKeyChecks, characterSet, collation);
   }
-
-  public SessionSettings withSqlMode(String mode) {
-    return new SessionSettings(mode, timeZone, foreignKeyChecks, characterSet, collation);
-  }
 }

@@ -14,7 +14,6 @@ import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
-import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.activities.steps.Services;
 import dev.alterflow.api.AlterflowException;
@@ -93,9 +92,7 @@ public final class Node implements AutoCloseable {
   /** Migrates the metadata schema and starts work. Temporal and the targets may be away. */
   public static Node start(
       NodeSettings settings, Timings timings, FaultPoints faults, Scope temporalMetrics) {
-    Thread warmUp = new Thread(Script::warmUp, "parser-warm-up");
-    warmUp.setDaemon(true);
-    warmUp.start();
+
     MetadataStore store = MetadataStore.open(settings.metadata(), timings);
     try {
       store.write(

@@ -7,8 +7,4 @@ import dev.alterflow.activities.mysql.sql.ObjectName;
  *
  * @param name folded, so that names which MySQL takes for the same are equal
  */
-public record Claim(ObjectName name, boolean exclusive) {
-  public boolean conflictsWith(Claim other) {
-    return (exclusive || other.exclusive) && name.equals(other.name);
-  }
-}
+public record Claim(ObjectName name, boolean exclusive) {}

@@ -24,42 +24,36 @@ import java.util.Set;
 /** A submission that has been read, and that may be run or planned. */
 record ScriptRequest(
     Target target, Submission submission, ServerFacts server, List<Statement> statements) {
-  private static final int MAX_NAME_LENGTH = 64;
 
   /** Refuses the whole submission if any of it is wrong. */
   static ScriptRequest read(TargetSet targets, Submission submission, String metadataSchema) {
     Target target = targets.get(requireNonNull(submission.target()));
-    String database = submission.database();
-    if (database != null
-        && (database.isEmpty()
-            || database.codePointCount(0, database.length()) > MAX_NAME_LENGTH)) {
-      throw new AlterflowException(
-          ErrorCode.INVALID_REQUEST,
-          "The database must be null or have 1 to " + MAX_NAME_LENGTH + " characters");
-    }
+
     JobOptions options =
         requireNonNullElse(submission.options(), JobOptions.NONE)
             .orElse(target.settings().defaults());
-    record Facts(ServerFacts server, SessionSettings session) {}
-    Facts facts =
-        targets.ask(
-            target.name(),
-            session -> {
-              ServerFacts server = ServerFacts.read(session);
-              return new Facts(server, settings(session, server, options));
-            });
-    List<Statement> statements =
-        Script.read(
-            submission.sql(),
-            database,
-            facts.session(),
-            facts.server().version(),
-            doubted -> targets.ask(target.name(), on -> ServerSyntax.parses(on, doubted)));
-    statements.forEach(statement -> ProtectedObjects.require(statement, Set.of(metadataSchema)));
-    return new ScriptRequest(target, submission, facts.server(), statements);
+    return targets.ask(
+        target.name(),
+        session -> {
+          ServerFacts server = ServerFacts.read(session);
+          SessionSettings initial = settings(session, server, options);
+          try (ServerSyntax syntax = new ServerSyntax(session)) {
+            List<Statement> statements =
+                Script.read(
+                    submission.sql(),
+                    submission.database(),
+                    initial,
+                    server.version(),
+                    syntax::isWholeProgram);
+            statements.forEach(
+                statement -> ProtectedObjects.require(statement, Set.of(metadataSchema)));
+            syntax.require(statements);
+            return new ScriptRequest(target, submission, server, statements);
+          }
+        });
   }
 
-  /** As submitted. */
+  /** Returns the options as submitted, without the target's defaults. */
   JobOptions options() {
     return requireNonNullElse(submission.options(), JobOptions.NONE);
   }
@@ -68,7 +62,7 @@ record ScriptRequest(
     return options().orElse(target.settings().defaults());
   }
 
-  /** The server is the judge of a mode or a zone, and spells a combined mode out. */
+  /** Has the server check the mode and the zone, and expand a combined mode such as ANSI. */
   private static SessionSettings settings(
       TargetSession session, ServerFacts server, JobOptions options) {
     if (options.sqlMode() == null && options.timeZone() == null) {

@@ -6,11 +6,10 @@ import dev.alterflow.api.ErrorCode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Walks the tokens of one statement with a short lookahead. It keeps none that it has passed. */
 public final class Cursor {
-  static final int MAX_NAME_LENGTH = 64;
 
   private final Source source;
   private final Lexer lexer;
@@ -128,24 +127,10 @@ public final class Cursor {
   }
 
   String checked(String name) {
-    String fault = faultOfName(name);
-    if (fault != null) {
-      throw refusal(ErrorCode.SYNTAX_ERROR, fault);
+    Optional<String> fault = NameRules.fault(name);
+    if (fault.isPresent()) {
+      throw refusal(ErrorCode.SYNTAX_ERROR, fault.get());
     }
     return name;
-  }
-
-  static @Nullable String faultOfName(String name) {
-    if (name.isEmpty()) {
-      return "a name cannot be empty";
-    }
-    if (name.chars().anyMatch(c -> c == 0 || Character.isSurrogate((char) c))) {
-      return "MySQL allows neither NUL nor characters beyond U+FFFF, such as emoji, in a name";
-    }
-    if (name.length() > MAX_NAME_LENGTH) {
-      return "the name '%s...' is longer than MySQL's %d characters. Shorten it"
-          .formatted(name.substring(0, MAX_NAME_LENGTH), MAX_NAME_LENGTH);
-    }
-    return null;
   }
 }

@@ -6,7 +6,8 @@ import java.util.Set;
 
 /**
  * Follows how deep a statement nests, token by token: parentheses, CASE, the blocks of a stored
- * program and runs of prefix operators. It lets the limit be enforced before anything recurses.
+ * program and runs of prefix operators. Deep nesting is refused here, before it can overflow a
+ * stack.
  */
 final class Nesting {
   static final int LIMIT = 100;
@@ -36,7 +37,7 @@ final class Nesting {
     return program;
   }
 
-  /** Whether a block seems open. Only the grammar can be sure: BEGIN is a legal name. */
+  /** Whether a block seems open. Only the server can be sure: BEGIN is a legal name. */
   boolean inBlock() {
     return program && (blocks > 0 || afterBlockWord);
   }

@@ -5,41 +5,25 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads SQL scripts as the mysql client does. Safe from any thread. */
+/**
+ * Splits a script into statements as the mysql client does, and finds what each one changes. It
+ * knows only as much syntax as that takes; {@link ServerSyntax} has the target check the rest.
+ */
 public final class Script {
   static final int MAX_STATEMENTS = 20_000;
 
-  private static final int WARM_UP_VERSION = 80400;
-  private static final String WARM_UP =
-      """
-      CREATE DATABASE IF NOT EXISTS d;
-      CREATE TABLE t (id INT);
-      CREATE TABLE `u` (id BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY, a VARCHAR(9)
-        DEFAULT NULL COMMENT 'a', b DECIMAL(9, 2) DEFAULT '0', c TIMESTAMP DEFAULT CURRENT_TIMESTAMP,
-        KEY (a), CONSTRAINT f FOREIGN KEY (b) REFERENCES t (id)) ENGINE=InnoDB CHARSET=utf8mb4;
-      ALTER TABLE d.t ADD COLUMN a TEXT, MODIFY b BIGINT NOT NULL, DROP c, ADD INDEX (a);
-      CREATE INDEX i ON t (a);
-      RENAME TABLE t TO v;
-      DROP TABLE IF EXISTS t
-      """;
-
   private Script() {}
-
-  /** Reads a script by the grammar alone. */
-  public static List<Statement> read(
-      String text, @Nullable String database, SessionSettings initial, int serverVersion) {
-    return read(text, database, initial, serverVersion, statement -> false);
-  }
 
   /**
    * Returns the statements that make jobs, at least one.
    *
    * @param database the default database until the first USE
    * @param initial the session until the first SET
-   * @param serverParses is asked about each statement that the grammar rejects, and overrules it
+   * @param isWholeProgram says of a text and its sql_mode whether it is a whole stored program. It
+   *     is asked when a semicolon seems to stand inside a block, and the script set no DELIMITER
    * @throws AlterflowException if any part of the script is refused
    */
   public static List<Statement> read(
@@ -47,25 +31,20 @@ public final class Script {
       @Nullable String database,
       SessionSettings initial,
       int serverVersion,
-      Predicate<Statement> serverParses) {
-    String fault = database == null ? null : Cursor.faultOfName(database);
-    if (fault != null) {
-      throw new AlterflowException(ErrorCode.INVALID_REQUEST, "Cannot use the database: " + fault);
+      BiPredicate<Source, String> isWholeProgram) {
+    if (database != null) {
+      NameRules.requireDatabase(database);
     }
-    Grammar grammar = new Grammar();
-    // The grammar is slow, so it comes last: a script past a limit is refused at once.
-    List<Statement> statements =
-        statements(text, new ScriptSession(database, initial, serverVersion), grammar);
+    ScriptSession session = new ScriptSession(database, initial, serverVersion);
+    ScriptSplitter splitter =
+        new ScriptSplitter(
+            ScriptText.prepare(text, session.dialect()),
+            program -> isWholeProgram.test(program, session.settings().sqlMode()));
+    List<Statement> statements = statements(splitter, session);
     if (statements.isEmpty()) {
       throw new AlterflowException(
           ErrorCode.INVALID_REQUEST,
           "Cannot accept the script: it has no statement that changes a schema");
-    }
-    for (Statement statement : statements) {
-      Dialect dialect = Dialect.of(serverVersion, statement.session().sqlMode());
-      grammar.require(
-          new Source(statement.sql(), statement.line(), dialect),
-          () -> serverParses.test(statement));
     }
     return List.copyOf(statements);
   }
@@ -77,24 +56,13 @@ public final class Script {
     return StatementReader.read(source, database, session);
   }
 
-  /** Loads the grammar, which takes a second or so that the first request would wait. */
-  public static void warmUp() {
-    read(
-        WARM_UP,
-        "d",
-        new SessionSettings("", SessionSettings.UTC, true, null, null),
-        WARM_UP_VERSION);
-  }
-
-  private static List<Statement> statements(String text, ScriptSession session, Grammar grammar) {
-    ScriptSplitter splitter =
-        new ScriptSplitter(ScriptText.prepare(text, session.dialect()), grammar::accepts);
+  private static List<Statement> statements(ScriptSplitter splitter, ScriptSession session) {
     List<Statement> statements = new ArrayList<>();
     int names = 0;
     for (Source source = splitter.next(session.dialect());
         source != null;
         source = splitter.next(session.dialect())) {
-      if (session.absorb(source)) {
+      if (session.apply(source)) {
         continue;
       }
       if (statements.size() == MAX_STATEMENTS) {
@@ -102,6 +70,7 @@ public final class Script {
             0, ErrorCode.TOO_LARGE, "a script may make 20,000 jobs at most. Submit it in parts");
       }
       Statement statement = StatementReader.read(source, session.database(), session.settings());
+      NameRules.requireNoTrailingSpace(statement);
       statements.add(statement);
       names += statement.changes().size() + statement.reads().size();
       names += statement.parents().size() + statement.constraints().size();

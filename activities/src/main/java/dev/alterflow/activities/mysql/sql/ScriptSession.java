@@ -76,8 +76,8 @@ final class ScriptSession {
     return dialect;
   }
 
-  /** Takes in a statement that makes no job, and says whether it was one. */
-  boolean absorb(Source statement) {
+  /** Applies USE or SET, ignores BEGIN, COMMIT and table locks, and returns false for all else. */
+  boolean apply(Source statement) {
     Cursor cursor = new Cursor(statement);
     if (cursor.accept("USE")) {
       use(cursor);
@@ -266,7 +266,7 @@ final class ScriptSession {
         : values.getOrDefault(variable, "");
   }
 
-  /** A mode given as a number could switch on ANSI_QUOTES behind the lexer's back. */
+  /** A mode given as a number could switch on ANSI_QUOTES without the lexer knowing. */
   private static String modes(Cursor cursor, String value) {
     if (!value.isEmpty() && Character.isDigit(value.charAt(0))) {
       throw cursor.refusal(ErrorCode.SYNTAX_ERROR, "give sql_mode as names, not as a number");
@@ -301,6 +301,6 @@ final class ScriptSession {
   }
 
   private static String shortened(String text) {
-    return Ascii.truncate(text, Cursor.MAX_NAME_LENGTH, "...");
+    return Ascii.truncate(text, NameRules.MAX_LENGTH, "...");
   }
 }

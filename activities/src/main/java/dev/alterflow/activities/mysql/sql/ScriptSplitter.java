@@ -113,6 +113,13 @@ final class ScriptSplitter {
   }
 
   private void requireLegal(Source script, Token token) {
+    if (token.kind() == Kind.WORD || token.kind() == Kind.NAME_PART) {
+      NameRules.requireNoUnicodeSpace(script, token);
+    }
+    // PREPARE takes this for a parameter, so the server's check would let it pass.
+    if (token.is("?")) {
+      throw script.syntaxErrorAt(token.start(), "Write a value in place of the question mark");
+    }
     if (token.kind() == Kind.UNCLOSED) {
       String what = text.startsWith("/*", token.start()) ? "comment" : "quote";
       throw script.refusalAt(

@@ -6,10 +6,14 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import java.util.regex.Pattern;
 
 /** SQL text that knows where it stands in its script, so that a refusal can give the line. */
-record Source(String text, int firstLine, Dialect dialect) {
+public record Source(String text, int firstLine, Dialect dialect) {
   private static final int EXCERPT_LENGTH = 40;
+  private static final Pattern STATEMENT_START =
+      Pattern.compile(
+          "(CREATE|ALTER|DROP|RENAME|TRUNCATE|INSERT|REPLACE)\\s", Pattern.CASE_INSENSITIVE);
 
   static AlterflowException refusal(ErrorCode code, int line, String reason) {
     return new AlterflowException(code, "Cannot accept line " + line + ": " + reason);
@@ -34,7 +38,18 @@ record Source(String text, int firstLine, Dialect dialect) {
         offset >= text.length()
             ? "the statement ends too early"
             : "syntax error near '" + excerpt(offset) + "'";
-    return refusalAt(offset, ErrorCode.SYNTAX_ERROR, fault + ". " + advice);
+    return refusalAt(offset, ErrorCode.SYNTAX_ERROR, fault + ". " + advice + hint(offset));
+  }
+
+  private String hint(int offset) {
+    if (text.substring(0, Math.min(offset, text.length())).stripTrailing().endsWith(";")) {
+      return ". If a stored program ends before this, give it a DELIMITER of its own";
+    }
+    return offset > 0
+            && offset < text.length()
+            && STATEMENT_START.matcher(text).region(offset, text.length()).lookingAt()
+        ? ". If a new statement starts here, end the one before it with a semicolon"
+        : "";
   }
 
   private String excerpt(int offset) {

@@ -10,9 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the kind of a statement and its names. It works on the tokens, which is enough because
- * reserved words mark every name. So it needs no tree in memory, and gives the same answer whether
- * or not {@link Grammar} could afford to check the statement.
+ * Finds the kind of a statement and the objects that it names. Tokens are enough for that, because
+ * a reserved word comes before each such name, so no syntax tree is built.
  */
 final class StatementReader {
   private static final Set<String> OTHER_VERBS =

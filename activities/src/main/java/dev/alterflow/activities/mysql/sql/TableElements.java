@@ -18,6 +18,9 @@ final class TableElements {
    */
   static void read(Cursor cursor, Names names, String home) {
     while (!cursor.atEnd()) {
+      if (startsAnotherStatement(cursor)) {
+        throw cursor.unexpected("the end of the statement");
+      }
       switch (cursor.next().key()) {
         case "REFERENCES" -> names.refersTo(names.object(cursor, Kind.TABLE, home).asTable());
         case "CONSTRAINT" -> {
@@ -62,7 +65,24 @@ final class TableElements {
     }
   }
 
+  /** After a missing semicolon, the next statement's TABLE or SELECT would pass for a query. */
+  private static boolean startsAnotherStatement(Cursor cursor) {
+    return switch (cursor.peek().key()) {
+      case "CREATE" -> true;
+      case "ALTER", "DROP", "RENAME", "TRUNCATE" -> cursor.peek(1).is("TABLE");
+      case "INSERT", "REPLACE" -> cursor.peek(1).is("INTO");
+      default -> false;
+    };
+  }
+
   private static AlterflowException holdsQuery(Cursor cursor) {
+    if (!new Cursor(cursor.source()).at("CREATE")) {
+      return cursor
+          .source()
+          .syntaxErrorAt(
+              cursor.previous().start(),
+              "ALTER TABLE cannot hold a query. Check for a missing semicolon");
+    }
     return cursor.refusal(
         ErrorCode.NOT_DDL,
         "a table's definition cannot hold a query: CREATE TABLE ... SELECT writes rows."

@@ -9,9 +9,9 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
-import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.activities.testing.Statements;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Strategy;
 import java.util.List;
@@ -90,7 +90,7 @@ public final class Workbench implements AutoCloseable {
   }
 
   public List<Statement> read(String script) {
-    return Script.read(script, schema, SETTINGS, server.version());
+    return Statements.script(script, schema, SETTINGS, server.version());
   }
 
   public Statement statement(String script) {

@@ -60,7 +60,7 @@ final class Trial implements AutoCloseable {
   }
 
   Trial mode(String mode) {
-    settings = settings.withSqlMode(mode);
+    settings = new SessionSettings(mode, settings.timeZone(), true, null, null);
     return this;
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.alterflow.activities.change.plan.JobPlan;
 import dev.alterflow.activities.change.plan.Workbench;
+import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
@@ -93,7 +94,8 @@ class ShadowTableTest {
     bench
         .root()
         .executeAs(
-            Workbench.SETTINGS.withSqlMode("ALLOW_INVALID_DATES"),
+            new SessionSettings(
+                "ALLOW_INVALID_DATES", Workbench.SETTINGS.timeZone(), true, null, null),
             bench.schema(),
             """
             CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, s VARCHAR(9), f FLOAT DEFAULT 1.2345678,

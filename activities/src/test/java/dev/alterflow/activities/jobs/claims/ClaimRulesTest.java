@@ -10,9 +10,9 @@ import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.sql.ObjectName;
-import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.activities.testing.Statements;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -156,7 +156,13 @@ class ClaimRulesTest {
     Claimed second =
         claim(later, first.stream().flatMap(job -> job.ties().stream()).toList()).get(0);
     return Iterables.getLast(first).claims().stream()
-        .anyMatch(claim -> second.claims().stream().anyMatch(claim::conflictsWith));
+        .anyMatch(
+            claim ->
+                second.claims().stream()
+                    .anyMatch(
+                        other ->
+                            claim.name().equals(other.name())
+                                && (claim.exclusive() || other.exclusive())));
   }
 
   private List<Claimed> claim(String script, List<Dependency> pending) {
@@ -169,7 +175,7 @@ class ClaimRulesTest {
 
   private List<Statement> read(String script) {
     String text = script.replace("$", other).replace("#", database);
-    return Script.read(text, database, SESSION, server.version());
+    return Statements.script(text, database, SESSION, server.version());
   }
 
   private long questions() {

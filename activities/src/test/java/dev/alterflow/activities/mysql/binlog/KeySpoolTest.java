@@ -6,8 +6,10 @@ import dev.alterflow.activities.mysql.key.Key;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("unit")
 class KeySpoolTest {
   /** MySQL logs undone rows only if their statement also wrote to a table that cannot roll back. */
   @Test

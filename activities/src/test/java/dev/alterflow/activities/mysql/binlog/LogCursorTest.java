@@ -2,9 +2,11 @@ package dev.alterflow.activities.mysql.binlog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Offsets that no test can afford to reach on a server. */
+@Tag("unit")
 class LogCursorTest {
   private static final long FOUR_GIGABYTES = 1L << 32;
 

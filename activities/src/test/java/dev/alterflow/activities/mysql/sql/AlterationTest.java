@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.activities.testing.Statements;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -89,7 +90,8 @@ class AlterationTest {
         session.execute("DROP TABLE IF EXISTS t, u");
         session.execute("CREATE TABLE t" + TABLE + RANGES);
         session.execute("CREATE TABLE u LIKE t");
-        Statement statement = Script.read(sql, database, Scripts.SESSION, server.version()).get(0);
+        Statement statement =
+            Statements.script(sql, database, Scripts.SESSION, server.version()).get(0);
         session.execute(statement.sql());
         session.execute(
             requireNonNull(statement.alteration())

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.activities.testing.Programs;
+import dev.alterflow.activities.testing.Statements;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -63,7 +64,8 @@ class DumpTest {
   private String load(String script) {
     String database = server.newDatabase();
     try (TargetSession root = server.root()) {
-      for (Statement statement : Script.read(script, database, Scripts.SESSION, server.version())) {
+      for (Statement statement :
+          Statements.script(script, database, Scripts.SESSION, server.version())) {
         root.executeAs(statement.session(), statement.database(), statement.sql());
       }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.activities.testing.Statements;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -72,7 +73,7 @@ class NamesTest {
 
   private Statement run(TargetSession session, String sql) {
     String text = sql.replace("$.", other + ".").replace("#", home);
-    Statement statement = Script.read(text, home, Scripts.SESSION, server.version()).get(0);
+    Statement statement = Statements.script(text, home, Scripts.SESSION, server.version()).get(0);
     session.executeAs(statement.session(), home, statement.sql());
     return statement;
   }

@@ -9,8 +9,10 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("unit")
 class ProtectedObjectsTest {
   private static final Set<String> METADATA = Set.of("alterflow");
 

@@ -5,11 +5,11 @@ import static dev.alterflow.activities.mysql.sql.Scripts.read;
 import static dev.alterflow.api.ErrorCode.TOO_LARGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.alterflow.api.ErrorCode;
 import java.util.List;
-import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("unit")
 class ScriptLimitsTest {
   @Test
   void countsBytes() {
@@ -68,33 +68,12 @@ class ScriptLimitsTest {
   }
 
   @Test
-  void leavesToMySqlWhatTheGrammarCannotAfford() {
-    for (String query :
-        List.of(
-            "1 IN (" + "1,".repeat(500_000) + "1)",
-            "@a := ".repeat(20_000) + "1",
-            "1 FROM t" + " JOIN t".repeat(20_000))) {
-      assertThat(read("CREATE VIEW v AS SELECT " + query)).hasSize(1);
-    }
-    assertThat(Predictions.shared().size()).isLessThanOrEqualTo(Predictions.CAPACITY);
-    assertRefused("CREATE TABLE t (a)", ErrorCode.SYNTAX_ERROR, "line 1");
-  }
-
-  @Test
-  void forgetsPredictionsWhenTheyFillTheirRoom() {
-    Predictions.shared().grow((int) Predictions.CAPACITY + 1);
-    assertThat(Predictions.shared().size()).isZero();
-  }
-
-  @Test
-  void readsFromManyThreads() {
+  void readsAMillionTokens() {
     assertThat(
-            IntStream.range(0, 200)
-                .parallel()
-                .mapToObj(n -> Scripts.one("CREATE TABLE t" + n + " (a INT CHECK (a < " + n + "))"))
-                .map(statement -> statement.changes().get(0))
-                .distinct())
-        .hasSize(200);
+            Scripts.one("CREATE VIEW v AS SELECT 1 IN (" + "1,".repeat(500_000) + "1) FROM t")
+                .reads())
+        .map(ObjectName::name)
+        .containsExactly("t");
   }
 
   private static String nested(List<String> form, int depth) {

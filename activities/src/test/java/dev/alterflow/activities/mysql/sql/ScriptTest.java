@@ -13,16 +13,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.testing.Statements;
 import dev.alterflow.api.AlterflowException;
 import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("unit")
 class ScriptTest {
-  @BeforeAll
-  static void warmUp() {
-    Script.warmUp();
-  }
 
   @Test
   void dropsTheCommentsAroundAStatementAndKeepsThoseInside() {
@@ -92,9 +92,6 @@ class ScriptTest {
       assertThat(texts("DROP PROCEDURE p;" + program + ";\n"))
           .containsExactly("DROP PROCEDURE p", program);
     }
-    assertThat(read("CREATE PROCEDURE p(begin INT) SELECT begin; DROP TABLE a")).hasSize(2);
-    assertRefused(
-        "CREATE PROCEDURE p() BEGIN DO 1; END;\nDROP TABLE a", SYNTAX_ERROR, "line 2", "DELIMITER");
   }
 
   @Test
@@ -183,18 +180,10 @@ class ScriptTest {
   @Test
   void givesTheLineOfASyntaxError() {
     assertRefused("DROP TABLE a;\nALTER TABEL t ADD x INT", SYNTAX_ERROR, "line 2", "'TABEL t");
-    assertRefused(
-        "\nCREATE TABLE t (\n`a` INT COMMENT 'x\ny',\nb INTEGRAL\n)",
-        SYNTAX_ERROR,
-        "line 5",
-        "'INTEGRAL");
-    assertRefused("CREATE TABLE t (\na INT", SYNTAX_ERROR, "line 2", "ends too early");
+
     assertRefused("\nALTER TABLE t COMMENT 'a;\n\n", SYNTAX_ERROR, "line 2", "never closed");
     assertRefused("DROP TABLE t;\n/* a", SYNTAX_ERROR, "line 2", "never closed");
     assertRefused("ALTER TABLE t ALGORITHM=FAST", SYNTAX_ERROR, "INSTANT");
-    assertRefused("CREATE TABLE t (a INT) ^", SYNTAX_ERROR, "'^'");
-    assertRefused("CREATE TABLE t (a INT) \\c", SYNTAX_ERROR, "line 1");
-    assertRefused("ALTER DATABASE d READ ONLY 1 AND", SYNTAX_ERROR, "'AND'");
   }
 
   @Test
@@ -205,14 +194,38 @@ class ScriptTest {
     assertRefused("DROP TABLE `\uD83D\uDE00`", SYNTAX_ERROR, "emoji");
     assertRefused("\nD\0R\0", INVALID_REQUEST, "line 2", "NUL");
     assertRefused("ALTER TABLE t COMMENT '\uD83D'", INVALID_REQUEST, "surrogate");
-    assertThatThrownBy(() -> Script.read("DROP TABLE t", "", SESSION, VERSION))
-        .hasMessage("Cannot use the database: a name cannot be empty");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', cannot be empty", "'shop ', ends with a space"})
+  void refusesABadDefaultDatabase(String database, String cause) {
+    assertThatThrownBy(() -> Statements.script("DROP TABLE t", database, SESSION, VERSION))
+        .isInstanceOfSatisfying(
+            AlterflowException.class, refusal -> assertThat(refusal.is(INVALID_REQUEST)).isTrue())
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void namesSpacesThatCannotBeSeen() {
+    assertRefused("USE `shop `;\nDROP TABLE t", SYNTAX_ERROR, "'shop ' ends with a space");
+    assertRefused("CREATE DATABASE `shop `", SYNTAX_ERROR, "'shop ' ends with a space");
+    assertRefused("\nALTER\u00A0TABLE t FORCE", SYNTAX_ERROR, "line 2", "no-break space (U+00A0)");
+    assertRefused("ALTER TABLE t ADD \u200Bx INT", SYNTAX_ERROR, "zero width space (U+200B)");
+    assertThat(read("ALTER TABLE `a\u00A0b` COMMENT '\u00A0' /* \u00A0 */ FORCE")).hasSize(1);
+  }
+
+  @Test
+  void readsABodyInDollarQuotes() {
+    String function = "CREATE FUNCTION f() RETURNS INT LANGUAGE JAVASCRIPT AS $$ return \"'\"; $$";
+    assertThat(Statements.script(function + "; DROP TABLE shop.2024", "shop", SESSION, 90600))
+        .extracting(Statement::sql)
+        .containsExactly(function, "DROP TABLE shop.2024");
   }
 
   @Test
   void needsAStatementAndADatabase() {
     assertRefused(" -- nothing\nSET NAMES utf8;", INVALID_REQUEST, "no statement");
-    assertThatThrownBy(() -> Script.read("\nDROP TABLE a.t, u", null, SESSION, VERSION))
+    assertThatThrownBy(() -> Statements.script("\nDROP TABLE a.t, u", null, SESSION, VERSION))
         .isInstanceOfSatisfying(
             AlterflowException.class, refusal -> assertThat(refusal.is(INVALID_REQUEST)).isTrue())
         .hasMessageContainingAll("line 2", "no database is selected for u");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.google.common.collect.Iterables;
 import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.testing.Statements;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.List;
@@ -17,7 +18,7 @@ final class Scripts {
   private Scripts() {}
 
   static List<Statement> read(String text) {
-    return Script.read(text, "shop", SESSION, VERSION);
+    return Statements.script(text, "shop", SESSION, VERSION);
   }
 
   static Statement one(String text) {

@@ -10,8 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("unit")
 class StatementReaderTest {
   /** Statement | type | the database that it relies on | what it changes | what it reads. */
   private static final String CASES =

@@ -22,13 +22,20 @@ print_totals() {
 }
 
 run_tests() {
-  local log=$root/.dev/test.log status=0
-  provide_test_servers
-  provide_browser
+  local log=$root/.dev/test.log status=0 goals
+  if [[ ${1:-} == unit ]]; then
+    shift
+    require_build_tools
+    goals=(test -Dgroups=unit -DforkCount=1)
+  else
+    provide_test_servers
+    provide_browser
+    # Error Prone sees only what is compiled, so no class of an earlier build may be left.
+    goals=(-Pchecks clean verify)
+  fi
   mkdir -p "$root/.dev"
   cd "$root" || exit
-  # Error Prone sees only what is compiled, so no class of an earlier build may be left.
-  mvn --batch-mode --no-transfer-progress -Pchecks clean verify \
+  mvn --batch-mode --no-transfer-progress "${goals[@]}" \
     -Dmaven.test.redirectTestOutputToFile "$@" 2>&1 | tee "$log" || status=$?
   print_totals "$log"
   return "$status"

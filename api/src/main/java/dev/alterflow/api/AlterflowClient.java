@@ -54,9 +54,14 @@ public final class AlterflowClient {
   public List<Job> submit(Submission submission, @Nullable String idempotencyKey) {
     HttpRequest.Builder request = transport.request("POST", "/v1/jobs", submission);
     if (idempotencyKey != null) {
-      request.header("Idempotency-Key", Transport.headerValue("The key", idempotencyKey));
+      request.header("Idempotency-Key", checkKey(idempotencyKey));
     }
     return transport.list(request, SCRIPT_LIMIT, "jobs", Job.class, "state");
+  }
+
+  /** Returns the idempotency key, or refuses one that a header cannot carry. */
+  public static String checkKey(String idempotencyKey) {
+    return Transport.headerValue("The key", idempotencyKey);
   }
 
   public List<Plan> plan(Submission submission) {
@@ -72,6 +77,8 @@ public final class AlterflowClient {
     add(query, "table", filter.table());
     add(query, "state", filter.state() == null ? null : filter.state().wireName());
     add(query, "submissionId", filter.submissionId());
+    add(query, "since", filter.since());
+    add(query, "until", filter.until());
     add(query, "before", filter.before());
     add(query, "limit", filter.limit());
     return transport.list(get(query.toString()), CALL_LIMIT, "jobs", Job.class, "state");
@@ -111,7 +118,7 @@ public final class AlterflowClient {
     return jobCall("POST", id, "/revert", Map.of("options", options));
   }
 
-  /** Drops the table that the job keeps, after which it cannot be reverted. */
+  /** Drops all the tables that the job keeps, after which it cannot be reverted. */
   public Job purge(long id) {
     return jobCall("POST", id, "/purge", null);
   }

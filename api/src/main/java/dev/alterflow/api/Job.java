@@ -28,6 +28,7 @@ public record Job(
     @Nullable Long schemaVersion,
     @Nullable Instant revertibleUntil,
     @Nullable Long revertOf,
+    @Nullable Long revertedBy,
     String workflowId,
     @Nullable String workflowUrl,
     Instant createdAt,

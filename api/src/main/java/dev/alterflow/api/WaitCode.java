@@ -4,6 +4,8 @@ package dev.alterflow.api;
 public enum WaitCode {
   /** One of the target's slots for reorg jobs. */
   FREE_SLOT,
+  /** The job ahead of it, with which it does not conflict, as the target is in queue mode. */
+  QUEUE_MODE,
   /** Another session to release a table. */
   METADATA_LOCK,
   /** An operator: a copy found no moment to swap within its time. */

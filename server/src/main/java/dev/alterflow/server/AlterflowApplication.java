@@ -15,13 +15,14 @@ import dev.alterflow.server.metrics.NodeMetrics;
 import dev.alterflow.server.node.Node;
 import dev.alterflow.server.node.NodeSettings;
 import io.dropwizard.core.Application;
+import io.dropwizard.core.cli.ServerCommand;
 import io.dropwizard.core.server.AbstractServerFactory;
 import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import net.sourceforge.argparse4j.inf.Namespace;
 import org.eclipse.jetty.server.NetworkConnector;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.LifeCycle;
@@ -33,7 +34,6 @@ public final class AlterflowApplication extends Application<AlterflowConfigurati
   private static final Logger LOG = LoggerFactory.getLogger(AlterflowApplication.class);
 
   private final FaultPoints faultPoints;
-  private final Bootstrap<AlterflowConfiguration> bootstrap = new Bootstrap<>(this);
 
   /** What {@link #run} has started. It closes in reverse order. */
   private final Closer started = Closer.create();
@@ -47,35 +47,31 @@ public final class AlterflowApplication extends Application<AlterflowConfigurati
     return "alterflow";
   }
 
-  public AlterflowConfiguration read(Path file, Map<String, String> variables) {
-    return new ConfigurationFile(bootstrap.getValidatorFactory().getValidator(), variables)
-        .read(file);
+  @Override
+  public void initialize(Bootstrap<AlterflowConfiguration> bootstrap) {
+    bootstrap.setObjectMapper(Json.newMapper());
+    bootstrap.setConfigurationFactoryFactory(
+        (type, validator, mapper, prefix) -> new ConfigurationFile(validator, System.getenv()));
   }
 
-  /**
-   * Starts the node; stopping the server, as SIGTERM does, stops it. These are the steps of
-   * Dropwizard's own server command, which would answer any failure with two stack traces.
-   */
-  public Server start(AlterflowConfiguration configuration) throws Exception {
-    configuration.listeners().requireFree();
-    configuration.getLoggingFactory().configure(bootstrap.getMetricRegistry(), getName());
-    Environment environment = newEnvironment(configuration);
-    try {
-      run(configuration, environment);
-      Server server = configuration.getServerFactory().build(environment);
-      HttpApi.refuseInJson(server);
-      server.addEventListener(new Stop(configuration));
-      server.start();
-      LOG.info("Listening on {}", addresses(server));
-      return server;
-    } catch (Exception e) {
-      started.close();
-      throw e;
-    }
+  /** Runs Dropwizard's server command, and returns once the node listens. SIGTERM stops it. */
+  void serve(String configurationFile) throws Exception {
+    Bootstrap<AlterflowConfiguration> bootstrap = new Bootstrap<>(this);
+    initialize(bootstrap);
+    bootstrap.registerMetrics();
+    new ServerCommand<>(this).run(bootstrap, new Namespace(Map.of("file", configurationFile)));
   }
 
   @Override
   public void run(AlterflowConfiguration configuration, Environment environment) {
+    configuration.listeners().requireFree();
+    ((AbstractServerFactory) configuration.getServerFactory())
+        .setRegisterDefaultExceptionMappers(false);
+    environment.lifecycle().addEventListener(new Stop());
+    environment
+        .lifecycle()
+        .addServerLifecycleListener(server -> LOG.info("Listening on {}", addresses(server)));
+
     NodeSettings settings = configuration.nodeSettings();
     NodeMetrics metrics =
         new NodeMetrics(
@@ -89,35 +85,6 @@ public final class AlterflowApplication extends Application<AlterflowConfigurati
     HttpApi api = started.register(new HttpApi(configuration.accessTokens(), environment));
     api.guardPorts(configuration.listeners().isAdminLoopbackOnly());
     api.addRoutes(node.jobs(), node.targets(), metrics);
-  }
-
-  private Environment newEnvironment(AlterflowConfiguration configuration) {
-    bootstrap.registerMetrics();
-    Environment environment =
-        new Environment(
-            getName(),
-            Json.newMapper(),
-            bootstrap.getValidatorFactory(),
-            bootstrap.getMetricRegistry(),
-            bootstrap.getClassLoader(),
-            bootstrap.getHealthCheckRegistry(),
-            configuration);
-    configuration.getMetricsFactory().configure(environment.lifecycle(), environment.metrics());
-    ((AbstractServerFactory) configuration.getServerFactory())
-        .setRegisterDefaultExceptionMappers(false);
-    configuration.getServerFactory().configure(environment);
-    configuration
-        .getHealthFactory()
-        .ifPresent(
-            health ->
-                health.configure(
-                    environment.lifecycle(),
-                    environment.servlets(),
-                    environment.jersey(),
-                    environment.health(),
-                    environment.getObjectMapper(),
-                    getName()));
-    return environment;
   }
 
   private static String addresses(Server server) {
@@ -135,12 +102,6 @@ public final class AlterflowApplication extends Application<AlterflowConfigurati
 
   /** Hands the jobs over when the stop begins. A managed object would wait for Jetty's drain. */
   private final class Stop implements LifeCycle.Listener {
-    private final AlterflowConfiguration configuration;
-
-    Stop(AlterflowConfiguration configuration) {
-      this.configuration = configuration;
-    }
-
     @Override
     public void lifeCycleStopping(LifeCycle server) {
       LOG.info("Stopping. Unfinished jobs go on when another node takes them, or this one is back");
@@ -149,11 +110,6 @@ public final class AlterflowApplication extends Application<AlterflowConfigurati
       } catch (IOException | RuntimeException e) {
         LOG.warn("Could not stop cleanly", e);
       }
-    }
-
-    @Override
-    public void lifeCycleStopped(LifeCycle server) {
-      configuration.getLoggingFactory().stop();
     }
   }
 }

@@ -9,6 +9,9 @@ public final class Main {
 
   public static void main(String[] arguments) {
     boolean node = arguments.length > 0 && Set.of("server", "check").contains(arguments[0]);
-    System.exit(node ? NodeCommands.run(arguments) : Cli.run(arguments));
+    int status = node ? NodeCommands.run(arguments) : Cli.run(arguments);
+    if (status != 0 || !node) {
+      System.exit(status);
+    }
   }
 }

@@ -3,8 +3,10 @@ package dev.alterflow.server;
 import com.google.common.base.Throwables;
 import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.api.AlterflowException;
-import dev.alterflow.server.config.AlterflowConfiguration;
+import dev.alterflow.server.config.ConfigurationFile;
 import dev.alterflow.server.config.LogLayout;
+import io.dropwizard.jersey.validation.Validators;
+import io.dropwizard.logging.common.BootstrapLogging;
 import io.dropwizard.logging.common.LoggingUtil;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -24,7 +26,7 @@ final class NodeCommands {
 
   private NodeCommands() {}
 
-  /** Returns the exit status. */
+  /** Returns the exit status. After 0 from {@code server}, the node runs on in its own threads. */
   static int run(String[] arguments) {
     if (arguments.length == 2 && Set.of("-h", "--help").contains(arguments[1])) {
       System.out.println(USAGE);
@@ -35,7 +37,7 @@ final class NodeCommands {
       return 2;
     }
     try {
-      run(arguments[0], Path.of(arguments[1]));
+      run(arguments[0], arguments[1]);
       return 0;
     } catch (Exception e) {
       LOG.debug("Cannot start", e);
@@ -46,16 +48,16 @@ final class NodeCommands {
     }
   }
 
-  private static void run(String command, Path file) throws Exception {
-    AlterflowApplication application = new AlterflowApplication(FaultPoints.NONE);
-    AlterflowConfiguration configuration = application.read(file, System.getenv());
+  private static void run(String command, String file) throws Exception {
     if (command.equals("check")) {
+      BootstrapLogging.bootstrap();
+      new ConfigurationFile(Validators.newValidator(), System.getenv()).read(Path.of(file));
       System.out.println(file + " is a valid configuration");
     } else {
-      // The driver takes stored times through the default zone, where some do not exist.
+      // The JDBC driver converts stored times through the default zone. In a zone with daylight
+      // saving time, it would shift those that fall into the skipped hour.
       TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
-      Compilers.optimiseOnlyTheLogReader();
-      application.start(configuration).join();
+      new AlterflowApplication(FaultPoints.NONE).serve(file);
     }
   }
 

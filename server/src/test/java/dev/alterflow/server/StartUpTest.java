@@ -63,6 +63,24 @@ class StartUpTest {
     }
   }
 
+  @Test
+  void keyStoreThatCannotBeRead() throws Exception {
+    MySqlServer mysql = MySqlServer.shared();
+    Path keyStore = Files.writeString(folder.resolve("node.p12"), "not a key store");
+    String configuration =
+        configuration(ServerProcess.freePort(), mysql.login().url() + mysql.newDatabase())
+            .replace(WRONG_PASSWORD, mysql.login().password())
+            .replace("user: alterflow", "user: " + mysql.login().user())
+            .replaceFirst(
+                "type: http", "type: https, keyStorePassword: x, keyStorePath: " + keyStore);
+
+    Exit exit = run("server", configuration);
+
+    assertThat(exit.output().lines()).last().asString().startsWith("alterflow: Cannot start");
+    assertThat(exit.output()).doesNotContain("\tat ");
+    assertThat(exit.status()).isEqualTo(1);
+  }
+
   private void assertFails(String configuration, String reason) throws Exception {
     Exit exit = run("server", configuration);
 

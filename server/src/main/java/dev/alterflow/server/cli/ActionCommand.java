@@ -57,7 +57,7 @@ abstract class ActionCommand implements Callable<Integer> {
   }
 
   @Command(
-      description = "Swap a ready job's copy in for its table.",
+      description = "Let a ready job take effect: swap in its copy, or run its DROP or TRUNCATE.",
       footer = "  alterflow cut-over 42 && alterflow watch 42 --until-done")
   static final class CutOver extends ActionCommand {
     CutOver(Invocation invocation) {

@@ -44,7 +44,12 @@ final class Board {
     String head = "Job " + job.id() + " " + JobText.status(job);
     String statement = ": " + JobText.statement(job.sql());
     if (job.state() == JobState.QUEUED && !job.blockedBy().isEmpty()) {
-      return List.of(head + " behind " + JobText.ids(job.blockedBy()) + statement);
+      return List.of(
+          head
+              + " behind "
+              + JobText.ids(job.blockedBy())
+              + JobText.queueModeRemark(job)
+              + statement);
     }
     List<String> lines = new ArrayList<>(List.of(head + statement));
     Progress progress = job.progress();

@@ -53,10 +53,17 @@ final class JobLog {
       } else if (job.state().isSettled() || (withProgress && !awaitsItsTurn(job, jobs))) {
         addSituation(job, now, lines);
       }
-      for (Warning warning : job.warnings()) {
-        if (warned.computeIfAbsent(job.id(), id -> new HashSet<>()).add(warning)) {
-          lines.add("Job " + job.id() + " warning: " + JobText.warning(warning));
-        }
+      lines.addAll(newWarnings(job.id(), job.warnings()));
+    }
+    return lines;
+  }
+
+  /** Returns a line for each of these warnings that has not been printed for this job. */
+  List<String> newWarnings(long id, List<Warning> warnings) {
+    List<String> lines = new ArrayList<>();
+    for (Warning warning : warnings) {
+      if (warned.computeIfAbsent(id, unused -> new HashSet<>()).add(warning)) {
+        lines.add("Job " + id + " warning: " + JobText.warning(warning));
       }
     }
     return lines;

@@ -4,8 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.Progress;
+import dev.alterflow.api.WaitCode;
+import dev.alterflow.api.WaitingFor;
 import dev.alterflow.api.Warning;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -90,9 +93,33 @@ final class JobText {
       return Optional.of(problem(job.error()));
     }
     if (!job.blockedBy().isEmpty()) {
-      return Optional.of("waiting for " + ids(job.blockedBy()));
+      return Optional.of("waiting for " + ids(job.blockedBy()) + queueModeRemark(job));
     }
     return Optional.ofNullable(job.waitingFor()).map(wait -> "waiting: " + wait.message());
+  }
+
+  /** Tells a job that only waits in line from one that conflicts with the job ahead. */
+  static String queueModeRemark(Job job) {
+    WaitingFor wait = job.waitingFor();
+    return wait != null && wait.is(WaitCode.QUEUE_MODE) ? " (queue mode)" : "";
+  }
+
+  /**
+   * What the cut-over of a ready job will do, with every object that it removes, and how to ask.
+   */
+  static String cutOverAdvice(Job job) {
+    String names = job.objects().stream().map(NamedObject::toString).collect(joining(", "));
+    String effect =
+        switch (job.type()) {
+          case "drop_table" -> "drop " + names;
+          case "drop_database" ->
+              "drop the database "
+                  + names
+                  + " and every table in it, including those kept for reverts";
+          case "truncate_table" -> "remove every row of " + names;
+          default -> "apply the change";
+        };
+    return "To " + effect + ": alterflow cut-over " + job.id();
   }
 
   static String ids(List<Long> ids) {

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
     description = "List jobs, newest first.",
     footer = {
       "  alterflow jobs --state running",
-      "  alterflow jobs -d shop --table orders --limit 100"
+      "  alterflow jobs --table shop.orders --since 2026-01-01 --limit 100"
     })
 final class JobsCommand implements Callable<Integer> {
   private static final int COLUMNS_IN_A_PIPE = 200;
@@ -38,7 +38,10 @@ final class JobsCommand implements Callable<Integer> {
       description = "Only those in this schema.")
   @Nullable String database;
 
-  @Option(names = "--table", paramLabel = "NAME", description = "Only those that name this table.")
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      description = "Only those that name this table, such as orders or shop.orders.")
   @Nullable String table;
 
   @Option(
@@ -50,6 +53,18 @@ final class JobsCommand implements Callable<Integer> {
 
   @Option(names = "--submission", paramLabel = "ID", description = "Only those of one script.")
   @Nullable String submission;
+
+  @Option(
+      names = "--since",
+      paramLabel = "WHEN",
+      description = "Only those submitted from this day (2026-01-31, in UTC) or ISO time on.")
+  @Nullable String since;
+
+  @Option(
+      names = "--until",
+      paramLabel = "WHEN",
+      description = "Only those submitted up to the end of this day, or before this time.")
+  @Nullable String until;
 
   @Option(names = "--before", paramLabel = "ID", description = "Only those older than this job.")
   @Nullable Long before;
@@ -66,7 +81,17 @@ final class JobsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    JobFilter filter = new JobFilter(target, database, table, state, submission, before, limit);
+    JobFilter filter =
+        new JobFilter(
+            target,
+            database,
+            table,
+            state,
+            submission,
+            before,
+            limit,
+            since == null ? null : JobFilter.parseSince(since),
+            until == null ? null : JobFilter.parseUntil(until));
     List<Job> jobs = invocation.connect().jobs(filter);
     invocation.answer(Map.of("jobs", jobs), out -> print(out, jobs));
     return ExitStatus.DONE.code();
@@ -99,10 +124,10 @@ final class JobsCommand implements Callable<Integer> {
 
   private static String remark(Job job) {
     if (job.state().isFinal()) {
-      return "";
+      return job.revertedBy() == null ? "" : " (reverted by " + job.revertedBy() + ")";
     }
     if (!job.blockedBy().isEmpty()) {
-      return " behind " + job.blockedBy().get(0);
+      return " behind " + job.blockedBy().get(0) + JobText.queueModeRemark(job);
     }
     return (job.progress() == null ? "" : " " + JobText.percent(job.progress()))
         + (job.waitingFor() == null ? "" : " (" + job.waitingFor().code() + ")");

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.alterflow.api.Json;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 
 /** A stream of lines, in UTF-8 whatever the locale, on which users' text stays text. */
 final class Output {
@@ -22,6 +23,15 @@ final class Output {
   /** Prints text of several lines, each behind the same margin. */
   void block(String margin, String text) {
     text.lines().forEach(line -> line(margin + line.replace("\t", "    ")));
+  }
+
+  /** Prints the lines of a diff, with the added ones in green and the removed ones in red. */
+  void diff(String margin, List<String> lines, boolean colour) {
+    for (String line : lines) {
+      String text = margin + Text.printable(line.replace("\t", "    "));
+      String code = line.startsWith("+") ? "\033[32m" : line.startsWith("-") ? "\033[31m" : "";
+      writer.println(colour && !code.isEmpty() ? code + text + "\033[m" : text);
+    }
   }
 
   void json(Object document) {

@@ -2,6 +2,7 @@ package dev.alterflow.server.cli;
 
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.Submission;
+import dev.alterflow.server.diff.DefinitionDiff;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -72,10 +73,7 @@ final class PlanCommand implements Callable<Integer> {
     }
     plan.warnings().forEach(warning -> facts.row(MARGIN + "Warning", JobText.warning(warning)));
     facts.print(out);
-    // A plan that fails has no result, which a diff would show as the table being dropped.
-    if (plan.error() == null) {
-      DefinitionDiff.print(out, MARGIN, DefinitionDiff.lines(plan.before(), plan.after()), colour);
-    }
+    out.diff(MARGIN, DefinitionDiff.of(plan), colour);
     out.line("");
   }
 }

@@ -1,6 +1,7 @@
 package dev.alterflow.server.cli;
 
 import dev.alterflow.api.Job;
+import dev.alterflow.api.Warning;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,10 @@ final class ProgressView {
     paint(
         log.news(jobs, Instant.now()),
         screen.map(size -> Board.lines(jobs, size)).orElse(List.of()));
+  }
+
+  void warn(long id, List<Warning> warnings) {
+    paint(log.newWarnings(id, warnings), board);
   }
 
   void note(String text) {

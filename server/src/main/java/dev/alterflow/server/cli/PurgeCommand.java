@@ -1,14 +1,17 @@
 package dev.alterflow.server.cli;
 
+import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.Job;
+import dev.alterflow.api.TargetStatus.KeptTable;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
     description = {
-      "Drop the old table that a job keeps.",
-      "That frees its disk space, and the job can no longer be reverted."
+      "Drop all the old tables that a job keeps; 'alterflow target list' names them.",
+      "That frees their disk space, and the job can no longer be reverted."
     },
     footer = "  alterflow purge 42")
 final class PurgeCommand implements Callable<Integer> {
@@ -23,9 +26,25 @@ final class PurgeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Job job = invocation.connect().purge(id);
+    AlterflowClient client = invocation.connect();
+    List<KeptTable> kept =
+        client.target(client.job(id).target()).kept().stream()
+            .filter(table -> table.jobId() == id)
+            .toList();
+    Job job = client.purge(id);
     invocation.answer(
-        job, out -> out.line("Job " + id + " keeps no table now, and cannot be reverted."));
+        job,
+        out -> {
+          kept.forEach(
+              table ->
+                  out.line(
+                      "Dropped the old version of "
+                          + table.table()
+                          + ", kept as "
+                          + table.keptAs()
+                          + "."));
+          out.line("Job " + id + " keeps no table now, and cannot be reverted.");
+        });
     return ExitStatus.DONE.code();
   }
 }

@@ -1,7 +1,6 @@
 package dev.alterflow.server.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.alterflow.api.AlterflowException;
@@ -18,8 +17,8 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 
 /**
- * Reads a script in UTF-8 or UTF-16. Other encodings are refused, as a wrong guess would put
- * garbled names, defaults and comments into the schema.
+ * Reads a script in UTF-8, or in UTF-16 with a byte-order mark. Other encodings are refused, as a
+ * wrong guess would put garbled names, defaults and comments into the schema.
  */
 final class ScriptFile {
   static final int MAX_BYTES = 16 << 20;
@@ -53,23 +52,13 @@ final class ScriptFile {
               + name
               + ": it is over 16 MiB. Split it; if it is a dump, make it with --no-data");
     }
-    String text = decode(name, bytes, encoding(name, bytes));
+    String text = decode(name, bytes, encoding(bytes));
     return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
   }
 
-  /** A script opens with a byte-order mark or an ASCII character, so its first bytes tell. */
-  private static Charset encoding(String name, byte[] bytes) {
-    String start = HexFormat.of().formatHex(bytes, 0, Math.min(4, bytes.length));
-    if (start.matches("fffe0000|0000feff|(?!00)..000000|000000(?!00)..")) {
-      throw refusal(name, "it is in UTF-32 from line 1 on. Save it as UTF-8");
-    }
-    if (start.matches("1f8b.*|504b0304|28b52ffd|fd377a58")) {
-      throw refusal(name, "it is compressed. Unpack it first");
-    }
-    if (start.matches("(fffe|(?!00)..00).*")) {
-      return UTF_16LE;
-    }
-    return start.matches("(feff|00(?!00)..).*") ? UTF_16BE : UTF_8;
+  private static Charset encoding(byte[] bytes) {
+    String mark = HexFormat.of().formatHex(bytes, 0, Math.min(2, bytes.length));
+    return mark.equals("fffe") || mark.equals("feff") ? UTF_16 : UTF_8;
   }
 
   private static String decode(String name, byte[] bytes, Charset encoding) {
@@ -77,19 +66,19 @@ final class ScriptFile {
     CharBuffer output = CharBuffer.allocate(bytes.length);
     boolean broken = encoding.newDecoder().decode(input, output, true).isError();
     String text = output.flip().toString();
-    // UTF-16 that was appended to UTF-8, as PowerShell's >> does, is valid UTF-8 full of these.
+    // UTF-16 without its mark, as PowerShell's >> appends it, passes for UTF-8 full of zero bytes.
     int zero = text.indexOf('\0');
     if (zero >= 0) {
       throw refusal(
           name,
           "line "
               + lineAt(text, zero)
-              + " has a zero byte, so it is not text or mixes encodings. Save it as UTF-8");
+              + " has a zero byte, so it is compressed, not text, or not all in one encoding. Save it as plain UTF-8");
     }
     if (broken) {
       throw refusal(
           name,
-          "line %s is not valid %s (byte 0x%02X), so it is damaged or in another encoding%s. Save it as UTF-8"
+          "line %s is not valid %s (byte 0x%02X), so it is damaged, compressed or in another encoding%s. Save it as UTF-8"
               .formatted(
                   lineAt(text, text.length()),
                   encoding,

@@ -9,6 +9,7 @@ import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
+import dev.alterflow.server.diff.DefinitionDiff;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -43,13 +44,11 @@ final class ShowCommand implements Callable<Integer> {
     out.line("");
     out.line("Statement");
     out.block("  ", job.sql());
-    // Before a job is done, a missing result means that it is not known, not that nothing is left.
-    boolean resultKnown = detail.after() != null || job.state() == JobState.DONE;
-    List<String> diff = DefinitionDiff.lines(detail.before(), detail.after());
-    if (resultKnown && !diff.isEmpty()) {
+    List<String> diff = DefinitionDiff.of(job, detail);
+    if (!diff.isEmpty()) {
       out.line("");
       out.line("Definition");
-      DefinitionDiff.print(out, "  ", diff, invocation.shell().showsColour());
+      out.diff("  ", diff, invocation.shell().showsColour());
     }
     out.line("");
     out.line("Events");
@@ -71,6 +70,9 @@ final class ShowCommand implements Callable<Integer> {
         "Waiting",
         job.waitingFor(),
         wait -> wait.message() + " (since " + Quantities.time(wait.since()) + ")");
+    if (job.state() == JobState.READY) {
+      facts.row("  Next", JobText.cutOverAdvice(job));
+    }
     facts.row("  Target", job.target());
     add(facts, "Database", job.database(), String::valueOf);
     add(facts, "Method", detail.reason(), reason -> job.method() + ": " + reason);
@@ -82,6 +84,7 @@ final class ShowCommand implements Callable<Integer> {
     facts.row("  Submitted", Quantities.time(job.createdAt()) + " by " + job.submittedBy());
     facts.row("  Submission", job.submissionId());
     add(facts, "Reverts", job.revertOf(), other -> "job " + other);
+    add(facts, "Reverted by", job.revertedBy(), other -> "job " + other);
     add(facts, "Finished", job.finishedAt(), Quantities::time);
     add(facts, "Schema version", job.schemaVersion(), String::valueOf);
     add(facts, "Revertible", job.revertibleUntil(), until -> "until " + Quantities.time(until));

@@ -1,8 +1,11 @@
 package dev.alterflow.server.cli;
 
 import dev.alterflow.api.AlterflowClient;
+import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.NodeUnreachableException;
+import dev.alterflow.api.Plan;
+import dev.alterflow.api.Problem;
 import dev.alterflow.api.Submission;
 import java.net.ConnectException;
 import java.util.List;
@@ -40,6 +43,13 @@ final class SubmitCommand implements Callable<Integer> {
   @Option(names = "--detach", order = 11, description = "Return once the jobs are accepted.")
   boolean detach;
 
+  @Option(
+      names = "--skip-plan",
+      order = 12,
+      description =
+          "Don't plan the script first to show its warnings. That saves time on a large dump.")
+  boolean skipPlan;
+
   SubmitCommand(Invocation invocation) {
     this.invocation = invocation;
   }
@@ -48,6 +58,18 @@ final class SubmitCommand implements Callable<Integer> {
   public Integer call() {
     Submission submission = script.submission(invocation.shell());
     AlterflowClient client = invocation.connect();
+    if (key != null) {
+      AlterflowClient.checkKey(key);
+    }
+    List<Plan> plans = List.of();
+    Problem planFailure = null;
+    try {
+      plans = skipPlan ? plans : client.plan(submission);
+    } catch (AlterflowException e) {
+      // A plan needs the target, but a submission can wait for it. If the script itself is at
+      // fault, the submission is refused with the same message.
+      planFailure = e.problem();
+    }
     try (Interruption interruption = new Interruption()) {
       List<Job> jobs;
       try {
@@ -56,13 +78,30 @@ final class SubmitCommand implements Callable<Integer> {
         return reportUnknownOutcome(e).code();
       }
       invocation.words().line(accepted(jobs));
+      if (planFailure != null) {
+        invocation
+            .words()
+            .line(
+                "Its warnings are unknown, as it could not be planned: "
+                    + JobText.problem(planFailure));
+      }
+      Watch watcher = new Watch(invocation, client, watch, jobs);
+      warn(watcher, jobs, plans);
       if (detach) {
         invocation.answer(Map.of("jobs", jobs), out -> {});
         return ExitStatus.DONE.code();
       }
-      return new Watch(invocation, client, watch, jobs)
-          .run(interruption, last -> Map.of("jobs", last))
-          .code();
+      return watcher.run(interruption, last -> Map.of("jobs", last)).code();
+    }
+  }
+
+  private void warn(Watch watcher, List<Job> jobs, List<Plan> plans) {
+    for (int i = 0; i < Math.min(jobs.size(), plans.size()); i++) {
+      // A repeated key returns jobs that ended earlier. The plan describes running them a second
+      // time.
+      if (key == null || !jobs.get(i).state().isFinal()) {
+        watcher.warn(jobs.get(i).id(), plans.get(i).warnings());
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.Warning;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -41,6 +42,11 @@ final class Watch {
     this.view = new ProgressView(invocation);
   }
 
+  /** Prints a job's warnings now, and not again if the job comes to carry them itself. */
+  void warn(long id, List<Warning> warnings) {
+    view.warn(id, warnings);
+  }
+
   /** Watches, sums up, and with {@code --json} prints that document of the jobs. */
   ExitStatus run(Interruption interruption, Function<List<Job>, Object> document) {
     if (flags.timeout != null) {
@@ -53,7 +59,7 @@ final class Watch {
     }
     List<Job> last = jobs.all();
     ExitStatus status = status(last);
-    sumUp(last, status);
+    summarize(last, status);
     if (invocation.json) {
       invocation.out().json(document.apply(last));
     }
@@ -111,7 +117,7 @@ final class Watch {
     return failed ? ExitStatus.FAILED : ExitStatus.DONE;
   }
 
-  private void sumUp(List<Job> last, ExitStatus status) {
+  private void summarize(List<Job> last, ExitStatus status) {
     Output out = invocation.words();
     Job first = last.get(0);
     if (last.size() > 1) {
@@ -125,8 +131,10 @@ final class Watch {
     if (last.size() > 1 && !failed.isEmpty()) {
       out.line("Failed: " + JobText.ids(failed) + ". See: alterflow show " + failed.get(0));
     }
-    for (long id : idsIn(last, JobState.READY)) {
-      out.line("Job " + id + " has not changed its table yet. To swap: alterflow cut-over " + id);
+    for (Job job : last) {
+      if (job.state() == JobState.READY) {
+        out.line("Job " + job.id() + " has changed nothing yet. " + JobText.cutOverAdvice(job));
+      }
     }
     if (status == ExitStatus.UNREACHABLE && outage != null) {
       invocation.err().line("alterflow: " + JobText.problem(outage.failure().problem()));

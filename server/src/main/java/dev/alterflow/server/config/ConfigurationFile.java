@@ -2,7 +2,6 @@ package dev.alterflow.server.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +10,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.server.json.JsonFaults;
+import io.dropwizard.configuration.ConfigurationFactory;
+import io.dropwizard.configuration.ConfigurationSourceProvider;
 import io.dropwizard.jackson.Jackson;
 import jakarta.validation.Validator;
 import java.io.IOException;
@@ -29,11 +30,9 @@ import java.util.Optional;
  * Reads a node's configuration. It stands in for Dropwizard's reader, whose complaints take many
  * lines and quote the file, passwords and all.
  */
-public final class ConfigurationFile {
+public final class ConfigurationFile implements ConfigurationFactory<AlterflowConfiguration> {
   /** Enough for thousands of targets; a larger file is some other file. */
   private static final int MAX_BYTES = 2 << 20;
-
-  private static final char BYTE_ORDER_MARK = 0xfeff;
 
   private final ObjectMapper mapper =
       Jackson.newObjectMapper()
@@ -48,10 +47,20 @@ public final class ConfigurationFile {
     this.variables = new Variables(environment);
   }
 
+  @Override
+  public AlterflowConfiguration build(ConfigurationSourceProvider provider, String path) {
+    return read(Path.of(path));
+  }
+
+  @Override
+  public AlterflowConfiguration build() {
+    throw new AlterflowException(ErrorCode.INVALID_REQUEST, "A node needs a configuration file");
+  }
+
   /** Returns the checked configuration, or refuses it in one line that holds no secret. */
   public AlterflowConfiguration read(Path file) {
     try {
-      return bind(parse(text(file)));
+      return bind(YamlTree.parse(text(file)));
     } catch (AlterflowException e) {
       throw refusal(file, e.problem().message());
     } catch (JsonProcessingException e) {
@@ -92,21 +101,7 @@ public final class ConfigurationFile {
       if (bytes.length > MAX_BYTES) {
         throw new IOException("It is larger than 2 MiB");
       }
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return text.indexOf(BYTE_ORDER_MARK) == 0 ? text.substring(1) : text;
-    }
-  }
-
-  /** JSON is tried first, because YAML refuses JSON that is indented with tabs. */
-  private JsonNode parse(String text) {
-    try {
-      return mapper
-          .reader()
-          .with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .readTree(text);
-    } catch (JsonProcessingException notJson) {
-      return YamlTree.parse(text);
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.alterflow.server.config;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dropwizard.core.cli.ServerCommand;
 import io.dropwizard.logging.common.AbstractAppenderFactory;
 import io.dropwizard.logging.common.AppenderFactory;
 import io.dropwizard.logging.common.DefaultLoggingFactory;
@@ -49,9 +50,13 @@ final class DropwizardDefaults {
       server.putObject("requestLog").putArray("appenders");
     }
     ObjectNode logging = section(file, "logging");
-    if (logging.path("type").asText("default").equals("default")
-        && !QUIET_LEVELS.contains(logging.path("level").asText().toUpperCase(Locale.ROOT))) {
-      ObjectNode loggers = section(logging, "loggers");
+    if (!logging.path("type").asText("default").equals("default")) {
+      return;
+    }
+    ObjectNode loggers = section(logging, "loggers");
+    // It logs a stack trace for a failed start, which the node then reports in one line.
+    loggers.putIfAbsent(ServerCommand.class.getName(), loggers.textNode("OFF"));
+    if (!QUIET_LEVELS.contains(logging.path("level").asText().toUpperCase(Locale.ROOT))) {
       TALKATIVE_LIBRARIES.forEach(name -> loggers.putIfAbsent(name, loggers.textNode("WARN")));
       // It prints a stack trace for each job that fails.
       loggers.putIfAbsent(

@@ -21,8 +21,8 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /**
- * Reads YAML with every value kept as it was written. Jackson's own reader would turn the password
- * 007 into 7, and an alias into its anchor's name.
+ * Reads YAML, and so JSON, with every value kept as it was written. Jackson's own reader would turn
+ * the password 007 into 7, and an alias into its anchor's name.
  */
 final class YamlTree {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;

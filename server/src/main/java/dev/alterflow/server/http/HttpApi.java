@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.component.LifeCycle;
 import org.glassfish.jersey.server.ServerProperties;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,11 +68,17 @@ public final class HttpApi implements Closeable {
         .addFilter("gate", new Gate(new AdminRequests(tokens, adminLoopbackOnly)::require))
         .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
     environment.getApplicationContext().setErrorHandler(new JettyRefusals());
-  }
-
-  /** Covers the requests that are too broken to reach a context. */
-  public static void refuseInJson(Server server) {
-    server.setErrorHandler(new JettyRefusals());
+    environment
+        .lifecycle()
+        .addEventListener(
+            new LifeCycle.Listener() {
+              // The server's own handler answers the requests that are too broken to reach a
+              // context.
+              @Override
+              public void lifeCycleStarting(LifeCycle server) {
+                ((Server) server).setErrorHandler(new JettyRefusals());
+              }
+            });
   }
 
   /** Refuses new requests, ends those that wait, and gives the others a moment to finish. */

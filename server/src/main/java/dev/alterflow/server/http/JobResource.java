@@ -1,5 +1,6 @@
 package dev.alterflow.server.http;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobDetail;
@@ -9,6 +10,7 @@ import dev.alterflow.api.JobPatch;
 import dev.alterflow.server.access.Caller;
 import dev.alterflow.server.access.Requires;
 import dev.alterflow.server.access.Role;
+import dev.alterflow.server.diff.DefinitionDiff;
 import dev.alterflow.server.node.Jobs;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -38,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 public final class JobResource {
   /** A job's events, oldest first. */
   public record EventList(List<JobEvent> events) {}
+
+  /** A job's detail, and the lines in which its two definitions differ. */
+  public record DetailWithDiff(@JsonUnwrapped JobDetail detail, List<String> diff) {}
 
   /** The options of the job that undoes another. */
   public record Revert(@Nullable JobOptions options) {}
@@ -91,8 +96,10 @@ public final class JobResource {
   @Path("/detail")
   @Requires(Role.VIEWER)
   @Operation(summary = "Shows the reason for a job's method, its definitions and its copy rate")
-  public JobDetail showDetail(@Context Caller caller, @PathParam("id") String id) {
-    return jobs.detail(find(caller, id).id());
+  public DetailWithDiff showDetail(@Context Caller caller, @PathParam("id") String id) {
+    Job job = find(caller, id);
+    JobDetail detail = jobs.detail(job.id());
+    return new DetailWithDiff(detail, DefinitionDiff.of(job, detail));
   }
 
   @PATCH
@@ -136,7 +143,7 @@ public final class JobResource {
   @POST
   @Path("/cut-over")
   @Requires(Role.OPERATOR)
-  @Operation(summary = "Swaps in the copy of a job that is ready")
+  @Operation(summary = "Lets a job that is ready take effect")
   public Job cutOver(@Context Caller caller, @PathParam("id") String id) {
     return act(caller, id, JobAction.CUT_OVER);
   }
@@ -159,7 +166,7 @@ public final class JobResource {
   @POST
   @Path("/purge")
   @Requires(Role.ADMIN)
-  @Operation(summary = "Drops the table that a job keeps for a revert")
+  @Operation(summary = "Drops all the tables that a job keeps for a revert")
   public Job purge(@Context Caller caller, @PathParam("id") String id) {
     return jobs.purge(find(caller, id).id(), caller.name());
   }

@@ -11,26 +11,26 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 
 /**
- * A request body that must take its turn before it grows large. What is parsed from a script takes
- * many times its size, so a few large ones at once would exhaust the heap. The bytes are counted as
- * they come, as a chunked or gzipped body does not announce its size.
+ * A request body that needs a permit before it grows large. What is parsed from a script takes many
+ * times its size, so a few large ones at once would exhaust the heap. The bytes are counted as they
+ * come, as a chunked or gzipped body does not announce its size.
  */
 final class MeteredBody extends InputStream {
   /** JSON may spell one byte of a script with six. */
   private static final long MAX_BYTES = 6L * RequestBodies.MAX_SCRIPT_BYTES + (1 << 16);
 
   /** Enough for a few large scripts ahead, and less than clients wait for a reply. */
-  private static final Duration TURN_WAIT = Duration.ofSeconds(25);
+  private static final Duration PERMIT_TIMEOUT = Duration.ofSeconds(25);
 
-  /** A sender that trickles must not keep its turn for ever. */
-  private static final Duration UPLOAD_LIMIT = Duration.ofMinutes(2);
+  /** A sender that trickles must not keep its permit for ever. */
+  private static final Duration UPLOAD_TIMEOUT = Duration.ofMinutes(2);
 
   /** Only so many bodies may be larger than this at once. */
-  record Tier(long bytes, Semaphore turns) {}
+  record Tier(long bytes, Semaphore permits) {}
 
   private final PushbackInputStream source;
   private final List<Tier> tiers;
-  private final long deadline = System.nanoTime() + UPLOAD_LIMIT.toNanos();
+  private final long deadline = System.nanoTime() + UPLOAD_TIMEOUT.toNanos();
   private long count;
   private int tiersHeld;
 
@@ -38,6 +38,10 @@ final class MeteredBody extends InputStream {
   MeteredBody(InputStream source, List<Tier> tiers) {
     this.source = new PushbackInputStream(source);
     this.tiers = tiers;
+  }
+
+  long bytesRead() {
+    return count;
   }
 
   boolean isEmpty() {
@@ -75,7 +79,8 @@ final class MeteredBody extends InputStream {
           ErrorCode.INVALID_REQUEST, "The body took over two minutes to arrive");
     }
     while (tiersHeld < tiers.size() && count > tiers.get(tiersHeld).bytes()) {
-      if (!Uninterruptibles.tryAcquireUninterruptibly(tiers.get(tiersHeld).turns(), TURN_WAIT)) {
+      if (!Uninterruptibles.tryAcquireUninterruptibly(
+          tiers.get(tiersHeld).permits(), PERMIT_TIMEOUT)) {
         throw new AlterflowException(
             ErrorCode.UNAVAILABLE, "The node is busy with other large scripts. Try again");
       }
@@ -89,11 +94,11 @@ final class MeteredBody extends InputStream {
         ErrorCode.INVALID_REQUEST, "The body broke off, or is not in its Content-Encoding", cause);
   }
 
-  /** Gives back its turns. The source stays open, so that the rest of it can be discarded. */
+  /** Releases its permits. The source stays open, so that the rest of it can be discarded. */
   @Override
   public void close() {
     while (tiersHeld > 0) {
-      tiers.get(--tiersHeld).turns().release();
+      tiers.get(--tiersHeld).permits().release();
     }
   }
 }

@@ -83,7 +83,7 @@ final class RequestBodies {
       }
       return Optional.ofNullable(value);
     } catch (JsonProcessingException e) {
-      throw refusal(e);
+      throw refusal(e, body);
     } catch (IOException e) {
       throw invalid("The body is not UTF-8 text");
     }
@@ -102,13 +102,13 @@ final class RequestBodies {
     }
   }
 
-  private static AlterflowException refusal(JsonProcessingException fault) {
+  private static AlterflowException refusal(JsonProcessingException fault, MeteredBody body) {
     for (Throwable cause : Throwables.getCausalChain(fault)) {
       if (cause instanceof AlterflowException refusal) {
         return refusal;
       }
-      if (cause instanceof StreamConstraintsException bound) {
-        return bound.getOriginalMessage().startsWith("String value")
+      if (cause instanceof StreamConstraintsException) {
+        return body.bytesRead() > MAX_SCRIPT_BYTES
             ? tooLarge()
             : invalid("The body has more or longer fields than any request");
       }

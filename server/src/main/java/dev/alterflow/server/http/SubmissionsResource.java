@@ -1,5 +1,6 @@
 package dev.alterflow.server.http;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.base.Utf8;
 import com.google.common.primitives.Ints;
 import dev.alterflow.api.AlterflowException;
@@ -13,6 +14,7 @@ import dev.alterflow.api.WireName;
 import dev.alterflow.server.access.Caller;
 import dev.alterflow.server.access.Requires;
 import dev.alterflow.server.access.Role;
+import dev.alterflow.server.diff.DefinitionDiff;
 import dev.alterflow.server.node.Jobs;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -44,7 +46,14 @@ public final class SubmissionsResource {
   public record JobList(List<Job> jobs) {}
 
   /** A plan for each statement, in script order. */
-  public record PlanList(List<Plan> plans) {}
+  public record PlanList(List<PlanWithDiff> plans) {}
+
+  /** A plan, and the lines in which its two definitions differ. */
+  public record PlanWithDiff(@JsonUnwrapped Plan plan, List<String> diff) {
+    PlanWithDiff(Plan plan) {
+      this(plan, DefinitionDiff.of(plan));
+    }
+  }
 
   private final Jobs jobs;
   private final RequestBodies bodies;
@@ -91,9 +100,10 @@ public final class SubmissionsResource {
       required = true,
       content = @Content(schema = @Schema(implementation = Submission.class)))
   public PlanList plan(@Context Caller caller, @Context ContainerRequestContext request) {
-    return new PlanList(
+    List<Plan> plans =
         bodies.read(
-            request, Submission.class, submission -> jobs.plan(checked(caller, submission))));
+            request, Submission.class, submission -> jobs.plan(checked(caller, submission)));
+    return new PlanList(plans.stream().map(PlanWithDiff::new).toList());
   }
 
   @GET
@@ -104,10 +114,19 @@ public final class SubmissionsResource {
       @Context Caller caller,
       @QueryParam("target") @Nullable String target,
       @QueryParam("database") @Nullable String database,
-      @QueryParam("table") @Nullable String table,
+      @Parameter(description = "A name such as orders or shop.orders") @QueryParam("table")
+          @Nullable String table,
       @Parameter(schema = @Schema(implementation = JobState.class)) @QueryParam("state")
           @Nullable String state,
       @QueryParam("submissionId") @Nullable String submissionId,
+      @Parameter(description = "Only jobs submitted from this time on, or from this day in UTC")
+          @QueryParam("since")
+          @Nullable String since,
+      @Parameter(
+              description =
+                  "Only jobs submitted before this time, or up to the end of this day in UTC")
+          @QueryParam("until")
+          @Nullable String until,
       @Parameter(description = "Only jobs with a lower id", schema = @Schema(type = "integer"))
           @QueryParam("before")
           @Nullable String before,
@@ -122,7 +141,9 @@ public final class SubmissionsResource {
             Parameters.optional(state, text -> WireName.parse(JobState.class, text)),
             Parameters.text(submissionId),
             Parameters.optional(before, text -> Parameters.wholeNumber("before", text)),
-            Ints.saturatedCast(Parameters.number("limit", limit, JobFilter.DEFAULT_LIMIT)));
+            Ints.saturatedCast(Parameters.number("limit", limit, JobFilter.DEFAULT_LIMIT)),
+            Parameters.optional(since, JobFilter::parseSince),
+            Parameters.optional(until, JobFilter::parseUntil));
     return new JobList(jobs.list(filter, caller.targets()));
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
@@ -18,7 +19,7 @@ import java.util.Arrays;
 import java.util.Collection;
 
 /**
- * Words Jackson's complaints for the person who wrote the request or the configuration. Its own
+ * Explains Jackson's errors for the person who wrote the request or the configuration. Its own
  * messages name Java classes and quote the input, which may hold a password.
  */
 public final class JsonFaults {
@@ -63,12 +64,10 @@ public final class JsonFaults {
     JsonLocation place = fault.getLocation();
     String where =
         place == null ? "" : " at line " + place.getLineNr() + ", column " + place.getColumnNr();
-    String message = String.valueOf(fault.getOriginalMessage());
-    if (message.startsWith("Duplicate field")) {
-      return message + where;
-    }
-    return (message.startsWith("Invalid UTF-") ? "The text is not UTF-8" : "The syntax is broken")
-        + where;
+    // Only requests go through Jackson's parser, so what it quotes is the sender's own text.
+    String cause =
+        fault instanceof JsonEOFException ? "it ends too early" : fault.getOriginalMessage();
+    return "The syntax is broken" + where + ": " + cause;
   }
 
   private static String subject(String field) {

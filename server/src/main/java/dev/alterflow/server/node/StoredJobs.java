@@ -23,6 +23,7 @@ import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.Submission;
+import dev.alterflow.api.WaitCode;
 import dev.alterflow.api.WaitingFor;
 import java.time.Duration;
 import java.util.List;
@@ -142,15 +143,25 @@ final class StoredJobs implements Jobs {
 
   private List<Job> show(MetadataSession session, List<Long> ascendingIds) {
     List<View> views = JobViews.byIds(session, ascendingIds);
-    Map<Long, List<Long>> blockers = Blockers.of(session, views);
+    Map<Long, Blockers.Wait> waits = Blockers.of(session, views);
     WaitingFor outage = temporal.outage().orElse(null);
     return views.stream()
         .map(
-            view ->
-                view.toJob(
-                    blockers.getOrDefault(view.request().id(), List.of()),
-                    view.state().isFinal() || view.state() == JobState.PAUSED ? null : outage,
-                    temporal.url(view.request().ref())))
+            view -> {
+              Blockers.Wait wait = waits.getOrDefault(view.request().id(), Blockers.Wait.NONE);
+              WaitingFor reason = outage == null && wait.queueMode() ? queueMode(view) : outage;
+              return view.toJob(
+                  wait.jobIds(),
+                  view.state().isFinal() || view.state() == JobState.PAUSED ? null : reason,
+                  temporal.url(view.request().ref()));
+            })
         .toList();
+  }
+
+  private static WaitingFor queueMode(View view) {
+    return new WaitingFor(
+        WaitCode.QUEUE_MODE.name(),
+        "The target is in queue mode, so each of its two queues runs one job at a time",
+        view.request().createdAt());
   }
 }

@@ -2,10 +2,12 @@ package dev.alterflow.server.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Throwables;
 import com.uber.m3.tally.Scope;
 import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.api.WaitingFor;
 import dev.alterflow.workflows.Payloads;
+import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
@@ -19,10 +21,15 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The connection to Temporal, and whether Temporal answered when it was last asked. */
 final class TemporalLink implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(TemporalLink.class);
+
   /** The reconciler repeats what fails, so a call gives up soon instead of holding a thread. */
   private static final Duration CALL_LIMIT = Duration.ofSeconds(5);
 
@@ -75,7 +82,10 @@ final class TemporalLink implements AutoCloseable {
   /** Asks Temporal, and returns whether it answered. */
   boolean probe() {
     try {
-      service
+      // The client's stubs add the temporal-namespace header, by which Temporal Cloud routes a
+      // call. Without it the probe would always fail there, and no worker would ever start.
+      client
+          .getWorkflowServiceStubs()
           .blockingStub()
           .withDeadlineAfter(CALL_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
           .describeNamespace(
@@ -83,13 +93,46 @@ final class TemporalLink implements AutoCloseable {
       outage = null;
     } catch (StatusRuntimeException e) {
       WaitingFor known = outage;
+      if (known == null) {
+        LOG.warn("{} ({})", describe(e.getStatus()), Throwables.getRootCause(e).toString());
+      }
       outage =
           new WaitingFor(
               "TEMPORAL_UNAVAILABLE",
-              "Temporal (" + settings + ") is unavailable: " + e.getMessage(),
+              describe(e.getStatus()),
               known != null ? known.since() : Instant.now().truncatedTo(ChronoUnit.MILLIS));
     }
     return outage == null;
+  }
+
+  /** Says what is wrong and what to do. The log has gRPC's own text. */
+  private String describe(Status status) {
+    String problem =
+        switch (status.getCode()) {
+          case NOT_FOUND ->
+              "has no namespace '"
+                  + settings.namespace()
+                  + "'. Create it, or correct temporal.namespace";
+          case UNAUTHENTICATED, PERMISSION_DENIED ->
+              "refuses this node's credentials for the namespace '"
+                  + settings.namespace()
+                  + "'. Check temporal.apiKey and temporal.tls";
+          case DEADLINE_EXCEEDED -> "does not answer. Jobs go on when it is back";
+          case RESOURCE_EXHAUSTED ->
+              "is overloaded, or limits this node's calls. Jobs go on when it accepts them again";
+          case UNAVAILABLE ->
+              failedInTls(status)
+                  ? "fails the TLS handshake. Check temporal.tls and the server's certificate"
+                  : "cannot be reached. Jobs go on when it is back; if it is running, check temporal.address and temporal.tls";
+          default -> "answers with an error. The node's log has the details";
+        };
+    return "Temporal at " + settings.address() + " " + problem;
+  }
+
+  private static boolean failedInTls(Status status) {
+    Throwable cause = status.getCause();
+    return cause != null
+        && Throwables.getCausalChain(cause).stream().anyMatch(SSLException.class::isInstance);
   }
 
   Optional<WaitingFor> outage() {

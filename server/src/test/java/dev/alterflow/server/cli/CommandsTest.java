@@ -76,9 +76,26 @@ class CommandsTest {
     assertThat(revert.state()).isEqualTo(JobState.DONE);
     assertThat(totalType()).isEqualTo("int");
 
-    String drop = onlyId(run("submit", "-d", database, "DROP TABLE orders", "--json").expect(0));
-    run("purge", drop).expect(0);
+    assertThat(
+            run("jobs", "--table", database + ".orders", "--since", "2020-01-01").expect(0).out())
+        .contains("done (reverted by " + revert.id() + ")");
+    assertThat(jobs(run("jobs", "-d", database, "--until", "2020-01-01", "--json"))).isEmpty();
+
+    run("submit", "-d", database, "CREATE TABLE carts (n INT)").expect(0);
+    String drop =
+        onlyId(run("submit", "-d", database, "DROP TABLE orders, carts", "--json").expect(0));
+    assertThat(run("purge", drop).expect(0).out())
+        .contains("version of " + database + ".orders", "version of " + database + ".carts");
     assertThat(run("revert", drop).expect(2).err()).contains("NOT_REVERTIBLE");
+  }
+
+  @Test
+  void submitShowsThePlansWarningsOnce() {
+    assertThat(run("submit", "-d", database, "ALTER TABLE orders DROP total").expect(0).out())
+        .containsOnlyOnce("DESTROYS_DATA")
+        .contains(database + ".orders.total");
+    assertThat(run("submit", "DROP DATABASE " + database, "--detach").expect(0).out())
+        .contains("DESTROYS_DATA");
   }
 
   @Test

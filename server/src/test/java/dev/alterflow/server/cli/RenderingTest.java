@@ -17,6 +17,7 @@ import dev.alterflow.api.Json;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.TargetCheck;
 import dev.alterflow.api.Warning;
+import dev.alterflow.server.diff.DefinitionDiff;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,8 +27,10 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("unit")
 class RenderingTest {
   private static final String HOSTILE =
       "a\033]0;title\007\r\nb" + Character.toString(0x9B) + Character.toString(0x202E);

@@ -4,12 +4,14 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.Progress;
 import dev.alterflow.api.WaitingFor;
 import dev.alterflow.api.Warning;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Builds jobs in states that a real node passes too quickly to be looked at. */
 final class SampleJob {
@@ -20,6 +22,8 @@ final class SampleJob {
   private String sql = "ALTER TABLE orders\n  MODIFY id BIGINT";
   private List<Long> blockedBy = List.of();
   private List<Warning> warnings = List.of();
+  private String type = "alter_table";
+  private List<NamedObject> objects = List.of();
   private WaitingFor waitingFor;
   private Progress progress;
   private Problem error;
@@ -36,6 +40,12 @@ final class SampleJob {
 
   SampleJob sql(String text) {
     sql = text;
+    return this;
+  }
+
+  SampleJob drops(String... tables) {
+    type = "drop_table";
+    objects = Stream.of(tables).map(name -> new NamedObject("shop", name)).toList();
     return this;
   }
 
@@ -79,8 +89,8 @@ final class SampleJob {
         sql,
         options,
         "deploy",
-        "alter_table",
-        List.of(),
+        type,
+        objects,
         state,
         started ? "backfill" : null,
         "none",
@@ -91,6 +101,7 @@ final class SampleJob {
         progress,
         warnings,
         error,
+        null,
         null,
         null,
         null,

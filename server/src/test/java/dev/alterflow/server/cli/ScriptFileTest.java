@@ -12,22 +12,23 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("unit")
 class ScriptFileTest {
   private static final String SCRIPT = "-- one\r\nALTER TABLE größe COMMENT '注文 🙂';\r\n";
   private static final String MARK = Character.toString(0xFEFF);
 
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-  void readsUnicodeWithAndWithoutAByteOrderMark(String encoding) {
+  void takesTheEncodingFromTheByteOrderMark(String encoding) {
     Charset charset = Charset.forName(encoding);
 
-    assertThat(read(SCRIPT.getBytes(charset))).isEqualTo(SCRIPT);
+    assertThat(read(SCRIPT.getBytes(UTF_8))).isEqualTo(SCRIPT);
     assertThat(read((MARK + SCRIPT).getBytes(charset))).isEqualTo(SCRIPT);
     assertThat(read(MARK.getBytes(charset))).isEmpty();
   }
@@ -39,17 +40,15 @@ class ScriptFileTest {
 
     assertThatThrownBy(() -> read(bytes))
         .hasMessage(
-            "Cannot read m.sql: line 3 is not valid UTF-8 (byte 0xE9), so it is damaged or in"
+            "Cannot read m.sql: line 3 is not valid UTF-8 (byte 0xE9), so it is damaged, compressed or in"
                 + " another encoding, such as Windows-1252. Save it as UTF-8");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-32LE", "UTF-32BE"})
-  void refusesUtf32(String encoding) {
-    for (String text : List.of(SCRIPT, MARK + SCRIPT)) {
-      assertThatThrownBy(() -> read(text.getBytes(Charset.forName(encoding))))
-          .hasMessageContaining("UTF-32");
-    }
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void refusesWideEncodingsWithoutAMark(String encoding) {
+    assertThatThrownBy(() -> read(SCRIPT.getBytes(Charset.forName(encoding))))
+        .hasMessageContainingAll("line 1 has a zero byte", "Save it as plain UTF-8");
   }
 
   @Test
@@ -58,10 +57,13 @@ class ScriptFileTest {
 
     assertThatThrownBy(() -> read(Bytes.concat(SCRIPT.getBytes(UTF_8), wide)))
         .hasMessageContaining("line 3 has a zero byte");
-    assertThatThrownBy(() -> read(Arrays.copyOf(wide, wide.length - 1)))
-        .hasMessageContaining("is not valid UTF-16LE");
+    byte[] marked = (MARK + SCRIPT).getBytes(UTF_16LE);
+    assertThatThrownBy(() -> read(Arrays.copyOf(marked, marked.length - 1)))
+        .hasMessageContaining("is not valid UTF-16");
+    assertThatThrownBy(() -> read((MARK + SCRIPT).getBytes(Charset.forName("UTF-32LE"))))
+        .hasMessageContaining("line 1 has a zero byte");
     assertThatThrownBy(() -> read(new byte[] {0x1f, (byte) 0x8b, 8, 0}))
-        .hasMessageContaining("compressed");
+        .hasMessageContaining("is not valid UTF-8");
   }
 
   @Test

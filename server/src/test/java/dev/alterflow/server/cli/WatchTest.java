@@ -10,12 +10,15 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.Json;
 import dev.alterflow.api.Problem;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Watching through replies that a real node gives only by chance. */
+@Tag("unit")
 class WatchTest {
   private final ScriptedNode node = new ScriptedNode();
 
@@ -66,6 +69,23 @@ class WatchTest {
     CommandRun json = run("watch", "1", "--until-done", "--json").expect(0);
     assertThat(Json.read(json.out(), Job.class).state()).isEqualTo(DONE);
     assertThat(json.err()).contains("Job 1 done");
+  }
+
+  @Test
+  void aHeldDropNamesEveryTableThatItsCutOverRemoves() {
+    node.then(200, job(1, READY).drops("a", "b").build());
+
+    assertThat(run("watch", "1").expect(0).out())
+        .contains("To drop shop.a, shop.b: alterflow cut-over 1");
+  }
+
+  @Test
+  void aScriptThatCannotBePlannedIsStillSubmitted() {
+    node.then(503, refusal(ErrorCode.UNAVAILABLE))
+        .then(202, Map.of("jobs", List.of(job(1, DONE).build())));
+
+    assertThat(run("submit", "DROP TABLE t").expect(0).out())
+        .containsSubsequence("Accepted as job 1", "could not be planned", "Job 1 done");
   }
 
   @Test

@@ -26,12 +26,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("unit")
 class ConfigurationFileTest {
   static {
     BootstrapLogging.bootstrap();
@@ -131,7 +133,7 @@ class ConfigurationFileTest {
     String json =
         """
         {
-        \t"metadata": {"url": "jdbc:mysql:\\/\\/meta/jobs", "user": "m"},
+        \t"metadata": {"url": "jdbc:mysql://meta/jobs", "user": "m"},
         \t"targets": {"main": {"url": "jdbc:mysql://db/", "user": "t"}}
         }
         """;

@@ -97,6 +97,8 @@ class BadInputTest {
           GET    | /v1/jobs?limit=4294967297         | 400 | INVALID_REQUEST
           GET    | /v1/jobs?state=finished           | 400 | INVALID_REQUEST
           GET    | /v1/jobs?before=yesterday         | 400 | INVALID_REQUEST
+          GET    | /v1/jobs?since=yesterday          | 400 | INVALID_REQUEST
+          GET    | /v1/jobs?until=9999-12-31         | 400 | INVALID_REQUEST
           GET    | /v1/jobs?target=nowhere           | 404 | UNKNOWN_TARGET
           GET    | /v1/targets/main/changes?after=x  | 400 | INVALID_REQUEST
           PUT    | /v1/targets/main/mode             | 400 | INVALID_REQUEST

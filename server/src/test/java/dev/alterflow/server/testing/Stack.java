@@ -19,7 +19,6 @@ import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Submission;
-import dev.alterflow.server.Compilers;
 import dev.alterflow.server.node.Jobs;
 import dev.alterflow.server.node.Node;
 import dev.alterflow.server.node.NodeSettings;
@@ -42,12 +41,6 @@ import org.jspecify.annotations.Nullable;
  * stack has a namespace of its own, because all nodes use the same task queues.
  */
 public final class Stack implements AutoCloseable {
-  static {
-    // As in a real node. The quick compiler alone decrypts the binary log slower than tests fill
-    // it.
-    Compilers.optimiseOnlyTheLogReader();
-  }
-
   public static final String TARGET = "main";
   public static final String ACTOR = "test";
 

@@ -16,13 +16,20 @@ import java.util.Optional;
 public final class Blockers {
   private Blockers() {}
 
+  /** The jobs that one waits for. With {@code queueMode} it conflicts with none of them. */
+  public record Wait(List<Long> jobIds, boolean queueMode) {
+    public static final Wait NONE = new Wait(List.of(), false);
+  }
+
   /** Returns the nearest unfinished jobs that each job waits for, by its id. */
-  public static Map<Long, List<Long>> of(MetadataSession session, List<View> views) {
+  public static Map<Long, Wait> of(MetadataSession session, List<View> views) {
     List<View> waiting = views.stream().filter(view -> view.lane() != null).toList();
     Map<Long, List<Long>> blockers =
         Conflicts.blockers(
             session,
             ClaimTable.of(session, waiting.stream().map(view -> view.request().id()).toList()));
+    Map<Long, Wait> waits = new HashMap<>();
+    blockers.forEach((id, ids) -> waits.put(id, new Wait(ids, false)));
     record Line(String target, JobQueue lane) {}
     Map<Line, Optional<Long>> heads = new HashMap<>();
     for (View view : waiting) {
@@ -34,9 +41,9 @@ public final class Blockers {
                 new Line(view.request().target(), requireNonNull(view.lane())),
                 line -> QueueTable.head(session, line.target(), line.lane()))
             .filter(head -> head != id)
-            .ifPresent(head -> blockers.put(id, List.of(head)));
+            .ifPresent(head -> waits.put(id, new Wait(List.of(head), true)));
       }
     }
-    return blockers;
+    return waits;
   }
 }

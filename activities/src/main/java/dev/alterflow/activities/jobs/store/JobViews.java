@@ -48,6 +48,8 @@ public final class JobViews {
   /** Progress that no attempt has written for this long has no rate. */
   private static final Duration STALE_PROGRESS = Duration.ofSeconds(3);
 
+  private static final Field<Long> REVERTED_BY = revertedBy();
+
   private static final List<Field<?>> FIELDS =
       Stream.concat(
               Stream.of(DDL_STATEMENT, DDL_JOB, DDL_HISTORY)
@@ -56,6 +58,7 @@ public final class JobViews {
               Stream.of(
                   DDL_REORG.PROGRESS_JSON,
                   DDL_REORG.UPDATED_AT,
+                  REVERTED_BY,
                   DDL_KEPT.REVERTIBLE,
                   DDL_KEPT.EXPIRES_AT))
           .toList();
@@ -97,6 +100,7 @@ public final class JobViews {
               ? Columns.instant(row.get(DDL_KEPT.EXPIRES_AT))
               : null,
           request.revertOf(),
+          row.get(REVERTED_BY),
           request.ref().workflowId(),
           workflowUrl,
           request.createdAt(),
@@ -155,7 +159,7 @@ public final class JobViews {
     }
     if (filter.table() != null) {
       sources.put(DDL_OBJECT.JOB_ID, DDL_OBJECT);
-      conditions.add(DDL_OBJECT.NAME.eq(filter.table()));
+      conditions.add(namesTable(filter.table()));
     }
     if (state != null && state.isFinal()) {
       sources.put(DDL_HISTORY.JOB_ID, DDL_HISTORY);
@@ -165,6 +169,12 @@ public final class JobViews {
     conditions.add(DDL_STATEMENT.TARGET.in(targets));
     if (filter.target() != null) {
       conditions.add(DDL_STATEMENT.TARGET.eq(filter.target()));
+    }
+    if (filter.since() != null) {
+      conditions.add(DDL_STATEMENT.CREATED_AT.ge(Columns.time(filter.since())));
+    }
+    if (filter.until() != null) {
+      conditions.add(DDL_STATEMENT.CREATED_AT.lt(Columns.time(filter.until())));
     }
     if (filter.database() != null) {
       conditions.add(
@@ -234,6 +244,34 @@ public final class JobViews {
                     WireName.parse(JobState.class, row.value2()),
                     row.value3(),
                     row.value4()));
+  }
+
+  /** A dot may be part of a table's name, so {@code shop.orders} is matched both ways. */
+  private static Condition namesTable(String name) {
+    int dot = name.indexOf('.');
+    Condition whole = DDL_OBJECT.NAME.eq(name);
+    return dot < 0
+        ? whole
+        : whole.or(
+            DDL_OBJECT
+                .DATABASE_NAME
+                .eq(name.substring(0, dot))
+                .and(DDL_OBJECT.NAME.eq(name.substring(dot + 1))));
+  }
+
+  /** The id of the revert that has undone the job, if one has succeeded. */
+  private static Field<Long> revertedBy() {
+    var revert = DDL_STATEMENT.as("revert_statement");
+    var outcome = DDL_HISTORY.as("revert_history");
+    return DSL.field(
+            DSL.select(DSL.max(revert.JOB_ID))
+                .from(revert)
+                .join(outcome)
+                .on(outcome.JOB_ID.eq(revert.JOB_ID))
+                .where(
+                    revert.REVERT_OF.eq(DDL_STATEMENT.JOB_ID),
+                    outcome.STATE.eq(JobState.DONE.wireName())))
+        .as("reverted_by");
   }
 
   private static Optional<String> firstOf(Record row, Field<String> first, Field<String> second) {

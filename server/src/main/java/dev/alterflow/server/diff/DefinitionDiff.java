@@ -1,28 +1,35 @@
-package dev.alterflow.server.cli;
+package dev.alterflow.server.diff;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobDetail;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The difference between two definitions of an object, line by line. */
-final class DefinitionDiff {
+/** The difference between two definitions of an object, for the command line and the dashboard. */
+public final class DefinitionDiff {
   /** Unchanged lines shown beside a change; a table may have a thousand columns. */
   private static final int CONTEXT = 3;
 
   private DefinitionDiff() {}
 
-  static void print(Output out, String margin, List<String> diff, boolean colour) {
-    for (String line : diff) {
-      String text = margin + Text.printable(line.replace("\t", "    "));
-      String code = line.startsWith("+") ? "\033[32m" : line.startsWith("-") ? "\033[31m" : "";
-      out.writer().println(colour && !code.isEmpty() ? code + text + "\033[m" : text);
-    }
+  /** A plan that fails has no result, which a diff would show as the table being dropped. */
+  public static List<String> of(Plan plan) {
+    return plan.error() == null ? lines(plan.before(), plan.after()) : List.of();
+  }
+
+  /** Until a job is done, a missing result is one that is not known yet, not a dropped table. */
+  public static List<String> of(Job job, JobDetail detail) {
+    boolean resultKnown = detail.after() != null || job.state() == JobState.DONE;
+    return resultKnown ? lines(detail.before(), detail.after()) : List.of();
   }
 
   /** Returns the lines, each behind "+ ", "- " or two spaces; none if nothing differs. */
-  static List<String> lines(@Nullable String before, @Nullable String after) {
+  public static List<String> lines(@Nullable String before, @Nullable String after) {
     List<String> old = before == null ? List.of() : before.lines().toList();
     List<String> fresh = after == null ? List.of() : after.lines().toList();
     List<String> diff = new ArrayList<>();

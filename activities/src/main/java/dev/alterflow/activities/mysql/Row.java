@@ -53,4 +53,9 @@ public final class Row {
   public long number(String label) {
     return Long.parseLong(requireNonNullElse(textOrNull(label), "0"));
   }
+
+  /** Returns the table whose schema is in that column, and whose name is in the next. */
+  public TableName tableName(int column) {
+    return new TableName(text(column), text(column + 1));
+  }
 }

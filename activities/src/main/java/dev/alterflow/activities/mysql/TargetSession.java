@@ -110,6 +110,18 @@ public final class TargetSession implements AutoCloseable {
     return query(sql, arguments).stream().findFirst();
   }
 
+  /** Like {@link #query}, but returns nothing if the account lacks a privilege for it. */
+  public Optional<List<Row>> queryIfPermitted(String sql, @Nullable Object... arguments) {
+    try {
+      return Optional.of(query(sql, arguments));
+    } catch (MySqlException e) {
+      if (e.isAccessDenied()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
   /** Like {@link #query}, for one that may take a minute on a large server. */
   public List<Row> querySlowly(String sql, @Nullable Object... arguments) {
     Duration before = timeout;

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.alterflow.activities.change.shadow.CreateText;
 import dev.alterflow.activities.change.shadow.EmptyCopy;
 import dev.alterflow.activities.mysql.MySqlException;
-import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Catalog;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,13 +42,13 @@ final class Clones {
 
   /** Makes nothing if no table or view has that name. */
   Likeness make(TableName table) {
-    Optional<Row> found = engine(table);
+    Optional<String> found = Catalog.engine(session, table);
     if (found.isEmpty()) {
       return new Likeness.Exact();
     }
     TableName clone = schemas.of(table);
-    String engine = found.get().textOrNull(0);
-    if (engine == null) {
+    String engine = found.get();
+    if (engine.isEmpty()) {
       run(clone, "CREATE VIEW " + clone.quoted() + " AS SELECT 1");
       return new Likeness.Exact();
     }
@@ -68,18 +68,9 @@ final class Clones {
   /** Replaces a clone that an earlier statement has turned into a window on other tables. */
   Optional<Likeness> disconnect(TableName table) {
     TableName clone = schemas.of(table);
-    return engine(clone)
-        .map(row -> row.textOrNull(0))
-        .filter(engine -> !SELF_CONTAINED.contains(engine))
+    return Catalog.engine(session, clone)
+        .filter(engine -> !engine.isEmpty() && !SELF_CONTAINED.contains(engine))
         .map(engine -> takeName(clone, "its engine is " + engine));
-  }
-
-  /** Gives no row for a missing table, and NULL for a view. */
-  private Optional<Row> engine(TableName table) {
-    return session.first(
-        "SELECT engine FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
-        table.schema(),
-        table.name());
   }
 
   /** MySQL 8.4 keeps the foreign keys to non-unique columns that it finds, but makes no new one. */

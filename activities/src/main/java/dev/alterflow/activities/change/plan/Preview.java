@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.activities.change.shadow.WorkingSchemas;
 import dev.alterflow.activities.mysql.MySqlException;
-import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.AlterflowException;
@@ -56,7 +56,7 @@ public final class Preview {
 
   /** Drops the scratch schemas of previews whose node has died. */
   public static void sweep(TargetSession session) {
-    for (String schema : WorkingSchemas.startingWith(session, MARK_PREFIX)) {
+    for (String schema : Schemas.startingWith(session, MARK_PREFIX)) {
       Matcher name = SCRATCH_SCHEMA.matcher(schema);
       if (name.matches()
           && session.one("SELECT IS_FREE_LOCK(?)", name.group(1)).number(0) == 1
@@ -116,12 +116,7 @@ public final class Preview {
   }
 
   private static boolean holdsNoRow(TargetSession session, String schema) {
-    return session
-        .query(
-            "SELECT table_name FROM information_schema.tables WHERE table_schema = ? AND table_type = 'BASE TABLE'",
-            schema)
-        .stream()
-        .map(row -> new TableName(schema, row.text(0)))
+    return Schemas.baseTables(session, schema).stream()
         .allMatch(table -> session.first("SELECT 1 FROM " + table.quoted() + " LIMIT 1").isEmpty());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.catalog.StoredPrograms;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.AlterflowException;
@@ -78,12 +79,7 @@ final class ProgramNames {
     if (known != null || sandbox.wasDropped(name.schema())) {
       return requireNonNullElse(known, false);
     }
-    String query =
-        name.kind() == ObjectName.Kind.EVENT
-            ? "SELECT 'EVENT' FROM information_schema.events WHERE event_schema = ? AND event_name = ?"
-            : "SELECT routine_type FROM information_schema.routines WHERE routine_schema = ? AND routine_name = ?";
-    return sandbox.session().query(query, name.schema(), name.name()).stream()
-        .anyMatch(row -> row.text(0).equals(name.kind().name()));
+    return StoredPrograms.exists(sandbox.session(), name);
   }
 
   private ObjectName key(ObjectName name) {

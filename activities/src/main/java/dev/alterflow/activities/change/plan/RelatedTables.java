@@ -1,46 +1,38 @@
 package dev.alterflow.activities.change.plan;
 
-import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Constraints;
+import dev.alterflow.activities.mysql.catalog.ForeignKeyLink;
+import dev.alterflow.activities.mysql.catalog.TableMember;
 import dev.alterflow.activities.mysql.sql.Alteration;
 import dev.alterflow.activities.mysql.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Finds the real tables that a statement does not name, but that can make it fail. */
 final class RelatedTables {
-  private static final String FOREIGN_KEYS = " FROM information_schema.referential_constraints";
 
   private RelatedTables() {}
 
-  /** Returns the table's parents and children. */
+  /** Returns the tables at both ends of each foreign key that the table takes part in. */
   static List<TableName> byForeignKey(TargetSession session, TableName table) {
-    return names(
-        session.query(
-            "SELECT unique_constraint_schema, referenced_table_name"
-                + FOREIGN_KEYS
-                + " WHERE constraint_schema = ? AND table_name = ?"
-                + " UNION ALL SELECT constraint_schema, table_name"
-                + FOREIGN_KEYS
-                + " WHERE unique_constraint_schema = ? AND referenced_table_name = ?",
-            table.schema(),
-            table.name(),
-            table.schema(),
-            table.name()));
+    return Constraints.links(session, table).stream()
+        .flatMap(link -> Stream.of(link.parent(), link.child()))
+        .distinct()
+        .toList();
   }
 
   /** Returns the tables of a schema that have children in another. */
   static List<TableName> withChildrenOutside(TargetSession session, String schema) {
-    return names(
-        session.query(
-            "SELECT unique_constraint_schema, referenced_table_name"
-                + FOREIGN_KEYS
-                + " WHERE unique_constraint_schema = ? AND constraint_schema <> ?",
-            schema,
-            schema));
+    return Constraints.links(session, schema).stream()
+        .filter(link -> !link.child().schema().equals(schema))
+        .map(ForeignKeyLink::parent)
+        .distinct()
+        .toList();
   }
 
   /**
@@ -60,26 +52,17 @@ final class RelatedTables {
     Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     statement.constraints().forEach(name -> wanted.add(name.name()));
     if (alteration != null && !alteration.table().schema().equals(table.schema())) {
-      constraints(session, alteration.table().schema()).stream()
-          .filter(row -> row.text(1).equals(alteration.table().name()))
-          .forEach(row -> wanted.add(row.text(2)));
+      Constraints.inSchema(session, alteration.table().schema()).stream()
+          .filter(constraint -> constraint.table().name().equals(alteration.table().name()))
+          .forEach(constraint -> wanted.add(constraint.name().name()));
     }
-    return names(
-        constraints(session, table.schema()).stream()
-            .filter(
-                row ->
-                    wanted.contains(row.text(2)) || row.text(2).startsWith(table.name() + "_chk_"))
-            .toList());
-  }
-
-  private static List<Row> constraints(TargetSession session, String schema) {
-    return session.query(
-        "SELECT table_schema, table_name, constraint_name FROM information_schema.table_constraints"
-            + " WHERE table_schema = ? AND constraint_type IN ('CHECK', 'FOREIGN KEY')",
-        schema);
-  }
-
-  private static List<TableName> names(List<Row> rows) {
-    return rows.stream().map(row -> new TableName(row.text(0), row.text(1))).distinct().toList();
+    return Constraints.inSchema(session, table.schema()).stream()
+        .filter(
+            constraint ->
+                wanted.contains(constraint.name().name())
+                    || constraint.name().name().startsWith(table.name() + "_chk_"))
+        .map(TableMember::table)
+        .distinct()
+        .toList();
   }
 }

@@ -4,7 +4,10 @@ import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.ForeignKey;
+import dev.alterflow.activities.mysql.catalog.StoredPrograms;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.catalog.Trigger;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
 import java.util.HashMap;
@@ -25,10 +28,15 @@ final class Sandbox implements AutoCloseable {
    * What an empty clone cannot tell.
    *
    * @param rowsIn the real table that holds its rows; null if it would be empty
+   * @param triggers the names of the triggers that it would have
+   * @param definedTriggers the triggers of the real table
    */
   private record Origin(
-      @Nullable TableName rowsIn, List<String> triggers, Clones.Likeness likeness) {
-    static final Origin NEW = new Origin(null, List.of(), new Clones.Likeness.Exact());
+      @Nullable TableName rowsIn,
+      List<String> triggers,
+      List<Trigger> definedTriggers,
+      Clones.Likeness likeness) {
+    static final Origin NEW = new Origin(null, List.of(), List.of(), new Clones.Likeness.Exact());
   }
 
   private final TargetSession session;
@@ -69,7 +77,10 @@ final class Sandbox implements AutoCloseable {
   void cloneAlone(TableName table) {
     if (!isCloned(table)) {
       Clones.Likeness likeness = new Clones(session, schemas).make(table);
-      put(table, new Origin(table, Catalog.triggers(session, table), likeness));
+      List<Trigger> triggers = StoredPrograms.triggers(session, table);
+      put(
+          table,
+          new Origin(table, triggers.stream().map(Trigger::name).toList(), triggers, likeness));
     }
   }
 
@@ -95,7 +106,10 @@ final class Sandbox implements AutoCloseable {
                     found.engine(),
                     found.partitioned(),
                     found.columns(),
-                    found.indexes()));
+                    found.indexes(),
+                    found.foreignKeys().stream().map(this::inUsersTerms).toList(),
+                    triggers(table, found),
+                    found.checks()));
   }
 
   Clones.Likeness likeness(TableName table) {
@@ -131,7 +145,7 @@ final class Sandbox implements AutoCloseable {
   }
 
   void emptied(TableName table) {
-    put(table, new Origin(null, triggers(table), likeness(table)));
+    put(table, new Origin(null, triggers(table), origin(table).definedTriggers(), likeness(table)));
   }
 
   void droppedSchema(String schema) {
@@ -145,17 +159,15 @@ final class Sandbox implements AutoCloseable {
 
   void setTriggers(TableName table, List<String> triggers) {
     cloneAlone(table);
-    put(table, new Origin(origin(table).rowsIn(), triggers, likeness(table)));
+    put(
+        table,
+        new Origin(
+            origin(table).rowsIn(), triggers, origin(table).definedTriggers(), likeness(table)));
   }
 
   /** Returns the table that has a trigger. */
   Optional<TableName> tableOf(ObjectName trigger) {
-    session
-        .first(
-            "SELECT event_object_table FROM information_schema.triggers WHERE trigger_schema = ? AND trigger_name = ?",
-            trigger.schema(),
-            trigger.name())
-        .ifPresent(row -> cloneAlone(new TableName(trigger.schema(), row.text(0))));
+    StoredPrograms.tableOfTrigger(session, trigger).ifPresent(this::cloneAlone);
     return cloned.keySet().stream()
         .filter(table -> table.schema().equals(schemas.fold(trigger.schema())))
         .filter(table -> triggers(table).stream().anyMatch(trigger.name()::equalsIgnoreCase))
@@ -174,12 +186,33 @@ final class Sandbox implements AutoCloseable {
     schemas.close();
   }
 
+  private ForeignKey inUsersTerms(ForeignKey key) {
+    TableName parent =
+        new TableName(schemas.inUsersTerms(key.parent().schema()), key.parent().name());
+    return new ForeignKey(
+        key.name(), key.columns(), parent, key.parentColumns(), key.onUpdate(), key.onDelete());
+  }
+
+  /** A clone has no triggers. Of those that the script creates, only the names are known. */
+  private List<Trigger> triggers(TableName table, TableDefinition found) {
+    if (!isCloned(table)) {
+      return found.triggers();
+    }
+    return origin(table).definedTriggers().stream()
+        .filter(trigger -> triggers(table).contains(trigger.name()))
+        .toList();
+  }
+
   private void disconnect(TableName table) {
     Origin origin = origin(table);
     new Clones(session, schemas)
         .disconnect(table)
         .ifPresent(
-            likeness -> put(table, new Origin(origin.rowsIn(), origin.triggers(), likeness)));
+            likeness ->
+                put(
+                    table,
+                    new Origin(
+                        origin.rowsIn(), origin.triggers(), origin.definedTriggers(), likeness)));
   }
 
   private boolean isCloned(TableName table) {

@@ -6,6 +6,7 @@ import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.sql.Dialect;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Script;
@@ -62,7 +63,7 @@ final class ScratchSchemas implements AutoCloseable {
   }
 
   private boolean exists(String schema) {
-    return !WorkingSchemas.startingWith(session, of(schema)).isEmpty();
+    return !Schemas.startingWith(session, of(schema)).isEmpty();
   }
 
   Redirect redirect(String text, String sqlMode) {

@@ -8,6 +8,7 @@ import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Index;
+import dev.alterflow.activities.mysql.catalog.StorageIds;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.Alteration;
 import dev.alterflow.api.AlterflowException;
@@ -37,7 +38,7 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
     Alteration alteration = request.alteration();
     ScratchSchemas schemas = sandbox.schemas();
     boolean shared = before.filter(table -> sharesTablespace(sandbox.session(), table)).isPresent();
-    List<String> storage = storage(sandbox, alteration, shared);
+    List<Long> storage = storage(sandbox, alteration, shared);
     String accepted = firstAccepted(schemas, request);
     TableDefinition after = sandbox.definition(alteration.result()).orElseThrow();
     Method cheapest;
@@ -114,6 +115,7 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
         alteration.lock(),
         alteration.renamedColumns(),
         alteration.droppedColumns(),
+        alteration.modifiedColumns(),
         alteration.setsAutoIncrement(),
         alteration.command());
   }
@@ -132,22 +134,17 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
     return quick && !request.asksToBlock() ? Method.METADATA : Method.BLOCKING;
   }
 
-  /**
-   * Returns ids that a rebuild changes. Those of tablespaces come through an index, whereas
-   * INNODB_TABLES opens every table of the server; it serves only for shared tablespaces.
-   */
-  private static List<String> storage(Sandbox sandbox, Alteration alteration, boolean shared) {
-    String ids =
-        shared
-            ? "SELECT table_id FROM information_schema.innodb_tables"
-            : "SELECT space FROM information_schema.innodb_tablespaces_brief";
+  /** Returns ids that a rebuild changes. The slow way serves only for shared tablespaces. */
+  private static List<Long> storage(Sandbox sandbox, Alteration alteration, boolean shared) {
     return Stream.of(alteration.table().schema(), alteration.result().schema())
         .distinct()
-        .map(schema -> sandbox.schemas().of(schema).replace("_", "|_") + "/%")
-        .flatMap(
-            pattern ->
-                sandbox.session().query(ids + " WHERE name LIKE ? ESCAPE '|'", pattern).stream())
-        .map(row -> row.text(0))
+        .map(sandbox.schemas()::of)
+        .map(
+            schema ->
+                shared
+                    ? StorageIds.tablesIn(sandbox.session(), schema)
+                    : StorageIds.tablespacesIn(sandbox.session(), schema))
+        .flatMap(List::stream)
         .sorted()
         .toList();
   }

@@ -28,7 +28,16 @@ final class KeyedTable {
     Index primary = new Index("PRIMARY", true, "BTREE", true, keyParts);
     this.key =
         modelKey.in(
-            new TableDefinition(name, "", "InnoDB", false, columns, List.of(primary)),
+            new TableDefinition(
+                name,
+                "",
+                "InnoDB",
+                false,
+                columns,
+                List.of(primary),
+                List.of(),
+                List.of(),
+                List.of()),
             columns.stream().collect(Collectors.toMap(Column::name, Column::name)));
   }
 

@@ -14,10 +14,13 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads what a target knows of its tables. */
+/**
+ * Reads what a target knows of its tables. This package is the one reader of information_schema, so
+ * that its quirks are dealt with once.
+ */
 public final class Catalog {
   /** The table options start a line with ") ENGINE="; a line break in a comment is escaped. */
-  private static final Pattern COUNTER =
+  private static final Pattern AUTO_INCREMENT =
       Pattern.compile(
           "(?m)^(\\)(?: /\\*!\\d+ TABLESPACE .*? \\*/)? ENGINE=\\w+) AUTO_INCREMENT=(\\d+)");
 
@@ -50,7 +53,13 @@ public final class Catalog {
                   requireNonNullElse(row.textOrNull(0), ""),
                   requireNonNullElse(row.textOrNull(1), "").contains("partitioned"),
                   columns(session, name),
-                  indexes(session, name));
+                  indexes(session, name),
+                  // Most tables have neither, and servers before 8.0.16 cannot be asked for CHECKs.
+                  text.contains(" FOREIGN KEY (")
+                      ? Constraints.foreignKeys(session, name)
+                      : List.of(),
+                  StoredPrograms.triggers(session, name),
+                  hasChecks(text) ? Constraints.checks(session, name) : List.of());
             });
   }
 
@@ -61,17 +70,25 @@ public final class Catalog {
         .isPresent();
   }
 
+  /** Returns the table's engine, an empty text for a view, or nothing if neither has that name. */
+  public static Optional<String> engine(TargetSession session, TableName name) {
+    return session
+        .first(
+            "SELECT engine FROM information_schema.tables" + OF_TABLE, name.schema(), name.name())
+        .map(row -> requireNonNullElse(row.textOrNull(0), ""));
+  }
+
   public static String showCreate(TargetSession session, TableName name) {
     return session.one("SHOW CREATE TABLE " + name.quoted()).text(1);
   }
 
   public static String withoutAutoIncrement(String showCreate) {
-    return COUNTER.matcher(showCreate).replaceFirst("$1");
+    return AUTO_INCREMENT.matcher(showCreate).replaceFirst("$1");
   }
 
   /** Returns the next AUTO_INCREMENT value. SHOW CREATE TABLE never serves it from a cache. */
   public static BigInteger autoIncrement(String showCreate) {
-    Matcher matcher = COUNTER.matcher(showCreate);
+    Matcher matcher = AUTO_INCREMENT.matcher(showCreate);
     return matcher.find() ? new BigInteger(matcher.group(2)) : BigInteger.ONE;
   }
 
@@ -88,30 +105,21 @@ public final class Catalog {
 
   /** Returns the names of the table's triggers. */
   public static List<String> triggers(TargetSession session, TableName name) {
-    return session
-        .query(
-            "SELECT trigger_name FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?",
-            name.schema(),
-            name.name())
-        .stream()
-        .map(row -> row.text(0))
-        .toList();
+    return StoredPrograms.triggers(session, name).stream().map(Trigger::name).toList();
   }
 
   /** Returns the names of the foreign keys that have the table at either end. */
   public static List<String> foreignKeys(TargetSession session, TableName name) {
-    return session
-        .query(
-            "SELECT constraint_name FROM information_schema.referential_constraints"
-                + " WHERE (constraint_schema = ? AND table_name = ?)"
-                + " OR (unique_constraint_schema = ? AND referenced_table_name = ?)",
-            name.schema(),
-            name.name(),
-            name.schema(),
-            name.name())
-        .stream()
-        .map(row -> row.text(0))
-        .toList();
+    return Constraints.links(session, name).stream().map(ForeignKeyLink::name).toList();
+  }
+
+  /** Returns the pattern for LIKE ... ESCAPE '|' that matches all that starts with the text. */
+  static String likePrefix(String text) {
+    return text.replaceAll("[|_%]", "|$0") + "%";
+  }
+
+  private static boolean hasChecks(String showCreate) {
+    return showCreate.contains("\n  CONSTRAINT `") && showCreate.contains("` CHECK (");
   }
 
   private static List<Column> columns(TargetSession session, TableName name) {

@@ -3,6 +3,7 @@ package dev.alterflow.activities.mysql.lock;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.ServerActivity;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -48,7 +49,7 @@ record HeldLock(Use use, String type, String instance, String event) {
     }
     String sql = GRANTED_TO_OTHERS + " AND (" + String.join(" OR ", conditions) + ")";
     List<HeldLock> locks = new ArrayList<>();
-    for (Row row : ifPermitted(() -> session.query(sql, arguments.toArray()))) {
+    for (Row row : session.queryIfPermitted(sql, arguments.toArray()).orElse(List.of())) {
       ObjectName object =
           new ObjectName(ObjectName.Kind.valueOf(row.text(1)), row.text(2), row.text(3));
       if (names.stream().anyMatch(name -> covers(name, object, row.number(7) != 0))) {
@@ -102,13 +103,8 @@ record HeldLock(Use use, String type, String instance, String event) {
   }
 
   private static String age(TargetSession session, long connection, long secondsInState) {
-    // InnoDB gives the start in the system's time zone, whatever the session's is.
-    String sql =
-        "SELECT TIMESTAMPDIFF(SECOND, trx_started, CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', 'SYSTEM'))"
-            + " FROM information_schema.innodb_trx WHERE trx_mysql_thread_id = ?";
-    return ifPermitted(() -> session.query(sql, connection)).stream()
-        .findFirst()
-        .map(row -> "whose transaction has been open for " + Math.max(0, row.number(0)) + " s")
+    return ServerActivity.transactionAge(session, connection)
+        .map(age -> "whose transaction has been open for " + age.toSeconds() + " s")
         .orElse(
             "for at least "
                 + secondsInState

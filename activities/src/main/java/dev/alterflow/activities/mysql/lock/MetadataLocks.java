@@ -4,9 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.alterflow.activities.mysql.Row;
-import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Constraints;
+import dev.alterflow.activities.mysql.catalog.ForeignKeyLink;
+import dev.alterflow.activities.mysql.catalog.StoredPrograms;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds a moment at which asking for an exclusive lock will not stall the application. */
 public final class MetadataLocks {
@@ -62,11 +64,11 @@ public final class MetadataLocks {
         case CREATE_DATABASE, CREATE_TABLE -> {}
         case ALTER_TABLE, CREATE_INDEX, DROP_INDEX, DROP_TABLE, RENAME_TABLE, DROP_DATABASE -> {
           names.add(name);
-          names.addAll(tiedByForeignKeys(session, name));
+          names.addAll(linkedByForeignKeys(session, name));
         }
         case DROP_TRIGGER -> {
           names.add(name);
-          names.addAll(tableOfTrigger(session, name));
+          StoredPrograms.tableOfTrigger(session, name).map(ObjectName::of).ifPresent(names::add);
         }
         default -> names.add(name);
       }
@@ -82,37 +84,14 @@ public final class MetadataLocks {
     return held.stream().anyMatch(lock -> lock.reads() && !writing.contains(lock.use()));
   }
 
-  private static List<ObjectName> tiedByForeignKeys(TargetSession session, ObjectName name) {
-    String parents =
-        "SELECT unique_constraint_schema, referenced_table_name"
-            + " FROM information_schema.referential_constraints WHERE constraint_schema = ?";
-    String children =
-        "SELECT constraint_schema, table_name"
-            + " FROM information_schema.referential_constraints WHERE unique_constraint_schema = ?";
-    if (name.kind() == ObjectName.Kind.SCHEMA) {
-      return tables(session.query(parents + " UNION " + children, name.schema(), name.schema()));
-    }
-    return tables(
-        session.query(
-            parents + " AND table_name = ? UNION " + children + " AND referenced_table_name = ?",
-            name.schema(),
-            name.name(),
-            name.schema(),
-            name.name()));
-  }
-
-  private static List<ObjectName> tableOfTrigger(TargetSession session, ObjectName name) {
-    return tables(
-        session.query(
-            "SELECT event_object_schema, event_object_table FROM information_schema.triggers"
-                + " WHERE trigger_schema = ? AND trigger_name = ?",
-            name.schema(),
-            name.name()));
-  }
-
-  private static List<ObjectName> tables(List<Row> rows) {
-    return rows.stream()
-        .map(row -> ObjectName.of(new TableName(row.text(0), row.text(1))))
+  private static List<ObjectName> linkedByForeignKeys(TargetSession session, ObjectName name) {
+    List<ForeignKeyLink> links =
+        name.kind() == ObjectName.Kind.SCHEMA
+            ? Constraints.links(session, name.schema())
+            : Constraints.links(session, name.asTable());
+    return links.stream()
+        .flatMap(link -> Stream.of(link.parent(), link.child()))
+        .map(ObjectName::of)
         .toList();
   }
 }

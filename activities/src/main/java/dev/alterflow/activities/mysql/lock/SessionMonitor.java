@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.ServerActivity;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -64,11 +65,11 @@ final class SessionMonitor implements AutoCloseable {
   private Optional<String> state(TargetSession through) {
     String ofThread =
         "SELECT processlist_state FROM performance_schema.threads WHERE processlist_id = ?";
-    String ofProcess = "SELECT state FROM information_schema.processlist WHERE id = ?";
-    return HeldLock.ifPermitted(() -> through.query(ofThread, connection)).stream()
-        .findFirst()
-        .or(() -> through.first(ofProcess, connection))
-        .map(row -> requireNonNullElse(row.textOrNull(0), ""));
+    return through
+        .queryIfPermitted(ofThread, connection)
+        .flatMap(rows -> rows.stream().findFirst())
+        .map(row -> requireNonNullElse(row.textOrNull(0), ""))
+        .or(() -> ServerActivity.processState(through, connection));
   }
 
   /** A wait for a backup's lock counts too: the statement may hold its table meanwhile. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param lock its own LOCK in upper case; null for none or DEFAULT
  * @param renamedColumns new names by old names in lower case, from CHANGE and RENAME COLUMN
  * @param droppedColumns in lower case
+ * @param modifiedColumns in lower case, from MODIFY
  * @param command a clause that must stand alone, as its first two words in upper case: "ADD
  *     PARTITION", "EXCHANGE PARTITION", "DISCARD TABLESPACE" and the like
  */
@@ -30,6 +31,7 @@ public record Alteration(
     @Nullable String lock,
     Map<String, String> renamedColumns,
     Set<String> droppedColumns,
+    Set<String> modifiedColumns,
     boolean setsAutoIncrement,
     @Nullable String command) {
   /** The table's name afterwards. */

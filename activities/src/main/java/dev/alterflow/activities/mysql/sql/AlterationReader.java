@@ -35,6 +35,7 @@ final class AlterationReader {
   private final Cursor cursor;
   private final Names names;
   private final Map<String, String> renamedColumns = new HashMap<>();
+  private final Set<String> modifiedColumns = new HashSet<>();
   private final Set<String> droppedColumns = new HashSet<>();
   private final StringBuilder clauses = new StringBuilder();
   private final StringBuilder partitioning = new StringBuilder();
@@ -186,10 +187,12 @@ final class AlterationReader {
       renamedColumns.put(column(first).toLowerCase(Locale.ROOT), column(first + 1));
     } else if (cursor.at("RENAME", "COLUMN")) {
       renamedColumns.put(column(2).toLowerCase(Locale.ROOT), column(4));
+    } else if (cursor.at("MODIFY")) {
+      modifiedColumns.add(column(first).toLowerCase(Locale.ROOT));
     } else if (cursor.at("DROP") && !NOT_COLUMNS.contains(cursor.peek(1).key())) {
       droppedColumns.add(column(first).toLowerCase(Locale.ROOT));
     }
-    names.requireRoom(renamedColumns.size() + droppedColumns.size());
+    names.requireRoom(renamedColumns.size() + droppedColumns.size() + modifiedColumns.size());
   }
 
   private String column(int distance) {
@@ -249,6 +252,7 @@ final class AlterationReader {
         lock,
         Map.copyOf(renamedColumns),
         Set.copyOf(droppedColumns),
+        Set.copyOf(modifiedColumns),
         setsAutoIncrement,
         command);
   }

@@ -5,6 +5,7 @@ import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSettings;
+import dev.alterflow.activities.mysql.catalog.ServerActivity;
 import dev.alterflow.api.WaitCode;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +26,7 @@ public final class Throttle implements AutoCloseable {
         (SELECT COUNT(*) FROM performance_schema.threads
           WHERE processlist_id <> CONNECTION_ID()
             AND processlist_command NOT IN ('Sleep', 'Daemon', 'Connect', 'Binlog Dump', 'Binlog Dump GTID')
-            AND processlist_user NOT IN ('system user', 'event_scheduler')),
-        (SELECT `count` FROM information_schema.innodb_metrics WHERE name = 'trx_rseg_history_len')
+            AND processlist_user NOT IN ('system user', 'event_scheduler'))
       """;
 
   private final String targetName;
@@ -80,7 +80,7 @@ public final class Throttle implements AutoCloseable {
 
   private static Load readLoad(TargetSession session) {
     Row row = session.one(LOAD);
-    return new Load(row.text(0), row.number(1), row.number(2));
+    return new Load(row.text(0), row.number(1), ServerActivity.historyLength(session));
   }
 
   private Optional<Hold> overload(Load load) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.alterflow.activities.change.shadow.WorkingSchemas;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.JobOptions;
@@ -19,7 +20,7 @@ class PreviewTest {
   @AfterEach
   void leavesNoClone() {
     try (bench) {
-      assertThat(WorkingSchemas.startingWith(bench.root(), "_af_0_")).isEmpty();
+      assertThat(Schemas.startingWith(bench.root(), "_af_0_")).isEmpty();
     }
   }
 
@@ -112,7 +113,7 @@ class PreviewTest {
     bench.run(
         "INSERT INTO " + filled + ".t VALUES (1)", "DO GET_LOCK('_af_0_00000000000000bb', 0)");
     Preview.sweep(bench.session());
-    List<String> left = WorkingSchemas.startingWith(bench.root(), "_af_0_");
+    List<String> left = Schemas.startingWith(bench.root(), "_af_0_");
     left.forEach(schema -> bench.run("DROP DATABASE " + schema));
     assertThat(left).containsExactlyInAnyOrder(alive, filled, lookalike);
   }

@@ -9,6 +9,7 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.activities.testing.Statements;
@@ -113,7 +114,7 @@ public final class Workbench implements AutoCloseable {
   }
 
   public List<String> workingSchemas() {
-    return WorkingSchemas.startingWith(root, mark);
+    return Schemas.startingWith(root, mark);
   }
 
   @Override

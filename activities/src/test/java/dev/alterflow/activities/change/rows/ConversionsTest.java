@@ -113,7 +113,8 @@ class ConversionsTest {
           trial.application,
           definition("samples", from),
           definition("copied", to),
-          new Alteration(all.name(), null, "", "", null, null, renamed, Set.of(), false, null),
+          new Alteration(
+              all.name(), null, "", "", null, null, renamed, Set.of(), Set.of(), false, null),
           new SessionSettings(mode, SessionSettings.UTC, true, null, null),
           Trial.START);
     }
@@ -121,7 +122,15 @@ class ConversionsTest {
     private TableDefinition definition(String name, int type) {
       List<Column> columns = List.of(all.columns().get(0), all.columns().get(type + 1));
       return new TableDefinition(
-          new TableName(all.name().schema(), name), "", "InnoDB", false, columns, all.indexes());
+          new TableName(all.name().schema(), name),
+          "",
+          "InnoDB",
+          false,
+          columns,
+          all.indexes(),
+          List.of(),
+          List.of(),
+          List.of());
     }
 
     private List<String> byAlter(String rows) {

@@ -94,7 +94,8 @@ final class Trial implements AutoCloseable {
   }
 
   Alteration alteration() {
-    return new Alteration(source, null, clauses, "", null, null, renamed, dropped, false, null);
+    return new Alteration(
+        source, null, clauses, "", null, null, renamed, dropped, Set.of(), false, null);
   }
 
   TableDefinition definition(TableName table) {

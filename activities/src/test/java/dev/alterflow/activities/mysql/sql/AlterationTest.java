@@ -40,6 +40,7 @@ class AlterationTest {
                 "NONE",
                 Map.of("a", "New a", "c", "d"),
                 Set.of("b"),
+                Set.of(),
                 true,
                 null));
   }

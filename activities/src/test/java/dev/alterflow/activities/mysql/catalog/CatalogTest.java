@@ -1,0 +1,62 @@
+package dev.alterflow.activities.mysql.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.Json;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CatalogTest {
+  private final MySqlServer server = MySqlServer.shared();
+
+  @Test
+  void aDefinitionIncludesForeignKeysTriggersAndChecks() {
+    String schema = server.newDatabase();
+    try (TargetSession session = server.session()) {
+      session.execute("USE " + schema);
+      session.execute("CREATE TABLE parent (a INT, b INT, PRIMARY KEY (b, a))");
+      session.execute(
+          """
+          CREATE TABLE child (x INT, y INT, note TEXT, UNIQUE KEY up (y, x),
+            CONSTRAINT up FOREIGN KEY (y, x) REFERENCES parent (b, a) ON DELETE CASCADE,
+            CONSTRAINT plain CHECK (note <> 'é') NOT ENFORCED)
+          """);
+      session.execute("CREATE TRIGGER a BEFORE INSERT ON child FOR EACH ROW SET @a = 1");
+      session.execute("CREATE TRIGGER b BEFORE INSERT ON child FOR EACH ROW PRECEDES a SET @a = 2");
+      TableName parent = new TableName(schema, "parent");
+
+      TableDefinition child = Catalog.table(session, new TableName(schema, "child")).orElseThrow();
+
+      assertThat(child.foreignKeys())
+          .containsExactly(
+              new ForeignKey(
+                  "up", List.of("y", "x"), parent, List.of("b", "a"), "NO ACTION", "CASCADE"));
+      assertThat(child.triggers())
+          .containsExactly(
+              new Trigger("b", "BEFORE", "INSERT"), new Trigger("a", "BEFORE", "INSERT"));
+      assertThat(child.checks())
+          .containsExactly(new Check("plain", "(`note` <> _utf8mb4'é')", false));
+      assertThat(Constraints.links(session, parent))
+          .containsExactly(new ForeignKeyLink("up", child.name(), parent));
+      assertThat(Json.read(Json.write(child), TableDefinition.class)).isEqualTo(child);
+    }
+  }
+
+  @Test
+  void aDefinitionThatWasStoredWithoutThemStillOpens() {
+    TableDefinition stored =
+        Json.read(
+            """
+        {"name": {"schema": "shop", "name": "t"}, "text": "", "engine": "InnoDB",
+         "partitioned": false, "columns": [], "indexes": []}
+        """,
+            TableDefinition.class);
+
+    assertThat(stored.foreignKeys()).isEmpty();
+    assertThat(stored.triggers()).isEmpty();
+    assertThat(stored.checks()).isEmpty();
+  }
+}

@@ -8,6 +8,9 @@ public enum WarningCode {
   BLOCKS_WRITES,
   /** The server may purge its binary log before the copy ends. */
   LOG_RETENTION,
+
+  /** A replica is connected but not listed, so a copy cannot wait for its lag or snapshots. */
+  UNLISTED_REPLICA,
   /** The copy lost its place in the binary log, and started again. */
   COPY_RESTARTED,
   /** Verification found rows that the binary log did not account for, and copied them again. */

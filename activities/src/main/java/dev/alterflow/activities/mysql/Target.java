@@ -1,10 +1,8 @@
 package dev.alterflow.activities.mysql;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +14,8 @@ public final class Target implements AutoCloseable {
   /** The start of the name of every working table and working schema. */
   public static final String WORKING_PREFIX = "_af_";
 
-  private static final Duration CONNECT_WAIT = Duration.ofSeconds(3);
+  /** The worker pools bound the demand; this only stops a leak from exhausting the server. */
+  private static final int MAX_CONNECTIONS = 128;
 
   private final TargetSettings settings;
   private final HikariDataSource pool;
@@ -25,20 +24,10 @@ public final class Target implements AutoCloseable {
 
   public Target(TargetSettings settings) {
     this.settings = settings;
-    HikariConfig config = new HikariConfig();
-    config.setPoolName("target-" + settings.name());
-    config.setDriverClassName(com.mysql.cj.jdbc.Driver.class.getName());
-    config.setJdbcUrl(settings.login().url());
-    config.setDataSourceProperties(settings.login().driverProperties());
-    config.setConnectionInitSql(TargetSession.PIN);
-    config.setMinimumIdle(0);
-    // The worker pools bound the demand; this only stops a leak from exhausting the server.
-    config.setMaximumPoolSize(128);
-    config.setIdleTimeout(Duration.ofMinutes(1).toMillis());
-    config.setConnectionTimeout(CONNECT_WAIT.toMillis());
-    config.setValidationTimeout(1000);
-    config.setInitializationFailTimeout(-1);
-    pool = new HikariDataSource(config);
+    Login login = settings.login();
+    pool =
+        new Connections(login, login.driverProperties(), Connections.SetUp.NONE)
+            .pool("target-" + settings.name(), 0, MAX_CONNECTIONS);
   }
 
   public String name() {

@@ -20,9 +20,9 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection to a target, for one thread at a time. It starts in UTC, in READ COMMITTED and
- * with autocommit, whatever the server's defaults are, and it never reconnects. Every method throws
- * {@link MySqlException}.
+ * One connection to a target, for one thread at a time. It starts with the settings that {@link
+ * Connections} pins, whatever the server's defaults are, and it never reconnects. Every method
+ * throws {@link MySqlException}.
  */
 public final class TargetSession implements AutoCloseable {
   /** How long an answer may take before the server counts as gone. */
@@ -30,24 +30,6 @@ public final class TargetSession implements AutoCloseable {
 
   /** A fenced session may sit idle for days while a copy is throttled. */
   public static final int IDLE_SECONDS = 604_800;
-
-  private static final String OWN_MEANING =
-      "time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',"
-          + " foreign_key_checks = 1, character_set_client = utf8mb4,"
-          + " collation_connection = utf8mb4_0900_ai_ci";
-
-  /** All that a server's defaults could otherwise change under us. */
-  static final String PIN =
-      "SET "
-          + OWN_MEANING
-          + ", character_set_results = utf8mb4, autocommit = 1, completion_type = 'NO_CHAIN',"
-          + " transaction_isolation = 'READ-COMMITTED', unique_checks = 1, sql_safe_updates = 0,"
-          + " sql_big_selects = 1, sql_select_limit = 18446744073709551615, sql_auto_is_null = 0,"
-          + " sql_quote_show_create = 1, max_execution_time = 0, old_alter_table = 0,"
-          + " information_schema_stats_expiry = 0, range_optimizer_max_mem_size = 0,"
-          + " lock_wait_timeout = 5, innodb_lock_wait_timeout = 10, wait_timeout = "
-          + IDLE_SECONDS
-          + " /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */";
 
   private final Connection connection;
 
@@ -74,18 +56,10 @@ public final class TargetSession implements AutoCloseable {
   /** Opens a connection outside any pool, with these settings for the driver. */
   public static TargetSession open(Login login, Properties properties) {
     try {
-      Connection connection = new com.mysql.cj.jdbc.Driver().connect(login.url(), properties);
-      if (connection == null) {
-        throw new SQLException(login.address() + " is not a jdbc:mysql: URL");
-      }
-      TargetSession session = new TargetSession(connection, false, () -> {});
-      try {
-        session.execute(PIN);
-      } catch (MySqlException e) {
-        session.close();
-        throw e;
-      }
-      return session;
+      return new TargetSession(
+          new Connections(login, properties, Connections.SetUp.NONE).getConnection(),
+          false,
+          () -> {});
     } catch (SQLException e) {
       throw MySqlException.whileConnecting(e);
     }
@@ -140,23 +114,27 @@ public final class TargetSession implements AutoCloseable {
     return first(sql, arguments).orElseThrow();
   }
 
-  /** Says that the session is about to be changed, and must be put right before it is reused. */
+  /**
+   * Says that the session is about to be changed, and must be reset before the pool lends it again.
+   */
   public void markChanged() {
     changed = true;
   }
 
   /** Puts the settings back to what they were at the start. Its locks stay. */
   public void pin() {
-    execute(PIN);
+    execute(Connections.PIN);
   }
 
-  /** Runs a statement that changes the session, which is put right before it is used again. */
+  /**
+   * Runs a statement that changes the session, which is then reset before the pool lends it again.
+   */
   public void change(String sql) {
     changed = true;
     execute(sql);
   }
 
-  /** Runs a user's statement in the session and the database in which it has its meaning. */
+  /** Runs a user's statement with the settings and the default database that it was written for. */
   public void executeAs(SessionSettings settings, @Nullable String database, String sql) {
     if (database != null) {
       execute("USE " + Quote.identifier(database));
@@ -178,7 +156,7 @@ public final class TargetSession implements AutoCloseable {
       execute(sql);
     } finally {
       if (!driver.getSession().isClosed()) {
-        restoreMeaning();
+        restoreSemantics();
       }
     }
   }
@@ -210,11 +188,14 @@ public final class TargetSession implements AutoCloseable {
     }
   }
 
-  /** Ends the session's transaction and locks. Never fails: what is in doubt is thrown away. */
+  /**
+   * Ends the session's transaction and locks. Never fails: a connection that cannot be reset is
+   * discarded.
+   */
   @Override
   public void close() {
     try { // The pool closes what it evicts, and fails if that is closed again.
-      if (pooled && !putRight()) {
+      if (pooled && !reset()) {
         discard.run();
       } else {
         connection.close();
@@ -224,12 +205,12 @@ public final class TargetSession implements AutoCloseable {
     }
   }
 
-  private boolean putRight() throws SQLException {
+  private boolean reset() throws SQLException {
     try {
       if (changed) {
         execute("ROLLBACK");
         execute("UNLOCK TABLES");
-        execute(PIN + ", @released = RELEASE_ALL_LOCKS()");
+        execute(Connections.PIN + ", @released = RELEASE_ALL_LOCKS()");
       }
       return !driver.isClosed();
     } catch (MySqlException e) {
@@ -237,10 +218,12 @@ public final class TargetSession implements AutoCloseable {
     }
   }
 
-  /** A failure here must not pass for the failure of the statement before, which took effect. */
-  private void restoreMeaning() {
+  /**
+   * Throws nothing, or the caller would think that its statement, which took effect, had failed.
+   */
+  private void restoreSemantics() {
     try {
-      execute("SET " + OWN_MEANING);
+      execute("SET " + Connections.SEMANTICS);
     } catch (MySqlException e) {
       abort();
     }

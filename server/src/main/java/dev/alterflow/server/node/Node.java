@@ -95,7 +95,7 @@ public final class Node implements AutoCloseable {
 
     MetadataStore store = MetadataStore.open(settings.metadata(), timings);
     try {
-      store.write(
+      store.writeAtStartUp(
           "update",
           session ->
               settings.targets().forEach(target -> TargetTable.register(session, target.name())));

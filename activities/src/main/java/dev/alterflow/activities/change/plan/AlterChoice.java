@@ -205,6 +205,8 @@ final class AlterChoice {
 
   private JobPlan copy(String reason) {
     JobPlan plan = plan(Method.COPY, reason, request.statement().sql());
+    plan =
+        ServerChecks.unlistedReplicaWarning(target, sandbox.session()).map(plan::with).orElse(plan);
     return ServerChecks.retentionWarning(sandbox.session(), size.rows(), request.rateLimit())
         .map(plan::with)
         .orElse(plan);

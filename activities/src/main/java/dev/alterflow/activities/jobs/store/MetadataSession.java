@@ -1,6 +1,8 @@
 package dev.alterflow.activities.jobs.store;
 
+import dev.alterflow.activities.mysql.MySqlException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,36 @@ public final class MetadataSession {
   MetadataSession(Connection connection, DSLContext sql) {
     this.connection = connection;
     this.sql = sql;
+  }
+
+  /**
+   * Prepares a new connection. The store locks a row and then reads what others have committed, so
+   * it needs READ COMMITTED, in which InnoDB refuses writes that would be logged as statements.
+   */
+  static void setUp(java.sql.Statement statement) throws SQLException {
+    boolean logsStatements;
+    try (ResultSet format =
+        statement.executeQuery(
+            "SELECT @@log_bin AND @@sql_log_bin AND @@binlog_format = 'STATEMENT'")) {
+      logsStatements = format.next() && format.getBoolean(1);
+    }
+    if (logsStatements) {
+      try {
+        statement.execute("SET binlog_format = 'ROW'");
+      } catch (SQLException e) {
+        if (!new MySqlException(e).isAccessDenied()) {
+          throw e;
+        }
+        throw new SQLException(
+            "binlog_format is STATEMENT. Set it to ROW or MIXED, or grant the account SESSION_VARIABLES_ADMIN"
+                + " so that Alterflow can log its own writes as rows",
+            e.getSQLState(),
+            e.getErrorCode());
+      }
+    }
+    statement.execute(
+        "SET transaction_isolation = 'READ-COMMITTED', innodb_lock_wait_timeout = 25,"
+            + " lock_wait_timeout = 25, net_write_timeout = 10, wait_timeout = 28800");
   }
 
   /** Builds and executes statements on this session. */

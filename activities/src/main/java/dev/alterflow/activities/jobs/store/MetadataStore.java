@@ -1,7 +1,7 @@
 package dev.alterflow.activities.jobs.store;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.alterflow.activities.mysql.Connections;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.api.AlterflowException;
@@ -17,11 +17,20 @@ import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
 import org.jooq.exception.DataAccessException;
 import org.jooq.impl.DSL;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The metadata schema and the connections to it. An outage is the error UNAVAILABLE. */
 public final class MetadataStore implements AutoCloseable {
   private static final int DEADLOCK_RETRIES = 5;
 
+  /**
+   * With the waits for a connection or a row lock, these tries span between one and several
+   * minutes.
+   */
+  private static final int START_UP_TRIES = 20;
+
+  private static final Logger LOG = LoggerFactory.getLogger(MetadataStore.class);
   private static final Settings SETTINGS =
       new Settings().withRenderSchema(false).withExecuteLogging(false);
 
@@ -43,28 +52,16 @@ public final class MetadataStore implements AutoCloseable {
   /** Connects, and creates or migrates the tables. Any number of nodes may do so at once. */
   public static MetadataStore open(Login login, Timings timings) {
     String schema = Migrations.apply(login);
-    HikariConfig config = new HikariConfig();
-    config.setPoolName("metadata");
-    config.setDriverClassName(com.mysql.cj.jdbc.Driver.class.getName());
-    config.setJdbcUrl(login.url());
+
     Properties properties = login.driverProperties();
 
     properties.setProperty("cachePrepStmts", "true");
     properties.setProperty("prepStmtCacheSize", "100");
     properties.setProperty("prepStmtCacheSqlLimit", "4096");
-    // Longer than the wait for a row lock below, so that MySQL's verdict comes first.
+    // Longer than a session's wait for a row lock, so that MySQL's verdict comes first.
     properties.setProperty("socketTimeout", "30000");
-    config.setDataSourceProperties(properties);
-    config.setConnectionInitSql(
-        "SET transaction_isolation = 'READ-COMMITTED', innodb_lock_wait_timeout = 25,"
-            + " sql_mode = 'STRICT_ALL_TABLES', sql_safe_updates = 0, completion_type = 'NO_CHAIN',"
-            + " net_write_timeout = 10");
-    config.setMinimumIdle(2);
-    config.setMaximumPoolSize(32);
-    config.setConnectionTimeout(3000);
-    config.setValidationTimeout(1000);
-    config.setInitializationFailTimeout(-1);
-    return new MetadataStore(new HikariDataSource(config), timings, schema);
+    Connections connections = new Connections(login, properties, MetadataSession::setUp);
+    return new MetadataStore(connections.pool("metadata", 2, 32), timings, schema);
   }
 
   public String schema() {
@@ -112,6 +109,27 @@ public final class MetadataStore implements AutoCloseable {
           work.accept(session);
           return session;
         });
+  }
+
+  /**
+   * Like {@link #write}, for a node's first transaction, which must be safe to repeat. It loads
+   * many classes while the machine is at its busiest, so the server may take the node for frozen
+   * and end the session; or another node may hold its rows. Neither is a reason for the node to
+   * exit.
+   */
+  public void writeAtStartUp(String operation, Consumer<MetadataSession> work) {
+    for (int tries = 1; ; tries++) {
+      try {
+        write(operation, work);
+        return;
+      } catch (AlterflowException e) {
+        if (tries == START_UP_TRIES
+            || !(e.getCause() instanceof MySqlException cause && cause.isTransient())) {
+          throw e;
+        }
+        LOG.warn("The first transaction failed, and will be tried again: {}", e.getMessage());
+      }
+    }
   }
 
   @Override

@@ -1,25 +1,31 @@
 package dev.alterflow.activities.jobs.store;
 
 import com.google.common.base.Throwables;
-import com.mysql.cj.jdbc.MysqlDataSource;
+import dev.alterflow.activities.mysql.Connections;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import java.util.Properties;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 
 /** Creates or migrates the metadata tables, one node at a time. */
 final class Migrations {
   /**
-   * Flyway decides whether the schema is new before it takes its own lock. This one covers that.
+   * Flyway decides whether the schema is new before it takes its own lock. Without this lock, a
+   * node could see the first tables of another node and misjudge the schema.
    */
-  static final String TAKE_TURN =
+  static final String TAKE_LOCK =
       "SELECT GET_LOCK(CONCAT('alterflow.migrate.', HEX(CRC32(DATABASE()))), 1)";
 
   /** A holder that takes longer is past that decision, and Flyway's lock does the rest. */
-  private static final int MOST_SECONDS = 60;
+  private static final int LOCK_TIMEOUT_SECONDS = 60;
+
+  /** The store's upserts use a row alias, INSERT ... AS new, which MySQL 8.0.19 introduced. */
+  private static final int OLDEST_VERSION = 80019;
 
   private Migrations() {}
 
@@ -32,7 +38,8 @@ final class Migrations {
             ErrorCode.INVALID_REQUEST,
             "metadata.url must name a schema, as in jdbc:mysql://HOST:3306/alterflow");
       }
-      awaitTurn(session);
+      requireVersion(session.one("SELECT @@version").text(0), ServerFacts.read(session).version());
+      awaitLock(session);
       migrate(login, schema);
       return schema;
     } catch (MySqlException e) {
@@ -43,19 +50,29 @@ final class Migrations {
     }
   }
 
-  private static void awaitTurn(TargetSession session) {
-    for (int seconds = 0; seconds < MOST_SECONDS; seconds++) {
-      if ("1".equals(session.one(TAKE_TURN).textOrNull(0))) {
+  static void requireVersion(String text, int version) {
+    if (version < OLDEST_VERSION || text.contains("MariaDB")) {
+      throw new AlterflowException(
+          ErrorCode.UNSUPPORTED_SERVER,
+          "The metadata server is " + text + "; point metadata.url at MySQL 8.0.19 or later");
+    }
+  }
+
+  private static void awaitLock(TargetSession session) {
+    for (int seconds = 0; seconds < LOCK_TIMEOUT_SECONDS; seconds++) {
+      if ("1".equals(session.one(TAKE_LOCK).textOrNull(0))) {
         return;
       }
     }
   }
 
   private static void migrate(Login login, String schema) {
-    MysqlDataSource source = new MysqlDataSource();
-    source.setUrl(login.url());
-    source.setUser(login.user());
-    source.setPassword(login.password());
+    Properties properties = login.driverProperties();
+    // Migrating a long history takes as long as it takes, and Flyway tracks the session's state
+    // itself.
+    properties.setProperty("socketTimeout", "0");
+    properties.setProperty("useLocalSessionState", "false");
+    Connections source = new Connections(login, properties, MetadataSession::setUp);
     try {
       Flyway.configure()
           .dataSource(source)

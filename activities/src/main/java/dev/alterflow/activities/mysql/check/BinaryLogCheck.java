@@ -11,6 +11,12 @@ final class BinaryLogCheck {
   static TargetCheck run(ServerState server) {
     return server.variables().isOn("log_bin")
         ? Finding.passed(NAME, "The binary log is on")
-        : Finding.failed(NAME, "The binary log is off; restart the server with log_bin", null);
+        : Finding.failed(
+            NAME,
+            "The binary log is off; "
+                + (server.variables().isRds()
+                    ? "turn on automated backups, or on Aurora set binlog_format in the cluster's parameter group"
+                    : "restart the server with log_bin"),
+            null);
   }
 }

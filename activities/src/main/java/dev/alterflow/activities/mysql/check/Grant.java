@@ -11,7 +11,7 @@ public enum Grant {
   INNODB_STATE("to read InnoDB's table ids, transactions and history length", "PROCESS"),
   PREPARED_TRANSACTIONS("to list prepared XA transactions", "XA_RECOVER_ADMIN"),
   FOREIGN_KEYS("to see the foreign keys of every schema", "REFERENCES"),
-  LOCKS("to see who holds a table", "SELECT"),
+  LOCKS("to see who holds a table or has a transaction open", "SELECT"),
   TABLES(
       "to change and copy tables, and to see their triggers",
       "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, ALTER, INDEX, LOCK TABLES,"

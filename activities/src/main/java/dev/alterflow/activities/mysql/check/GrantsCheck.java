@@ -1,6 +1,5 @@
 package dev.alterflow.activities.mysql.check;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.api.TargetCheck;
@@ -25,10 +24,10 @@ final class GrantsCheck {
   static List<TargetCheck> all(ServerState server) {
     List<TargetCheck> checks = forEverySchema(server);
     checks.add(inSomeSchema(server, Grant.TABLES));
-    checks.add(optional(inSomeSchema(server, Grant.PROGRAMS)));
+    checks.add(Finding.optional(inSomeSchema(server, Grant.PROGRAMS)));
     OPTIONAL.stream()
         .filter(grant -> !grant.privileges(server.facts().version()).isEmpty())
-        .forEach(grant -> checks.add(optional(global(server, grant))));
+        .forEach(grant -> checks.add(Finding.optional(global(server, grant))));
     return checks;
   }
 
@@ -64,8 +63,10 @@ final class GrantsCheck {
   private static TargetCheck locks(ServerState server) {
     boolean readable =
         server
-            .ifPermitted(
-                "SELECT 1 FROM performance_schema.metadata_locks, performance_schema.threads LIMIT 0")
+            .session()
+            .queryIfPermitted(
+                "SELECT 1 FROM performance_schema.metadata_locks, performance_schema.threads,"
+                    + " performance_schema.events_transactions_current LIMIT 0")
             .isPresent();
     return finding(
         name(Grant.LOCKS),
@@ -123,12 +124,6 @@ final class GrantsCheck {
             name,
             "The account needs " + String.join(", ", missing) + where + " " + grant.purpose(),
             fix);
-  }
-
-  private static TargetCheck optional(TargetCheck check) {
-    return check.ok()
-        ? check
-        : Finding.limited(check.name(), check.message(), requireNonNull(check.fix()));
   }
 
   private static String name(Grant grant) {

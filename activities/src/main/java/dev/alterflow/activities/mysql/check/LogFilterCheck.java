@@ -15,11 +15,7 @@ final class LogFilterCheck {
   private LogFilterCheck() {}
 
   static TargetCheck run(ServerState server, List<String> schemas) {
-    Optional<List<Row>> status =
-        server.ifPermitted(
-            server.facts().version() >= RENAMED_IN
-                ? "SHOW BINARY LOG STATUS"
-                : "SHOW MASTER STATUS");
+    Optional<List<Row>> status = status(server);
     if (status.isEmpty()) {
       return Finding.failed(
           NAME,
@@ -39,6 +35,21 @@ final class LogFilterCheck {
     }
     return Finding.passed(
         NAME, "No filter keeps " + String.join(" or ", schemas) + " out of the log");
+  }
+
+  /** Whether binlog-ignore-db names any schema at all. */
+  static boolean ignoresAnySchema(ServerState server) {
+    return status(server).orElse(List.of()).stream()
+        .anyMatch(row -> !row.text("binlog_ignore_db").isEmpty());
+  }
+
+  private static Optional<List<Row>> status(ServerState server) {
+    return server
+        .session()
+        .queryIfPermitted(
+            server.facts().version() >= RENAMED_IN
+                ? "SHOW BINARY LOG STATUS"
+                : "SHOW MASTER STATUS");
   }
 
   private static boolean lists(ServerState server, String list, String schema) {

@@ -2,7 +2,11 @@ package dev.alterflow.activities.mysql.check;
 
 import dev.alterflow.api.TargetCheck;
 
-/** The barrier holds only if a marker's commit makes all that was logged before it visible. */
+/**
+ * MySQL sends a row event before its transaction is visible. A copy therefore commits a write of
+ * its own before it reads that row, which helps only if commits become visible in the order of the
+ * log.
+ */
 final class OrderedCommitsCheck {
   private static final String NAME = "binlog_order_commits";
 
@@ -11,9 +15,10 @@ final class OrderedCommitsCheck {
   static TargetCheck run(ServerState server) {
     return server.variables().isOn(NAME)
         ? Finding.passed(NAME, "Transactions commit in the order of the log")
-        : Finding.failed(
+        : Finding.wrongSetting(
+            server.variables(),
             NAME,
             "binlog_order_commits is OFF, so a copy could read a row before its change is visible",
-            "SET PERSIST binlog_order_commits = ON");
+            "binlog_order_commits = ON");
   }
 }

@@ -13,11 +13,12 @@ final class RowFormatCheck {
     // The variable is deprecated: a server without it logs only rows.
     return format.equals("ROW") || format.isEmpty()
         ? Finding.passed(NAME, "The binary log holds rows")
-        : Finding.failed(
+        : Finding.wrongSetting(
+            server.variables(),
             NAME,
             "binlog_format is "
                 + format
                 + ", not ROW; applications must reconnect after the change",
-            "SET PERSIST binlog_format = 'ROW'");
+            "binlog_format = 'ROW'");
   }
 }

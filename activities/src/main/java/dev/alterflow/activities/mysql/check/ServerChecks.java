@@ -2,42 +2,53 @@ package dev.alterflow.activities.mysql.check;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.alterflow.activities.mysql.Login;
+import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.TargetCheck;
 import dev.alterflow.api.Warning;
+import dev.alterflow.api.WarningCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Checks a target's settings and the account's grants before any work depends on them. */
 public final class ServerChecks {
+  private static final String UNLISTED = "unlisted_replicas";
+
   private ServerChecks() {}
 
   /** Runs every check. Never fails: a server that cannot be read is a failed check. */
   public static List<TargetCheck> all(Target target) {
-    List<TargetCheck> checks = new ArrayList<>();
-    Login login = target.settings().login();
-    String uuid = "";
     // A new connection, because an old one keeps the global grants that it started with.
     try (TargetSession session = target.connect()) {
-      ServerState server = ServerState.read(session);
-      uuid = server.facts().uuid();
-      checks.add(Finding.passed("connection", "Connected as " + login));
-      checks.addAll(settings(server, List.of(Target.CONTROL_SCHEMA)));
-      checks.add(LogRetentionCheck.run(server, target.settings().retention()));
-      checks.addAll(GrantsCheck.all(server));
-      checks.add(ForeignKeyVisibilityCheck.run(server));
-      checks.add(StoredProgramsCheck.run(server));
+      return all(target, ServerState.read(session));
     } catch (RuntimeException e) {
-      checks.clear();
-      checks.add(
-          Finding.failed("connection", "Cannot read " + login + ": " + e.getMessage(), null));
+      String message = "Cannot read " + target.settings().login() + ": " + e.getMessage();
+      return Stream.concat(
+              Stream.of(Finding.failed("connection", message, null)),
+              new ReplicaCheck(target, "").all().stream())
+          .toList();
     }
-    checks.addAll(ReplicaCheck.all(target.settings().replicas(), uuid));
+  }
+
+  static List<TargetCheck> all(Target target, ServerState server) {
+    List<TargetCheck> checks = new ArrayList<>();
+    checks.add(Finding.passed("connection", "Connected as " + target.settings().login()));
+    checks.addAll(settings(server, List.of(Target.CONTROL_SCHEMA)));
+    checks.add(LogRetentionCheck.run(server, target.settings().retention()));
+    checks.addAll(GrantsCheck.all(server));
+    checks.add(ForeignKeyVisibilityCheck.run(server));
+    checks.add(StoredProgramsCheck.run(server));
+    ReplicaCheck replicas = new ReplicaCheck(target, server.facts().uuid());
+    checks.addAll(replicas.all());
+    replicas
+        .unlisted(server.session())
+        .ifPresent(
+            message -> checks.add(Finding.optional(Finding.failed(UNLISTED, message, null))));
     return List.copyOf(checks);
   }
 
@@ -48,6 +59,30 @@ public final class ServerChecks {
         new ArrayList<>(settings(server, List.of(Target.CONTROL_SCHEMA, schema)));
     checks.addAll(GrantsCheck.forCopy(server, schema));
     checks.add(ForeignKeyVisibilityCheck.run(server));
+    checks.addAll(new ReplicaCheck(target, server.facts().uuid()).setUpFaults());
+    if (!checks.stream().allMatch(TargetCheck::ok)) {
+      // Mended settings and global grants reach only new connections.
+      target.reconnect();
+    }
+    require("Cannot copy a table of " + schema + " on target " + target.name(), checks);
+  }
+
+  /** Warns if the server may purge its binary log sooner than such a copy ends. */
+  public static Optional<Warning> retentionWarning(
+      TargetSession session, long rowsEstimated, long maxRowsPerSecond) {
+    return LogRetentionCheck.warning(
+        session, Variables.read(session), rowsEstimated, maxRowsPerSecond);
+  }
+
+  /** Warns of the replicas that a copy cannot watch, because the configuration leaves them out. */
+  public static Optional<Warning> unlistedReplicaWarning(Target target, TargetSession session) {
+    return new ReplicaCheck(target, ServerFacts.read(session).uuid())
+        .unlisted(session)
+        .map(message -> Warning.of(WarningCode.UNLISTED_REPLICA, message));
+  }
+
+  /** Throws UNSUPPORTED_SERVER with every failed check and its fix, if there is one. */
+  static void require(String refusal, List<TargetCheck> checks) {
     String faults =
         checks.stream()
             .filter(check -> !check.ok())
@@ -56,28 +91,31 @@ public final class ServerChecks {
                     check.message() + (check.fix() == null ? "." : ". Run: " + check.fix() + ";"))
             .collect(joining(" "));
     if (!faults.isEmpty()) {
-      // Mended settings and global grants reach only new connections.
-      target.reconnect();
-      throw new AlterflowException(
-          ErrorCode.UNSUPPORTED_SERVER,
-          "Cannot copy a table of " + schema + " on target " + target.name() + ". " + faults);
+      throw new AlterflowException(ErrorCode.UNSUPPORTED_SERVER, refusal + ". " + faults);
     }
   }
 
-  /** Warns if the server may purge its binary log sooner than such a copy ends. */
-  public static Optional<Warning> retentionWarning(
-      TargetSession session, long rowsEstimated, long maxRowsPerSecond) {
-    return LogRetentionCheck.warning(Variables.read(session), rowsEstimated, maxRowsPerSecond);
-  }
-
-  private static List<TargetCheck> settings(ServerState server, List<String> loggedSchemas) {
+  /**
+   * Checks that every write to these schemas reaches the binary log in a form that a copy can
+   * follow.
+   */
+  static List<TargetCheck> logging(ServerState server, List<String> schemas) {
     return List.of(
-        VersionCheck.run(server.variables().text("version"), server.facts().version()),
-        WritableCheck.run(server),
         BinaryLogCheck.run(server),
         RowFormatCheck.run(server),
         OrderedCommitsCheck.run(server),
-        LogFilterCheck.run(server, loggedSchemas),
-        LockInstrumentationCheck.run(server));
+        LogFilterCheck.run(server, schemas),
+        UnloggedWritesCheck.run(server));
+  }
+
+  private static List<TargetCheck> settings(ServerState server, List<String> loggedSchemas) {
+    List<TargetCheck> checks = new ArrayList<>();
+    checks.add(VersionCheck.run(server.variables().text("version"), server.facts().version()));
+    checks.add(WritableCheck.run(server));
+    checks.addAll(logging(server, loggedSchemas));
+
+    checks.add(InstrumentationCheck.locks(server));
+    checks.add(InstrumentationCheck.transactions(server));
+    return checks;
   }
 }

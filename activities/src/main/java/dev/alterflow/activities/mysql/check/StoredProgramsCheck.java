@@ -1,10 +1,11 @@
 package dev.alterflow.activities.mysql.check;
 
 import dev.alterflow.api.TargetCheck;
+import java.util.List;
 
 /**
- * With the binary log on, MySQL lets only SUPER create triggers and functions, unless told to
- * trust.
+ * With the binary log on, MySQL lets only accounts with SUPER create triggers and functions, unless
+ * log_bin_trust_function_creators is on. Users' scripts create them, and so does a copy's swap.
  */
 final class StoredProgramsCheck {
   private static final String NAME = "log_bin_trust_function_creators";
@@ -12,13 +13,24 @@ final class StoredProgramsCheck {
   private StoredProgramsCheck() {}
 
   static TargetCheck run(ServerState server) {
-    return !server.variables().isOn("log_bin")
-            || server.variables().isOn(NAME)
-            || server.privileges().hasGlobal("SUPER")
-        ? Finding.passed(NAME, "The account may create triggers and functions")
-        : Finding.limited(
-            NAME,
-            "MySQL refuses the account's statements on triggers and functions with error 1419",
-            "SET PERSIST " + NAME + " = ON");
+    Variables variables = server.variables();
+    if (variables.isOn("log_bin")
+        && !variables.isOn(NAME)
+        && !server.privileges().hasGlobal("SUPER")) {
+      return Finding.optional(
+          Finding.wrongSetting(
+              variables,
+              NAME,
+              "The account cannot create triggers or functions (error 1419). Statements that do so fail,"
+                  + " and a copy's swap must wait for a quiet moment, when no transaction has an older snapshot",
+              NAME + " = ON"));
+    }
+    return server.privileges().placesWith(List.of("TRIGGER")).isEmpty()
+        ? Finding.optional(
+            Finding.failed(
+                NAME,
+                "The account cannot create triggers, as it has TRIGGER in no schema of yours",
+                Grant.TABLES.statement(server)))
+        : Finding.passed(NAME, "The account may create triggers and functions");
   }
 }

@@ -15,10 +15,13 @@ final class WritableCheck {
       return Finding.failed(NAME, "InnoDB is read-only; restart without innodb_read_only", null);
     }
     return server.variables().isOn("read_only")
-        ? Finding.failed(
+        ? Finding.wrongSetting(
+            server.variables(),
             NAME,
             "The server is read-only; if it is a replica, point the target at the primary instead",
-            "SET PERSIST super_read_only = OFF, read_only = OFF")
+            server.variables().isRds()
+                ? "read_only = OFF"
+                : "super_read_only = OFF, read_only = OFF")
         : Finding.passed(NAME, "The server takes writes");
   }
 }

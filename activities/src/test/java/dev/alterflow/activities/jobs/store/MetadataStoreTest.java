@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobDetail;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +49,7 @@ class MetadataStoreTest {
     Login login = login(server.newDatabase());
     CompletableFuture<MetadataStore> opening;
     try (TargetSession other = TargetSession.open(login)) {
-      assertThat(other.one(Migrations.TAKE_TURN).number(0)).isOne();
+      assertThat(other.one(Migrations.TAKE_LOCK).number(0)).isOne();
       opening =
           CompletableFuture.supplyAsync(
               () -> MetadataStore.open(login, Timings.NONE), work -> new Thread(work).start());
@@ -81,6 +83,66 @@ class MetadataStoreTest {
       assertThat(store.read("get", TargetTable::versions)).isEmpty();
       assertThat(acted).isFalse();
     }
+  }
+
+  @Test
+  void serverWideDefaultsDoNotReachItsConnections() {
+    try (MySqlServer odd = MySqlServer.start("--autocommit=0", "--binlog-format=STATEMENT");
+        TargetSession root = odd.root()) {
+      root.execute("SET GLOBAL sql_select_limit = 1, GLOBAL max_join_size = 1");
+      String schema = odd.newDatabase();
+      Login login =
+          new Login(odd.login().url() + schema, odd.login().user(), odd.login().password());
+      assertThatThrownBy(() -> MetadataStore.open(login, Timings.NONE))
+          .hasMessageContaining("SESSION_VARIABLES_ADMIN");
+      // A job's control row needs no such grant.
+      try (TargetSession session = odd.session()) {
+        assertThat(session.execute("DELETE FROM util.seq WHERE n = 1")).isOne();
+      }
+
+      root.execute("GRANT SESSION_VARIABLES_ADMIN ON *.* TO " + login.user());
+      try (MetadataStore store = MetadataStore.open(login, Timings.NONE)) {
+        assertThat(
+                store.<Object>read(
+                    "get",
+                    session ->
+                        session
+                            .sql()
+                            .fetchValue(
+                                "SELECT CONCAT(@@autocommit + 0, @@transaction_isolation)")))
+            .isEqualTo("1READ-COMMITTED");
+        store.write(
+            "add",
+            session -> Stream.of("a", "b").forEach(name -> TargetTable.register(session, name)));
+        assertThat(store.read("get", TargetTable::versions)).containsOnlyKeys("a", "b");
+      }
+    }
+  }
+
+  @Test
+  void firstTransactionIsRepeatedIfTheServerEndsIt() {
+    AtomicBoolean slow = new AtomicBoolean(true);
+    try (MetadataStore store = MetadataStore.open(login(server.newDatabase()), Timings.NONE);
+        TargetSession root = server.root()) {
+      store.writeAtStartUp(
+          "add",
+          session -> {
+            if (slow.getAndSet(false)) {
+              // What wait_timeout does to a transaction that is silent for too long.
+              root.execute("KILL " + session.sql().fetchValue("SELECT CONNECTION_ID()"));
+            }
+            TargetTable.register(session, "main");
+          });
+      assertThat(store.read("get", TargetTable::versions)).containsOnlyKeys("main");
+    }
+  }
+
+  @Test
+  void refusesAServerThatIsTooOld() {
+    Migrations.requireVersion("8.0.19", 80019);
+    assertThatThrownBy(() -> Migrations.requireVersion("8.0.18", 80018))
+        .isInstanceOfSatisfying(
+            AlterflowException.class, e -> assertThat(e.is(ErrorCode.UNSUPPORTED_SERVER)).isTrue());
   }
 
   @Test

@@ -9,16 +9,22 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSettings;
+import dev.alterflow.activities.mysql.binlog.BinaryLog;
+import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.TargetCheck;
 import dev.alterflow.api.Warning;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -154,8 +160,12 @@ class ServerChecksTest {
         "binlog_order_commits | SET GLOBAL binlog_order_commits = OFF",
         "lock_instrumentation | UPDATE performance_schema.setup_instruments SET enabled = 'NO'"
             + " WHERE name LIKE '%/mdl'",
-        "lock_instrumentation | UPDATE performance_schema.setup_consumers SET enabled = 'NO'"
-            + " WHERE name = 'global_instrumentation'"
+        "transaction_instrumentation | UPDATE performance_schema.setup_instruments SET enabled = 'NO'"
+            + " WHERE name = 'transaction'",
+        "transaction_instrumentation | UPDATE performance_schema.setup_consumers SET enabled = 'NO'"
+            + " WHERE name = 'events_transactions_current'",
+        "transaction_instrumentation | UPDATE performance_schema.setup_actors SET enabled = 'NO'",
+        "transaction_instrumentation | DELETE FROM performance_schema.setup_actors"
       })
   void aWrongSettingRefusesACopyUntilItsFixIsRun(String name, String spoil) {
     grantAll(user);
@@ -201,7 +211,8 @@ class ServerChecksTest {
   void findsWhatOnlyARestartMends() {
     try (MySqlServer other = MySqlServer.start("--binlog-do-db=shop", "--performance-schema=OFF");
         Target filtered = other.target()) {
-      assertThat(failed(filtered)).containsExactly("log_filters", "lock_instrumentation");
+      assertThat(failed(filtered))
+          .containsExactly("log_filters", "lock_instrumentation", "transaction_instrumentation");
     }
     try (MySqlServer other = MySqlServer.start("--binlog-ignore-db=shop");
         Target filtered = other.target();
@@ -209,12 +220,170 @@ class ServerChecksTest {
       assertThat(failed(filtered)).isEmpty();
       assertThatThrownBy(() -> ServerChecks.requireForCopy(filtered, session, "shop"))
           .hasMessageContaining("without binlog-ignore-db=shop");
+
+      TableName table = new TableName("util", "seq");
+      UnloggedWrites.Baseline before = UnloggedWrites.requireNone(session, table, null);
+      assertThat(UnloggedWrites.requireNone(session, table, before)).isEqualTo(before);
+      session.execute("CREATE DATABASE shop");
+      session.execute("USE shop");
+      LogPosition end = BinaryLog.end(session);
+      session.execute("TRUNCATE util.seq");
+      assertThat(BinaryLog.end(session)).isEqualTo(end);
+      assertFails(
+          ErrorCode.OUTSIDE_CHANGE,
+          () -> UnloggedWrites.requireNone(session, table, before),
+          "truncated");
     }
     try (MySqlServer other = MySqlServer.start("--skip-log-bin");
         Target unlogged = other.target()) {
       assertThat(failed(unlogged)).containsExactly("log_bin");
       other.kill();
       assertThat(failed(unlogged)).containsExactly("connection");
+    }
+  }
+
+  @Test
+  void refusesAServerThatReplicatesWithoutLoggingEvenForAMoment() {
+    TableName table = new TableName("util", "seq");
+    try (MySqlServer other = MySqlServer.start("--log-slave-updates=OFF");
+        Target unlogged = other.target()) {
+      UnloggedWrites.Baseline before;
+      try (TargetSession session = other.session();
+          TargetSession admin = other.root()) {
+        assertThat(failed(unlogged)).isEmpty();
+        before = UnloggedWrites.requireNone(session, table, null);
+        UnloggedWrites.requireNone(session, table, before);
+
+        admin.execute(
+            "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_USER = 'nobody', SOURCE_PORT = "
+                + server.port());
+        admin.execute("START REPLICA SQL_THREAD");
+        assertThat(failed(unlogged)).containsExactly("unlogged_writes");
+        assertFails(
+            ErrorCode.UNSUPPORTED_SERVER,
+            () -> ServerChecks.requireForCopy(unlogged, session, "util"),
+            "log_replica_updates=ON");
+        assertFails(
+            ErrorCode.UNSUPPORTED_SERVER,
+            () -> UnloggedWrites.requireNone(session, table, null),
+            "replication channel");
+
+        admin.execute("STOP REPLICA");
+        admin.execute("RESET REPLICA ALL");
+        assertThat(failed(unlogged)).isEmpty();
+        assertFails(
+            ErrorCode.UNSUPPORTED_SERVER,
+            () -> UnloggedWrites.requireNone(session, table, before),
+            "started or stopped");
+        UnloggedWrites.requireNone(
+            session, table, UnloggedWrites.requireNone(session, table, null));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "false | SET sql_log_bin = 0",
+        "false | SET NAMES utf8mb4; set @@SESSION.SQL_LOG_BIN:=off",
+        "true  | SET sql_log_bin = 0; DO 1; SET sql_log_bin = 1"
+      })
+  void refusesAnInitConnectThatLeavesLoggingOff(boolean accepted, String initConnect) {
+    root.execute("SET GLOBAL init_connect = ?", initConnect);
+    try {
+      assertThat(UnloggedWritesCheck.run(ServerState.read(root)).ok()).isEqualTo(accepted);
+    } finally {
+      root.execute("SET GLOBAL init_connect = ''");
+    }
+  }
+
+  @Test
+  void refusesClustersWhoseOtherMembersWrite() {
+    String group = "group_replication_group_name";
+    String single = "group_replication_single_primary_mode";
+    assertThat(UnloggedWritesCheck.run(serverWith(Map.of(group, "g", single, "ON"))).ok()).isTrue();
+    assertThat(UnloggedWritesCheck.run(serverWith(Map.of(group, "g", single, "OFF"))).ok())
+        .isFalse();
+    assertThat(
+            UnloggedWritesCheck.run(
+                    serverWith(
+                        Map.of(
+                            "wsrep_on",
+                            "ON",
+                            "log_replica_updates",
+                            "OFF",
+                            "log_slave_updates",
+                            "OFF")))
+                .ok())
+        .isFalse();
+  }
+
+  @Test
+  void givesFixesThatWorkOnRds() {
+    ServerState rds = serverWith(Map.of("basedir", "/rdsdbbin/mysql/", "binlog_format", "MIXED"));
+    root.execute(
+        "CREATE TABLE mysql.rds_configuration SELECT 'binlog retention hours' AS name, CAST(NULL AS CHAR(9)) AS value");
+
+    List<TargetCheck> failed =
+        ServerChecks.all(target, rds).stream().filter(check -> !check.ok()).toList();
+
+    assertThat(failed)
+        .extracting(TargetCheck::fix)
+        .containsExactly(null, "CALL mysql.rds_set_configuration('binlog retention hours', 24)");
+    assertThat(failed.get(0).message())
+        .endsWith("in the DB parameter group, set binlog_format = 'ROW'");
+    root.execute("UPDATE mysql.rds_configuration SET value = '24'");
+    assertThat(LogRetentionCheck.run(rds, Duration.ofHours(24)).ok()).isTrue();
+  }
+
+  @Test
+  void namesUnlistedReplicasAndChecksListedOnes() {
+    try (MySqlServer primary = MySqlServer.start();
+        MySqlServer replica = primary.replica();
+        Target alone = primary.target();
+        TargetSession session = primary.session();
+        TargetSession admin = replica.root();
+        Target listing =
+            new Target(
+                new TargetSettings(
+                    "main",
+                    primary.login(),
+                    Map.of("east", new Login(replica.login().url(), "watcher", "hush")),
+                    2,
+                    TargetSettings.Limits.DEFAULT,
+                    Duration.ofHours(1),
+                    JobOptions.NONE))) {
+      String named = ":" + replica.port() + " (server_id " + replica.port() + ")";
+      assertThat(ServerChecks.all(alone))
+          .allMatch(TargetCheck::ok)
+          .anyMatch(check -> check.message().contains(named));
+
+      assertThat(ServerChecks.unlistedReplicaWarning(alone, session))
+          .hasValueSatisfying(warning -> assertThat(warning.message()).contains(named));
+
+      admin.execute("CREATE USER watcher IDENTIFIED BY 'hush'");
+      admin.execute("GRANT REPLICATION CLIENT ON *.* TO watcher");
+      admin.execute(
+          "UPDATE performance_schema.setup_instruments SET enabled = 'NO' WHERE name = 'transaction'");
+      assertThat(ServerChecks.unlistedReplicaWarning(listing, session)).isEmpty();
+      for (List<String> missing :
+          List.of(
+              List.of("SELECT ON performance_schema", "cannot read _alterflow"),
+              List.of("setup_instruments"))) {
+        assertFails(
+            ErrorCode.UNSUPPORTED_SERVER,
+            () -> ServerChecks.requireForCopy(listing, session, "util"),
+            missing.toArray(String[]::new));
+        ServerChecks.all(listing).stream()
+            .filter(check -> !check.ok())
+            .forEach(check -> Splitter.on("; ").split(check.fix()).forEach(admin::execute));
+      }
+      assertThat(failed(listing)).isEmpty();
+
+      // A copy waits for a replica that is away, so its plan must not refuse.
+      replica.kill();
+      ServerChecks.requireForCopy(listing, session, "util");
     }
   }
 
@@ -257,9 +426,20 @@ class ServerChecksTest {
   }
 
   private void assertRefused(String schema, String... parts) {
-    assertThatThrownBy(() -> requireForCopy(schema))
-        .isInstanceOfSatisfying(
-            AlterflowException.class, e -> assertThat(e.is(ErrorCode.UNSUPPORTED_SERVER)).isTrue())
+    assertFails(ErrorCode.UNSUPPORTED_SERVER, () -> requireForCopy(schema), parts);
+  }
+
+  private static void assertFails(ErrorCode code, Runnable call, String... parts) {
+    assertThatThrownBy(call::run)
+        .isInstanceOfSatisfying(AlterflowException.class, e -> assertThat(e.is(code)).isTrue())
         .hasMessageContainingAll(parts);
+  }
+
+  /** The real server, with the variables of a kind of server that a test cannot start. */
+  private ServerState serverWith(Map<String, String> variables) {
+    ServerState real = ServerState.read(root);
+    Map<String, String> values = new HashMap<>(real.variables().values());
+    values.putAll(variables);
+    return new ServerState(root, real.facts(), new Variables(values), real.privileges());
   }
 }

@@ -52,11 +52,16 @@ public final class AlterflowClient {
 
   /** Like {@link #submit(Submission)}, but a key that was used before returns the same jobs. */
   public List<Job> submit(Submission submission, @Nullable String idempotencyKey) {
+    return submitForReceipt(submission, idempotencyKey).jobs();
+  }
+
+  /** Like {@link #submit(Submission, String)}, and also says whether the key was used before. */
+  public Receipt submitForReceipt(Submission submission, @Nullable String idempotencyKey) {
     HttpRequest.Builder request = transport.request("POST", "/v1/jobs", submission);
     if (idempotencyKey != null) {
       request.header("Idempotency-Key", checkKey(idempotencyKey));
     }
-    return transport.list(request, SCRIPT_LIMIT, "jobs", Job.class, "state");
+    return transport.object(request, SCRIPT_LIMIT, Receipt.class, "jobs");
   }
 
   /** Returns the idempotency key, or refuses one that a header cannot carry. */
@@ -142,6 +147,25 @@ public final class AlterflowClient {
 
   public TargetStatus resumeTarget(String target) {
     return targetCall("POST", target, "/resume", null);
+  }
+
+  /** Takes the server at the target's address, as it is now, for the target's own. */
+  public TargetStatus acceptTarget(String target) {
+    return targetCall("POST", target, "/accept", null);
+  }
+
+  /** Lists the working tables and schemas on the target that no job owns. */
+  public List<Leftover> leftovers(String target) {
+    HttpRequest.Builder request = get(targetPath(target) + "/leftovers");
+    return transport.list(request, SCRIPT_LIMIT, "leftovers", Leftover.class, "object");
+  }
+
+  /** Drops these leftovers for good, and returns them. */
+  public List<Leftover> dropLeftovers(String target, List<NamedObject> objects) {
+    HttpRequest.Builder request =
+        transport.request(
+            "POST", targetPath(target) + "/leftovers/drop", Map.of("objects", objects));
+    return transport.list(request, SCRIPT_LIMIT, "leftovers", Leftover.class, "object");
   }
 
   public TargetStatus setMode(String target, SchedulingMode mode) {

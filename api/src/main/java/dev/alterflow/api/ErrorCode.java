@@ -14,6 +14,8 @@ public enum ErrorCode {
   ILLEGAL_STATE(409),
   KEY_REUSED(409),
   NOT_REVERTIBLE(409),
+  /** The target's address leads to a server that lacks the target's mark. */
+  WRONG_SERVER(409),
   UNAUTHENTICATED(401),
   FORBIDDEN(403),
   UNAVAILABLE(503),
@@ -29,6 +31,8 @@ public enum ErrorCode {
   DEPENDENCY_FAILED(400),
   /** A paused job's statement may or may not have run, and only the operator can tell. */
   OUTCOME_UNKNOWN(400),
+  /** A job was paused because the metadata went back in time, and it may be unwanted by now. */
+  METADATA_RESTORED(400),
   INTERNAL(500);
 
   private final int httpStatus;

@@ -22,6 +22,10 @@ public enum WaitCode {
   TARGET_PAUSED,
   TARGET_UNAVAILABLE,
   TARGET_READ_ONLY,
+  /** An admin: the target's address leads to a server that lacks the target's mark. */
+  WRONG_SERVER,
+  /** An earlier job in the same database, submitted under another name for the same server. */
+  SHARED_SERVER,
   TEMPORAL_UNAVAILABLE,
   /** An operator, to mend what keeps the job from removing its working tables. */
   CLEAN_UP

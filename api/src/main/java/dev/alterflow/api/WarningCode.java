@@ -15,6 +15,8 @@ public enum WarningCode {
   COPY_RESTARTED,
   /** Verification found rows that the binary log did not account for, and copied them again. */
   REPAIRED,
+  /** The job is done, but the target has since lost its change in a failover or a restore. */
+  CHANGE_LOST,
   /** The job was cancelled, but its statement may have run. */
   OUTCOME_UNKNOWN
 }

@@ -2,50 +2,72 @@ package dev.alterflow.activities.jobs;
 
 import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.change.plan.Preview;
+import dev.alterflow.activities.jobs.ledger.LedgerUpkeep;
+import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.store.HistoryTable;
 import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.activities.jobs.store.MetadataStore;
+import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import java.time.Duration;
 import java.util.List;
 
-/** Clears one target of what finished jobs and crashed previews have left there. */
+/**
+ * Looks after one target: its ledger, and what finished jobs and crashed previews have left there.
+ */
 public final class Housekeeping implements Runnable {
   public static final Duration INTERVAL = Duration.ofSeconds(2);
 
   /** Kept tables go on time; the rest is in nobody's way and can wait for every 30th run. */
   private static final int SWEEP_EVERY = 30;
 
+  /** Waiting for a target that is away holds a thread, which the other targets need too. */
+  private static final int RUNS_SKIPPED_IN_OUTAGE = 3;
+
   private static final int MOST_ROWS = 5000;
 
   private final MetadataStore store;
   private final KeptTables kept;
   private final Target target;
+  private final LedgerUpkeep ledger;
   private long runs;
+  private int runsToSkip;
   private long lastJob;
 
-  public Housekeeping(MetadataStore store, KeptTables kept, Target target) {
+  public Housekeeping(MetadataStore store, KeptTables kept, TargetGuard guard, Target target) {
     this.store = store;
     this.kept = kept;
     this.target = target;
+    ledger = new LedgerUpkeep(store, guard, target);
   }
 
   @Override
   public void run() {
-    kept.purgeExpired(target);
-    if (runs++ % SWEEP_EVERY == 0) {
-      sweep();
+    if (runsToSkip > 0) {
+      runsToSkip--;
+      return;
     }
+    boolean sweeps = runs % SWEEP_EVERY == 0;
+    try (TargetSession session = target.borrow()) {
+      // This comes first, because it throws if the session leads to another server.
+      ledger.run(session, sweeps);
+      runs++;
+      if (sweeps) {
+        sweep(session);
+      }
+    } catch (MySqlException e) {
+      runsToSkip = e.isConnectionLoss() ? RUNS_SKIPPED_IN_OUTAGE : 0;
+      throw e;
+    }
+    kept.purgeExpired(target);
   }
 
-  private void sweep() {
-    try (TargetSession session = target.borrow()) {
-      List<JobRef> jobs = ControlRow.jobs(session, lastJob, MOST_ROWS);
-      lastJob = jobs.size() < MOST_ROWS ? 0 : jobs.get(jobs.size() - 1).id();
-      ControlRow.delete(
-          session, store.read("list", metadata -> HistoryTable.finished(metadata, jobs)));
-      Preview.sweep(session);
-    }
+  private void sweep(TargetSession session) {
+    List<JobRef> jobs = ControlRow.jobs(session, lastJob, MOST_ROWS);
+    lastJob = jobs.size() < MOST_ROWS ? 0 : jobs.get(jobs.size() - 1).id();
+    ControlRow.delete(
+        session, store.read("list", metadata -> HistoryTable.finished(metadata, jobs)));
+    Preview.sweep(session);
   }
 }

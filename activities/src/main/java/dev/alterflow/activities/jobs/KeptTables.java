@@ -9,6 +9,7 @@ import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.change.copy.CopyTables;
 import dev.alterflow.activities.change.plan.JobPlan;
 import dev.alterflow.activities.change.shadow.WorkingTables;
+import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.store.EventTable;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
@@ -46,7 +47,10 @@ public final class KeptTables {
   private final MetadataStore store;
   private final TargetSet targets;
 
-  public KeptTables(MetadataStore store, TargetSet targets) {
+  private final TargetGuard guard;
+
+  public KeptTables(MetadataStore store, TargetSet targets, TargetGuard guard) {
+    this.guard = guard;
     this.store = store;
     this.targets = targets;
   }
@@ -93,11 +97,12 @@ public final class KeptTables {
 
   /** Drops the job's kept tables now. */
   public void purge(long jobId, String actor) {
+    // Before anything is recorded, so that a purge that is refused leaves the job revertible.
+    guard.check(store.read("get", session -> JobTable.request(session, jobId)).target());
     KeptTable.Entry entry =
         store.transact(
             "update",
             session -> {
-              JobTable.request(session, jobId);
               KeptTable.Entry found =
                   KeptTable.lock(session, jobId)
                       .orElseThrow(() -> cannotPurge(jobId, "it keeps no table"));
@@ -116,8 +121,7 @@ public final class KeptTables {
               return found;
             });
     // From here on no revert can start, and if this node dies another finishes the drop.
-    targets.ask(
-        entry.target(), session -> drop(targets.get(entry.target()), session, entry.kept()));
+    guard.ask(entry.target(), session -> drop(targets.get(entry.target()), session, entry.kept()));
     store.write("update", session -> KeptTable.remove(session, jobId));
   }
 

@@ -6,10 +6,10 @@ import dev.alterflow.api.Job;
 import dev.alterflow.api.NodeUnreachableException;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.Problem;
+import dev.alterflow.api.Receipt;
 import dev.alterflow.api.Submission;
 import java.net.ConnectException;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -71,13 +71,14 @@ final class SubmitCommand implements Callable<Integer> {
       planFailure = e.problem();
     }
     try (Interruption interruption = new Interruption()) {
-      List<Job> jobs;
+      Receipt receipt;
       try {
-        jobs = client.submit(submission, key);
+        receipt = client.submitForReceipt(submission, key);
       } catch (NodeUnreachableException e) {
         return reportUnknownOutcome(e).code();
       }
-      invocation.words().line(accepted(jobs));
+      List<Job> jobs = receipt.jobs();
+      invocation.words().line(accepted(receipt));
       if (planFailure != null) {
         invocation
             .words()
@@ -88,10 +89,10 @@ final class SubmitCommand implements Callable<Integer> {
       Watch watcher = new Watch(invocation, client, watch, jobs);
       warn(watcher, jobs, plans);
       if (detach) {
-        invocation.answer(Map.of("jobs", jobs), out -> {});
+        invocation.answer(receipt, out -> {});
         return ExitStatus.DONE.code();
       }
-      return watcher.run(interruption, last -> Map.of("jobs", last)).code();
+      return watcher.run(interruption, last -> new Receipt(last, receipt.repeated())).code();
     }
   }
 
@@ -119,10 +120,16 @@ final class SubmitCommand implements Callable<Integer> {
     return status;
   }
 
-  private static String accepted(List<Job> jobs) {
-    if (jobs.size() == 1) {
-      return "Accepted as job " + jobs.get(0).id() + ".";
-    }
-    return "Accepted as jobs " + jobs.get(0).id() + " to " + jobs.get(jobs.size() - 1).id() + ".";
+  private static String accepted(Receipt receipt) {
+    List<Job> jobs = receipt.jobs();
+    Job first = jobs.get(0);
+    String ids =
+        jobs.size() == 1
+            ? "job " + first.id()
+            : "jobs " + first.id() + " to " + jobs.get(jobs.size() - 1).id();
+    return receipt.repeated()
+        ? "Nothing new was run: this key was used at %s, for %s."
+            .formatted(Quantities.time(first.createdAt()), ids)
+        : "Accepted as " + ids + ".";
   }
 }

@@ -1,7 +1,12 @@
 package dev.alterflow.server.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Leftover;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.TargetCheck;
 import dev.alterflow.api.TargetStatus;
@@ -9,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -27,7 +34,8 @@ final class TargetCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     throw new AlterflowException(
-        ErrorCode.INVALID_REQUEST, "Say what to do: list, check, mode, pause or resume");
+        ErrorCode.INVALID_REQUEST,
+        "Say what to do: list, check, mode, pause, resume, accept or leftovers");
   }
 
   @Command(
@@ -76,6 +84,64 @@ final class TargetCommand implements Callable<Integer> {
     return answer(invocation.connect().resumeTarget(name));
   }
 
+  @Command(
+      description = {
+        "Take the server at a target's address, as it is now, for the target's own.",
+        "Jobs that were held because it is another server then run on it."
+      },
+      footer = "  alterflow target accept main")
+  int accept(@Parameters(paramLabel = "NAME", description = NAME) String name) {
+    return answer(invocation.connect().acceptTarget(name));
+  }
+
+  @Command(
+      description = "List the working tables that no job owns, or drop some of them.",
+      footer = {
+        "  alterflow target leftovers main",
+        "  alterflow target leftovers main --drop shop._af_42_1f3a9c0d_new"
+      })
+  int leftovers(
+      @Parameters(paramLabel = "NAME", description = NAME) String name,
+      @Option(
+              names = "--drop",
+              paramLabel = "LEFTOVER",
+              description = "Drop this one for good, named as in the list. May be repeated.")
+          @Nullable List<String> drop) {
+    AlterflowClient client = invocation.connect();
+    List<Leftover> found = client.leftovers(name);
+    List<Leftover> shown =
+        drop == null
+            ? found
+            : client.dropLeftovers(name, drop.stream().map(text -> named(found, text)).toList());
+    invocation.answer(Map.of("leftovers", shown), out -> printLeftovers(out, shown, drop != null));
+    return ExitStatus.DONE.code();
+  }
+
+  /** A database's name may hold a dot, so the text is looked up rather than split. */
+  private static NamedObject named(List<Leftover> leftovers, String text) {
+    return leftovers.stream()
+        .map(Leftover::object)
+        .filter(object -> object.toString().equals(text))
+        .findFirst()
+        .orElse(new NamedObject(text, null));
+  }
+
+  private static void printLeftovers(Output out, List<Leftover> leftovers, boolean dropped) {
+    if (leftovers.isEmpty()) {
+      out.line("Every working table belongs to a job.");
+      return;
+    }
+    Table rows = new Table().row(dropped ? "DROPPED" : "LEFTOVER", "JOB", "SIZE", "CONTENTS");
+    for (Leftover leftover : leftovers) {
+      rows.row(
+          leftover.object().toString(),
+          Long.toString(leftover.jobId()),
+          Quantities.bytes(leftover.bytes()),
+          leftover.holdsOldRows() ? "a table as it was before the job" : "unfinished work");
+    }
+    rows.print(out);
+  }
+
   private int answer(TargetStatus target) {
     invocation.answer(
         target,
@@ -107,6 +173,20 @@ final class TargetCommand implements Callable<Integer> {
       }
     }
     rows.print(out);
+    for (TargetStatus target : targets) {
+      if (target.problem() != null) {
+        out.line("");
+        out.line(target.problem().message() + ".");
+      }
+      if (!target.lostJobs().isEmpty()) {
+        out.line("");
+        out.line(
+            "Target %s has lost the changes of jobs %s in a failover or a restore. See 'alterflow show JOB'."
+                .formatted(
+                    target.name(),
+                    target.lostJobs().stream().map(String::valueOf).collect(joining(", "))));
+      }
+    }
     if (targets.stream().anyMatch(target -> !target.kept().isEmpty())) {
       out.line("");
       out.line("Old tables that jobs keep; 'alterflow purge JOB' drops them early:");
@@ -139,6 +219,9 @@ final class TargetCommand implements Callable<Integer> {
   }
 
   private static String state(TargetStatus target) {
+    if (target.problem() != null) {
+      return "held";
+    }
     return target.paused() ? "paused" : "active";
   }
 }

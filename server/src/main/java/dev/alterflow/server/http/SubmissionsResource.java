@@ -9,6 +9,7 @@ import dev.alterflow.api.Job;
 import dev.alterflow.api.JobFilter;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Plan;
+import dev.alterflow.api.Receipt;
 import dev.alterflow.api.Submission;
 import dev.alterflow.api.WireName;
 import dev.alterflow.server.access.Caller;
@@ -73,7 +74,7 @@ public final class SubmissionsResource {
   @ApiResponse(
       responseCode = "202",
       description = "The jobs, in script order",
-      content = @Content(schema = @Schema(implementation = JobList.class)))
+      content = @Content(schema = @Schema(implementation = Receipt.class)))
   public Response submit(
       @Context Caller caller,
       @Context ContainerRequestContext request,
@@ -84,12 +85,12 @@ public final class SubmissionsResource {
       throw new AlterflowException(
           ErrorCode.INVALID_REQUEST, "The Idempotency-Key must be 1 to 255 ASCII characters");
     }
-    List<Job> made =
+    Receipt receipt =
         bodies.read(
             request,
             Submission.class,
             submission -> jobs.submit(checked(caller, submission), key, caller.name()));
-    return Response.accepted(new JobList(made)).build();
+    return Response.accepted(receipt).build();
   }
 
   @POST

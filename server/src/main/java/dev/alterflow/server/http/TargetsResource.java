@@ -2,6 +2,8 @@ package dev.alterflow.server.http;
 
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Leftover;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.SchemaChange;
 import dev.alterflow.api.TargetCheck;
@@ -30,6 +32,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and controls targets. */
@@ -44,6 +47,20 @@ public final class TargetsResource {
 
   /** Schema changes in version order. */
   public record ChangeList(List<SchemaChange> changes) {}
+
+  /** Working tables and schemas that no job owns. */
+  public record LeftoverList(List<Leftover> leftovers) {}
+
+  /** The leftovers to drop, each as it was listed. */
+  public record LeftoverChoice(List<NamedObject> objects) {
+    public LeftoverChoice {
+      if (objects == null || objects.stream().anyMatch(Objects::isNull)) {
+        throw new AlterflowException(
+            ErrorCode.INVALID_REQUEST,
+            "Name the leftovers to drop in 'objects', as [{database, name}]");
+      }
+    }
+  }
 
   /** The mode to switch a target to. */
   public record ModeChange(SchedulingMode mode) {
@@ -142,6 +159,41 @@ public final class TargetsResource {
   @Operation(summary = "Lets a paused target's jobs go on")
   public TargetStatus resumeTarget(@Context Caller caller, @PathParam("name") String name) {
     return targets.setPaused(caller.target(name), false, caller.name());
+  }
+
+  @POST
+  @Path("/{name}/accept")
+  @Requires(Role.ADMIN)
+  @Operation(summary = "Takes the server at a target's address, as it is now, for the target's own")
+  public TargetStatus acceptTarget(@Context Caller caller, @PathParam("name") String name) {
+    return targets.accept(caller.target(name), caller.name());
+  }
+
+  @GET
+  @Path("/{name}/leftovers")
+  @Requires(Role.VIEWER)
+  @Operation(summary = "Lists the working tables and schemas on a target that no job owns")
+  public LeftoverList listLeftovers(@Context Caller caller, @PathParam("name") String name) {
+    return new LeftoverList(targets.leftovers(caller.target(name)));
+  }
+
+  @POST
+  @Path("/{name}/leftovers/drop")
+  @Requires(Role.ADMIN)
+  @Operation(summary = "Drops the named leftovers for good")
+  @RequestBody(
+      required = true,
+      content = @Content(schema = @Schema(implementation = LeftoverChoice.class)))
+  public LeftoverList dropLeftovers(
+      @Context Caller caller,
+      @PathParam("name") String name,
+      @Context ContainerRequestContext request) {
+    String target = caller.target(name);
+    return new LeftoverList(
+        bodies.read(
+            request,
+            LeftoverChoice.class,
+            choice -> targets.dropLeftovers(target, choice.objects(), caller.name())));
   }
 
   @PUT

@@ -8,6 +8,7 @@ import dev.alterflow.api.JobFilter;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.Plan;
+import dev.alterflow.api.Receipt;
 import dev.alterflow.api.Submission;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Jobs {
   /** Makes a job of each statement, all or none. The submission names its target. */
-  List<Job> submit(Submission submission, @Nullable String idempotencyKey, String actor);
+  Receipt submit(Submission submission, @Nullable String idempotencyKey, String actor);
 
   List<Plan> plan(Submission submission);
 

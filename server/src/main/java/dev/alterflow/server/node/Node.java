@@ -1,16 +1,21 @@
 package dev.alterflow.server.node;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.uber.m3.tally.Scope;
 import dev.alterflow.activities.jobs.Housekeeping;
 import dev.alterflow.activities.jobs.KeptTables;
+import dev.alterflow.activities.jobs.Leftovers;
+import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.schedule.Controls;
 import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.schedule.Scheduler;
-import dev.alterflow.activities.jobs.schedule.Submissions;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.Timings;
+import dev.alterflow.activities.jobs.submit.Submissions;
+import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
@@ -26,7 +31,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,11 +65,18 @@ public final class Node implements AutoCloseable {
         new Services(
             store, targetSet, new Scheduler(targetSet, dispatcher, bell), bell, timings, faults);
     Controls controls = new Controls(store, services.scheduler());
-    KeptTables kept = new KeptTables(store, targetSet);
+    TargetGuard guard = new TargetGuard(store, targetSet, services.scheduler());
+    KeptTables kept = new KeptTables(store, targetSet, guard);
+    Leftovers leftovers = new Leftovers(store, targetSet, guard);
     jobs =
         new StoredJobs(
-            services, new Submissions(store, targetSet, dispatcher), controls, kept, temporal);
-    targets = new StoredTargets(services, controls);
+            services,
+            new Submissions(store, targetSet, guard, dispatcher),
+            controls,
+            kept,
+            leftovers,
+            temporal);
+    targets = new StoredTargets(services, controls, guard, leftovers);
     workers = new WorkerPools(settings, services, temporal);
 
     Reconciler reconciler = new Reconciler(services, controls, dispatcher);
@@ -85,7 +96,7 @@ public final class Node implements AutoCloseable {
           cleaning,
           "Cleaning target " + target.name(),
           Housekeeping.INTERVAL,
-          new Housekeeping(store, kept, target));
+          new Housekeeping(store, kept, guard, target));
     }
   }
 
@@ -151,18 +162,26 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** A chore that fails is tried again, and an outage is logged once rather than every second. */
+  /**
+   * Runs a background task for as long as the node does. The executor would drop a task that
+   * throws, and tell nobody. An outage is logged once a minute rather than at every run.
+   */
   private static void repeat(
-      ScheduledExecutorService executor, String name, Duration interval, Runnable chore) {
-    AtomicBoolean failing = new AtomicBoolean();
+      ScheduledExecutorService executor, String name, Duration interval, Runnable task) {
+    Cache<String, Boolean> logged =
+        CacheBuilder.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).maximumSize(10).build();
     Runnable guarded =
         () -> {
           try {
-            chore.run();
-            failing.set(false);
-          } catch (RuntimeException e) {
-            if (!failing.getAndSet(true) && !executor.isShutdown()) {
-              LOG.warn("{} failed, and will be tried again: {}", name, e.toString());
+            task.run();
+          } catch (RuntimeException | Error e) {
+            if (executor.isShutdown() || logged.asMap().putIfAbsent(e.toString(), true) != null) {
+              return;
+            }
+            if (e instanceof AlterflowException || e instanceof MySqlException) {
+              LOG.warn("{} failed, and will be tried again: {}", name, e.getMessage());
+            } else {
+              LOG.error("{} failed, and will be tried again", name, e);
             }
           }
         };

@@ -2,14 +2,16 @@ package dev.alterflow.server.node;
 
 import com.google.common.collect.Lists;
 import dev.alterflow.activities.jobs.KeptTables;
+import dev.alterflow.activities.jobs.Leftovers;
 import dev.alterflow.activities.jobs.schedule.Blockers;
 import dev.alterflow.activities.jobs.schedule.Controls;
-import dev.alterflow.activities.jobs.schedule.Submissions;
 import dev.alterflow.activities.jobs.store.EventTable;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.JobViews;
 import dev.alterflow.activities.jobs.store.JobViews.View;
+import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
+import dev.alterflow.activities.jobs.submit.Submissions;
 import dev.alterflow.activities.steps.Services;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
@@ -22,6 +24,7 @@ import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Plan;
+import dev.alterflow.api.Receipt;
 import dev.alterflow.api.Submission;
 import dev.alterflow.api.WaitCode;
 import dev.alterflow.api.WaitingFor;
@@ -37,6 +40,7 @@ final class StoredJobs implements Jobs {
   private final Submissions intake;
   private final Controls controls;
   private final KeptTables kept;
+  private final Leftovers leftovers;
   private final TemporalLink temporal;
 
   StoredJobs(
@@ -44,7 +48,9 @@ final class StoredJobs implements Jobs {
       Submissions intake,
       Controls controls,
       KeptTables kept,
+      Leftovers leftovers,
       TemporalLink temporal) {
+    this.leftovers = leftovers;
     this.services = services;
     this.intake = intake;
     this.controls = controls;
@@ -53,9 +59,9 @@ final class StoredJobs implements Jobs {
   }
 
   @Override
-  public List<Job> submit(Submission submission, @Nullable String idempotencyKey, String actor) {
-    List<Long> ids = intake.submit(submission, idempotencyKey, actor);
-    return showAccepted(ids);
+  public Receipt submit(Submission submission, @Nullable String idempotencyKey, String actor) {
+    Submissions.Accepted accepted = intake.submit(submission, idempotencyKey, actor);
+    return new Receipt(showAccepted(accepted.ids()), accepted.repeated());
   }
 
   @Override
@@ -122,7 +128,12 @@ final class StoredJobs implements Jobs {
 
   @Override
   public Job purge(long id, String actor) {
-    kept.purge(id, actor);
+    if (services.store().read("get", session -> LostTable.contains(session, id))) {
+      leftovers.purgeLostJob(
+          services.store().read("get", session -> JobTable.request(session, id)), actor);
+    } else {
+      kept.purge(id, actor);
+    }
     return get(id);
   }
 

@@ -3,18 +3,25 @@ package dev.alterflow.server.node;
 import static java.util.Objects.requireNonNull;
 
 import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.jobs.Leftovers;
+import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.schedule.Controls;
 import dev.alterflow.activities.jobs.store.JobQueue;
 import dev.alterflow.activities.jobs.store.JobViews;
 import dev.alterflow.activities.jobs.store.KeptTable;
+import dev.alterflow.activities.jobs.store.LostTable;
+import dev.alterflow.activities.jobs.store.ServerTable;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.TargetTable.Switches;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.activities.steps.Services;
+import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.Leftover;
 import dev.alterflow.api.NamedObject;
+import dev.alterflow.api.Problem;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.SchemaChange;
 import dev.alterflow.api.TargetCheck;
@@ -23,14 +30,21 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The configured targets, with their state in the metadata schema. */
 final class StoredTargets implements Targets {
   private final Services services;
   private final Controls controls;
 
-  StoredTargets(Services services, Controls controls) {
+  private final TargetGuard guard;
+  private final Leftovers leftovers;
+
+  StoredTargets(Services services, Controls controls, TargetGuard guard, Leftovers leftovers) {
+    this.guard = guard;
+    this.leftovers = leftovers;
     this.services = services;
     this.controls = controls;
   }
@@ -44,8 +58,12 @@ final class StoredTargets implements Targets {
             session -> {
               Map<String, Switches> switches = TargetTable.all(session);
               Map<String, Long> versions = TargetTable.versions(session);
+              Map<String, Problem> problems = ServerTable.problems(session);
+              Map<String, List<Long>> lost = LostTable.unacknowledged(session);
+              Set<Long> allLost = LostTable.all(session);
               Map<String, List<KeptTable.Entry>> kept =
                   KeptTable.all(session).stream()
+                      .filter(entry -> !allLost.contains(entry.jobId()))
                       .collect(Collectors.groupingBy(KeptTable.Entry::target));
               return services.targets().all().stream()
                   .map(
@@ -54,14 +72,34 @@ final class StoredTargets implements Targets {
                               target,
                               requireNonNull(switches.get(target.name())),
                               versions.getOrDefault(target.name(), 0L),
-                              kept.getOrDefault(target.name(), List.of())))
+                              kept.getOrDefault(target.name(), List.of()),
+                              problems.get(target.name()),
+                              lost.getOrDefault(target.name(), List.of())))
                   .toList();
             });
   }
 
   @Override
   public List<TargetCheck> checks(String name) {
-    return ServerChecks.all(services.targets().get(name));
+    List<TargetCheck> checks = new ArrayList<>(ServerChecks.all(services.targets().get(name)));
+    // The first check is that of the connection, without which there is no server to recognise.
+    if (checks.get(0).ok()) {
+      checks.add(identityCheck(name));
+    }
+    return checks;
+  }
+
+  private TargetCheck identityCheck(String name) {
+    try {
+      guard.check(name);
+      return new TargetCheck(
+          "identity",
+          true,
+          "The address leads to no other server than that of the target's earlier jobs",
+          null);
+    } catch (AlterflowException e) {
+      return new TargetCheck("identity", false, e.problem().message(), null);
+    }
   }
 
   @Override
@@ -74,6 +112,22 @@ final class StoredTargets implements Targets {
   public TargetStatus setMode(String name, SchedulingMode mode, String actor) {
     controls.setMode(services.targets().get(name).name(), mode, actor);
     return status(name);
+  }
+
+  @Override
+  public TargetStatus accept(String name, String actor) {
+    guard.accept(name, actor);
+    return status(name);
+  }
+
+  @Override
+  public List<Leftover> leftovers(String name) {
+    return leftovers.list(name);
+  }
+
+  @Override
+  public List<Leftover> dropLeftovers(String name, List<NamedObject> objects, String actor) {
+    return leftovers.drop(name, objects, actor);
   }
 
   @Override
@@ -120,7 +174,12 @@ final class StoredTargets implements Targets {
   }
 
   private static TargetStatus status(
-      Target target, Switches switches, long version, List<KeptTable.Entry> entries) {
+      Target target,
+      Switches switches,
+      long version,
+      List<KeptTable.Entry> entries,
+      @Nullable Problem problem,
+      List<Long> lostJobs) {
     List<TargetStatus.KeptTable> kept = new ArrayList<>();
     for (KeptTable.Entry entry : entries) {
       for (Kept.Table table : entry.kept().tables()) {
@@ -141,7 +200,9 @@ final class StoredTargets implements Targets {
         version,
         target.settings().maxReorgJobs(),
         bytes,
-        kept);
+        kept,
+        problem,
+        lostJobs);
   }
 
   private static NamedObject named(TableName table) {

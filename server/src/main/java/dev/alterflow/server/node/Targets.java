@@ -1,5 +1,7 @@
 package dev.alterflow.server.node;
 
+import dev.alterflow.api.Leftover;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.SchemaChange;
 import dev.alterflow.api.TargetCheck;
@@ -19,6 +21,15 @@ public interface Targets {
   TargetStatus setPaused(String name, boolean paused, String actor);
 
   TargetStatus setMode(String name, SchedulingMode mode, String actor);
+
+  /** Takes the server at the target's address, as it is now, for the target's own. */
+  TargetStatus accept(String name, String actor);
+
+  /** Lists the working tables and schemas that no job owns. */
+  List<Leftover> leftovers(String name);
+
+  /** Drops these leftovers, and returns them. */
+  List<Leftover> dropLeftovers(String name, List<NamedObject> objects, String actor);
 
   /** Returns up to 1000 changes after that version; blocks up to the limit if there is none. */
   List<SchemaChange> changes(String name, long after, Duration limit);

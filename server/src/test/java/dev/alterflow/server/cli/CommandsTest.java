@@ -133,6 +133,7 @@ class CommandsTest {
     run("resume", id).expect(0);
 
     assertThat(onlyId(run(slowCopy("--json")).expect(0))).isEqualTo(id);
+    assertThat(run(slowCopy()).expect(0).out()).contains("Nothing new was run", "job " + id);
     assertThat(totalType()).isEqualTo("bigint");
     assertThat(run("cancel", "999999").expect(2).err()).contains("JOB_NOT_FOUND");
   }
@@ -184,6 +185,33 @@ class CommandsTest {
         CommandRun.of(environment(NodeProcess.VIEWER_TOKEN), "submit", "DROP TABLE a.b", "--json");
     assertThat(Json.read(forbidden.expect(2).out(), JsonNode.class).at("/error/code").asText())
         .isEqualTo("FORBIDDEN");
+  }
+
+  @Test
+  void listsLeftoversAndDropsOnlyThoseThatAreNamed() {
+    String shadow = database + "._af_900001_0123abcd_new";
+    String kept = database + "._af_900002_0123abcd_old0";
+    String schema = "_af_900003_0123abcd_new";
+    try (TargetSession root = stack.mysql().root()) {
+      root.execute("CREATE DATABASE " + schema);
+      List.of(shadow, kept, schema + ".orders")
+          .forEach(table -> root.execute("CREATE TABLE " + table + " (id INT)"));
+    }
+    String owned = onlyId(run("submit", "-d", database, "TRUNCATE orders", "--json").expect(0));
+
+    assertThat(run("target", "leftovers", Stack.TARGET).expect(0).out())
+        .contains(shadow, kept, schema, "a table as it was before the job")
+        .doesNotContain(database + "._af_" + owned + "_");
+    assertThat(
+            run("target", "leftovers", Stack.TARGET, "--drop", kept, "--drop", database)
+                .expect(2)
+                .err())
+        .contains("ILLEGAL_STATE");
+    run("target", "leftovers", Stack.TARGET, "--drop", shadow, "--drop", schema).expect(0);
+    assertThat(run("target", "leftovers", Stack.TARGET).expect(0).out())
+        .contains(kept)
+        .doesNotContain(shadow, schema);
+    assertThat(run("target", "accept", Stack.TARGET).expect(0).out()).contains("active");
   }
 
   @Test

@@ -70,7 +70,7 @@ class TlsTest {
           JobOptions copy = JobOptions.builder().strategy(Strategy.COPY).build();
           Submission change = new Submission(target, database, "ALTER TABLE t ADD m INT", copy);
 
-          long id = node.jobs().submit(change, null, "test").get(0).id();
+          long id = node.jobs().submit(change, null, "test").jobs().get(0).id();
 
           assertThat(node.jobs().await(id, Duration.ofMinutes(2)))
               .extracting(Job::state, Job::method, Job::error)

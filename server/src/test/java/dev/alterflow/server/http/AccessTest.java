@@ -38,6 +38,7 @@ class AccessTest {
           entry("GET /v1/targets/{name}", VIEWER),
           entry("GET /v1/targets/{name}/changes", VIEWER),
           entry("GET /v1/targets/{name}/checks", VIEWER),
+          entry("GET /v1/targets/{name}/leftovers", VIEWER),
           entry("POST /v1/jobs", OPERATOR),
           entry("POST /v1/plans", OPERATOR),
           entry("PATCH /v1/jobs/{id}", OPERATOR),
@@ -49,6 +50,8 @@ class AccessTest {
           entry("POST /v1/jobs/{id}/purge", ADMIN),
           entry("POST /v1/targets/{name}/pause", ADMIN),
           entry("POST /v1/targets/{name}/resume", ADMIN),
+          entry("POST /v1/targets/{name}/accept", ADMIN),
+          entry("POST /v1/targets/{name}/leftovers/drop", ADMIN),
           entry("PUT /v1/targets/{name}/mode", ADMIN));
 
   private static final ApiNode NODE = ApiNode.shared();
@@ -207,6 +210,7 @@ class AccessTest {
           case "POST /v1/jobs", "POST /v1/plans" -> Json.write(creating(target, target + "_walk"));
           case "PATCH /v1/jobs/{id}" -> "{\"threads\": 2}";
           case "PUT /v1/targets/{name}/mode" -> "{\"mode\": \"concurrent\"}";
+          case "POST /v1/targets/{name}/leftovers/drop" -> "{\"objects\": []}";
           default -> "";
         };
     return calls.with("Idempotency-Key", "walk").send(method, path, body);

@@ -78,6 +78,7 @@ class OutageTest {
                   new Submission("other", shared.newDatabase(), "CREATE TABLE t (id INT)", null),
                   null,
                   Stack.ACTOR)
+              .jobs()
               .get(0));
       stack.jobs().tune(copy.id(), Options.FULL_SPEED, Stack.ACTOR);
       stack.mysql().restart();

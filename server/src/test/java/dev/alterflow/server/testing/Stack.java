@@ -172,7 +172,7 @@ public final class Stack implements AutoCloseable {
   }
 
   public List<Job> submitScript(@Nullable String database, String sql, JobOptions options) {
-    return jobs().submit(new Submission(TARGET, database, sql, options), null, ACTOR);
+    return jobs().submit(new Submission(TARGET, database, sql, options), null, ACTOR).jobs();
   }
 
   /** Submits one statement. */

@@ -23,14 +23,15 @@ public final class Conflicts {
 
   private Conflicts() {}
 
-  static Held held(String target, Claim claim) {
+  /** Returns the claim as it is stored. */
+  public static Held held(String target, Claim claim) {
     ObjectName name = claim.name();
     return new Held(
         digest(target, name.kind().name(), name.schema(), name.name()), claim.exclusive());
   }
 
   /** All jobs of an in-order script hold this, and so run one by one. */
-  static Held turnIn(String submissionId) {
+  public static Held inOrder(String submissionId) {
     return new Held(digest(submissionId), true);
   }
 

@@ -9,7 +9,6 @@ import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.jobs.store.QueueTable;
-import dev.alterflow.activities.jobs.store.Slot;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.TargetTable.Switches;
 import dev.alterflow.activities.jobs.store.Transitions;
@@ -158,15 +157,7 @@ public final class Controls {
   private void pause(MetadataSession session, OpenJob job, String actor) {
     job.note(actor, JobAction.PAUSE.path(), "");
     job.requestPause(true);
-    if (!job.parked()) {
-      scheduler.interrupt(session, job);
-      return;
-    }
-    job.moveTo(JobState.PAUSED);
-    job.stopWaiting();
-    job.setSlot(Slot.NONE);
-    scheduler.save(session, job, false);
-    scheduler.grantSlots(session, job.request().target());
+    scheduler.pause(session, job);
   }
 
   private void resume(MetadataSession session, OpenJob job, String actor) {

@@ -3,6 +3,7 @@ package dev.alterflow.activities.jobs.schedule;
 import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.jobs.store.HistoryTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
+import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.SubmissionTable;
 import dev.alterflow.activities.mysql.TableName;
@@ -28,6 +29,9 @@ public final class Revertible {
             .orElseThrow(() -> refusal(id, "it is not finished. Cancel it instead"));
     if (state != JobState.DONE) {
       throw refusal(id, "it changed nothing, as it ended " + state.wireName());
+    }
+    if (LostTable.contains(session, id)) {
+      throw refusal(id, "the target has lost its change in a failover or a restore");
     }
     KeptTable.Entry entry =
         KeptTable.lock(session, id)

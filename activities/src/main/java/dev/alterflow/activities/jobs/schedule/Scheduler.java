@@ -82,6 +82,21 @@ public final class Scheduler {
     session.afterCommit(() -> workflows.interrupt(job.request(), job.workflowStarted()));
   }
 
+  /**
+   * Carries out a requested pause: at once if the job is waiting, else when its step has stopped.
+   */
+  public void pause(MetadataSession session, OpenJob job) {
+    if (!job.parked()) {
+      interrupt(session, job);
+      return;
+    }
+    job.moveTo(JobState.PAUSED);
+    job.stopWaiting();
+    job.setSlot(Slot.NONE);
+    save(session, job, false);
+    grantSlots(session, job.request().target());
+  }
+
   void save(MetadataSession session, OpenJob job, boolean woken) {
     // A job that is not parked comes back to admission by itself.
     if (woken && job.parked()) {
@@ -136,7 +151,8 @@ public final class Scheduler {
     return ids.stream().filter(id -> blockers.getOrDefault(id, List.of()).isEmpty()).toList();
   }
 
-  static Set<Long> queueHeads(MetadataSession session, String target) {
+  /** Returns the first job of each of the target's queues, if it is in queue mode. */
+  public static Set<Long> queueHeads(MetadataSession session, String target) {
     return Stream.of(JobQueue.values())
         .flatMap(lane -> QueueTable.head(session, target, lane).stream())
         .collect(toSet());

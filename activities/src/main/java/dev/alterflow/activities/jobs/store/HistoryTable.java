@@ -24,7 +24,7 @@ public final class HistoryTable {
   public record Finished(
       JobRequest request, JobState state, @Nullable JobPlan plan, @Nullable Instant startedAt) {}
 
-  /** Moves the jobs from ddl_job and ddl_reorg to ddl_history. */
+  /** Moves jobs of one target from ddl_job and ddl_reorg to ddl_history. */
   public static void add(
       MetadataSession session, List<OpenJob> jobs, JobState state, @Nullable Long schemaVersion) {
     Rows.insert(
@@ -37,6 +37,20 @@ public final class HistoryTable {
         .where(DDL_JOB.JOB_ID.in(jobs.stream().map(OpenJob::id).toList()))
         .execute();
     EventTable.addUnsaved(session, jobs);
+    if (state != JobState.DONE) {
+      UnrecordedTable.add(
+          session, jobs.get(0).request().target(), jobs.stream().map(OpenJob::id).toList());
+    }
+  }
+
+  /** Corrects the time of a job that had really ended before. */
+  public static void setFinishedAt(MetadataSession session, long id, Instant time) {
+    session
+        .sql()
+        .update(DDL_HISTORY)
+        .set(DDL_HISTORY.FINISHED_AT, Columns.time(time))
+        .where(DDL_HISTORY.JOB_ID.eq(id))
+        .execute();
   }
 
   private static DdlHistoryRecord close(
@@ -55,6 +69,7 @@ public final class HistoryTable {
     row.setSchemaVersion(schemaVersion);
     row.setStartedAt(open.getStartedAt());
     row.setFinishedAt(Columns.now());
+    row.setHadWorkflow(job.workflowStarted());
     if (job.lane() == JobQueue.REORG && job.startedAt() != null) {
       ReorgTable.moveInto(session, row);
     }

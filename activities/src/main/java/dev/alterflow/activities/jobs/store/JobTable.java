@@ -9,6 +9,8 @@ import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.Json;
+import dev.alterflow.api.NamedObject;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,8 +20,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record;
+import org.jooq.Record2;
 import org.jooq.SelectOnConditionStep;
 import org.jooq.impl.DSL;
 
@@ -98,6 +102,43 @@ public final class JobTable {
         .fetch(DDL_JOB.JOB_ID);
   }
 
+  /** Returns the unfinished jobs of the target, in id order. */
+  public static List<JobRef> refsOf(MetadataSession session, String target) {
+    return session
+        .sql()
+        .select(DDL_JOB.JOB_ID, DDL_STATEMENT.TOKEN)
+        .from(DDL_JOB.straightJoin(DDL_STATEMENT).on(DDL_JOB.JOB_ID.eq(DDL_STATEMENT.JOB_ID)))
+        .where(DDL_JOB.TARGET.eq(target))
+        .orderBy(DDL_JOB.JOB_ID)
+        .fetch(row -> new JobRef(row.value1(), row.value2()));
+  }
+
+  /**
+   * Returns, for each of these targets, its first unfinished job that is earlier than this one and
+   * shares a database with it.
+   */
+  public static Map<String, Long> earlierInSameDatabase(
+      MetadataSession session, Collection<String> targets, JobRequest job) {
+    List<Condition> shared =
+        job.objects().stream()
+            .map(NamedObject::database)
+            .distinct()
+            .map(
+                database ->
+                    DSL.condition(
+                        "JSON_CONTAINS(LOWER({0}), LOWER({1}))",
+                        DDL_STATEMENT.OBJECTS_JSON,
+                        DSL.val(Json.write(Map.of("database", database)))))
+            .toList();
+    return session
+        .sql()
+        .select(DDL_JOB.TARGET, DSL.min(DDL_JOB.JOB_ID))
+        .from(DDL_JOB.straightJoin(DDL_STATEMENT).on(DDL_JOB.JOB_ID.eq(DDL_STATEMENT.JOB_ID)))
+        .where(DDL_JOB.TARGET.in(targets), DDL_JOB.JOB_ID.lt(job.id()), DSL.or(shared))
+        .groupBy(DDL_JOB.TARGET)
+        .fetchMap(Record2::value1, Record2::value2);
+  }
+
   /** Ends the wait of all jobs of the target that wait for things of this code. */
   public static void stopWaitingFor(MetadataSession session, String target, String code) {
     session
@@ -106,7 +147,9 @@ public final class JobTable {
         .setNull(DDL_JOB.WAITING_JSON)
         .where(
             DDL_JOB.TARGET.eq(target),
-            DDL_JOB.WAITING_JSON.startsWith("{\"code\":\"" + code + "\""))
+            DSL.field(
+                    "JSON_UNQUOTE(JSON_EXTRACT({0}, '$.code'))", String.class, DDL_JOB.WAITING_JSON)
+                .eq(code))
         .execute();
   }
 

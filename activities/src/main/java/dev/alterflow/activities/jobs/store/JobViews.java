@@ -4,6 +4,7 @@ import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_CHANGE;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_HISTORY;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_JOB;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_KEPT;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_LOST;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_OBJECT;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_REORG;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
@@ -60,7 +61,8 @@ public final class JobViews {
                   DDL_REORG.UPDATED_AT,
                   REVERTED_BY,
                   DDL_KEPT.REVERTIBLE,
-                  DDL_KEPT.EXPIRES_AT))
+                  DDL_KEPT.EXPIRES_AT,
+                  DDL_LOST.JOB_ID))
           .toList();
 
   private JobViews() {}
@@ -91,21 +93,31 @@ public final class JobViews {
           blockedBy,
           waiting != null ? waiting : otherwise,
           progress(),
-          Json.readList(
-              requireNonNull(either(DDL_JOB.WARNINGS_JSON, DDL_HISTORY.WARNINGS_JSON)),
-              Warning.class),
+          warnings(),
           Columns.parse(either(DDL_JOB.ERROR_JSON, DDL_HISTORY.ERROR_JSON), Problem.class),
           row.get(DDL_HISTORY.SCHEMA_VERSION),
-          Objects.equals(row.get(DDL_KEPT.REVERTIBLE), true)
+          Objects.equals(row.get(DDL_KEPT.REVERTIBLE), true) && !isLost()
               ? Columns.instant(row.get(DDL_KEPT.EXPIRES_AT))
               : null,
           request.revertOf(),
           row.get(REVERTED_BY),
           request.ref().workflowId(),
-          workflowUrl,
+          Objects.equals(row.get(DDL_HISTORY.HAD_WORKFLOW), false) ? null : workflowUrl,
           request.createdAt(),
           Columns.instantOrNull(either(DDL_JOB.STARTED_AT, DDL_HISTORY.STARTED_AT)),
           Columns.instantOrNull(row.get(DDL_HISTORY.FINISHED_AT)));
+    }
+
+    private boolean isLost() {
+      return row.get(DDL_LOST.JOB_ID) != null;
+    }
+
+    private List<Warning> warnings() {
+      List<Warning> own =
+          Json.readList(
+              requireNonNull(either(DDL_JOB.WARNINGS_JSON, DDL_HISTORY.WARNINGS_JSON)),
+              Warning.class);
+      return isLost() ? Stream.concat(own.stream(), Stream.of(LostTable.WARNING)).toList() : own;
     }
 
     private @Nullable Progress progress() {
@@ -137,6 +149,8 @@ public final class JobViews {
           joinState(session.sql().select(FIELDS).from(DDL_STATEMENT))
               .leftJoin(DDL_KEPT)
               .on(DDL_KEPT.JOB_ID.eq(DDL_STATEMENT.JOB_ID))
+              .leftJoin(DDL_LOST)
+              .on(DDL_LOST.JOB_ID.eq(DDL_STATEMENT.JOB_ID))
               .where(DDL_STATEMENT.JOB_ID.in(some))
               .orderBy(DDL_STATEMENT.JOB_ID)
               .fetch(JobViews::view));

@@ -37,6 +37,20 @@ public final class KeptTable {
                 null)));
   }
 
+  /** Records what a job keeps at its end. A revert also uses up, or gives back, the original's. */
+  public static void settle(
+      MetadataSession session, JobRequest job, boolean done, @Nullable Entry kept) {
+    Long original = job.revertOf();
+    if (original != null && done) {
+      remove(session, original);
+    } else if (original != null) {
+      setUser(session, original, null);
+    }
+    if (kept != null) {
+      add(session, kept);
+    }
+  }
+
   public static Optional<Entry> find(MetadataSession session, long jobId) {
     return session
         .sql()

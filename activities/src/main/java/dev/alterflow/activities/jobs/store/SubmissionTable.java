@@ -88,13 +88,11 @@ public final class SubmissionTable {
         .fetchOptional(row -> new Earlier(row.getBodyDigest(), row.getSubmissionId()));
   }
 
+  /** Ties the key to the submission, in place of any earlier one. */
   public static void remember(MetadataSession session, String keyDigest, Earlier submission) {
-    Rows.insert(
-        session,
-        DDL_REQUEST_KEY,
-        List.of(
-            new DdlRequestKeyRecord(
-                keyDigest, submission.bodyDigest(), submission.submissionId())));
+    DdlRequestKeyRecord row =
+        new DdlRequestKeyRecord(keyDigest, submission.bodyDigest(), submission.submissionId());
+    session.sql().insertInto(DDL_REQUEST_KEY).set(row).onDuplicateKeyUpdate().set(row).execute();
   }
 
   /** Returns a later job that has changed the table or dropped its schema, or still may. */

@@ -3,14 +3,18 @@ package dev.alterflow.activities.jobs.store;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_CHANGE;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_SCHEMA_VERSION;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_SUBMISSION_LOCK;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_TARGET;
 
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlChangeRecord;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlSchemaVersionRecord;
+import dev.alterflow.activities.jobs.store.generated.tables.records.DdlSubmissionLockRecord;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlTargetRecord;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.SchemaChange;
 import dev.alterflow.api.WireName;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +44,24 @@ public final class TargetTable {
         .set(new DdlSchemaVersionRecord(target, 0L))
         .onDuplicateKeyIgnore()
         .execute();
+    session
+        .sql()
+        .insertInto(DDL_SUBMISSION_LOCK)
+        .set(new DdlSubmissionLockRecord(target))
+        .onDuplicateKeyIgnore()
+        .execute();
+    ServerTable.register(session, target);
+  }
+
+  /** Keeps other submissions to these targets out. It comes before any scheduling lock. */
+  public static void lockSubmissions(MetadataSession session, Collection<String> targets) {
+    session
+        .sql()
+        .selectFrom(DDL_SUBMISSION_LOCK)
+        .where(DDL_SUBMISSION_LOCK.TARGET.in(targets))
+        .orderBy(DDL_SUBMISSION_LOCK.TARGET)
+        .forUpdate()
+        .fetch();
   }
 
   /** Takes the target's scheduling lock. It comes before the lock of any job's row. */
@@ -128,6 +150,37 @@ public final class TargetTable {
         .from(DDL_CHANGE)
         .where(DDL_CHANGE.JOB_ID.eq(jobId))
         .fetchOptional(DDL_CHANGE.VERSION);
+  }
+
+  /** Returns the job's entry in the feed. */
+  public static Optional<JobOutcome.Change> changeOf(MetadataSession session, long jobId) {
+    return session
+        .sql()
+        .selectFrom(DDL_CHANGE)
+        .where(DDL_CHANGE.JOB_ID.eq(jobId))
+        .fetchOptional(
+            row ->
+                new JobOutcome.Change(row.getVersion(), row.getBeforeText(), row.getAfterText()));
+  }
+
+  /** Puts a lost entry back in the feed. It gets a new version only if its own is taken. */
+  public static long restoreChange(
+      MetadataSession session, JobRequest job, JobOutcome.Change change, Instant at) {
+    ServerTable.skipPast(session, job.target(), change.version(), 0);
+    session
+        .sql()
+        .insertInto(DDL_CHANGE)
+        .set(
+            new DdlChangeRecord(
+                job.target(),
+                change.version(),
+                job.id(),
+                change.before(),
+                change.after(),
+                Columns.time(at)))
+        .onDuplicateKeyIgnore()
+        .execute();
+    return raiseVersion(session, job, change.before(), change.after());
   }
 
   public static List<SchemaChange> changes(MetadataSession session, String target, long after) {

@@ -1,4 +1,4 @@
-package dev.alterflow.activities.jobs.schedule;
+package dev.alterflow.activities.jobs.submit;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

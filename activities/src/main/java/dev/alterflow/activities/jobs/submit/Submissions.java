@@ -1,15 +1,19 @@
-package dev.alterflow.activities.jobs.schedule;
+package dev.alterflow.activities.jobs.submit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
-import com.google.common.hash.Hashing;
 import dev.alterflow.activities.change.plan.Preview;
 import dev.alterflow.activities.change.plan.RevertPlan;
 import dev.alterflow.activities.jobs.claims.ClaimRules;
 import dev.alterflow.activities.jobs.claims.Claimed;
 import dev.alterflow.activities.jobs.claims.Dependency;
+import dev.alterflow.activities.jobs.ledger.Recognised;
+import dev.alterflow.activities.jobs.ledger.TargetGuard;
+import dev.alterflow.activities.jobs.schedule.Conflicts;
+import dev.alterflow.activities.jobs.schedule.Revertible;
+import dev.alterflow.activities.jobs.schedule.Scheduler;
+import dev.alterflow.activities.jobs.schedule.Workflows;
 import dev.alterflow.activities.jobs.store.ClaimTable;
 import dev.alterflow.activities.jobs.store.ClaimTable.Held;
 import dev.alterflow.activities.jobs.store.EventTable;
@@ -24,22 +28,19 @@ import dev.alterflow.activities.jobs.store.SubmissionTable.Earlier;
 import dev.alterflow.activities.jobs.store.SubmissionTable.NewJob;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.TargetTable.Switches;
+import dev.alterflow.activities.jobs.submit.IdempotencyKeys.Key;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.steps.Attempt;
-import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
-import dev.alterflow.api.Json;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.Submission;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,8 +52,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns requests into jobs. Ids and claims are taken under the target's lock, so that they become
- * visible in order; the workflows start only after the commit.
+ * Turns requests into jobs. Submissions to a target are stored one at a time, so that their ids and
+ * claims become visible in order. The workflows start only after the commit.
  */
 public final class Submissions {
   /** The reconciler starts the rest of a longer script, at a pace that Temporal keeps up with. */
@@ -64,60 +65,77 @@ public final class Submissions {
   private final TargetSet targets;
   private final Workflows workflows;
 
-  public Submissions(MetadataStore store, TargetSet targets, Workflows workflows) {
+  private final TargetGuard guard;
+  private final IdempotencyKeys keys;
+
+  public Submissions(
+      MetadataStore store, TargetSet targets, TargetGuard guard, Workflows workflows) {
     this.store = store;
     this.targets = targets;
+    this.guard = guard;
     this.workflows = workflows;
+    keys = new IdempotencyKeys(store, targets, guard);
   }
 
-  /** Returns the ids of the jobs, in script order. */
-  public List<Long> submit(Submission submission, @Nullable String key, String actor) {
-    String keyDigest =
-        key == null ? null : digest(Arrays.asList(submission.target(), submission.database(), key));
-    String bodyDigest =
+  /** The ids of a submission's jobs in script order, and whether they existed before. */
+  public record Accepted(List<Long> ids, boolean repeated) {}
+
+  /** Makes a job of each statement, unless the idempotency key stands for earlier jobs. */
+  public Accepted submit(Submission submission, @Nullable String idempotencyKey, String actor) {
+    Key key = idempotencyKey == null ? null : Key.of(idempotencyKey, submission);
+    Optional<Earlier> earlier =
         key == null
-            ? ""
-            : digest(
-                List.of(
-                    submission.sql(), requireNonNullElse(submission.options(), JobOptions.NONE)));
-    if (keyDigest != null) {
-      // A repeated request gets its jobs even while the target is away.
-      Optional<List<Long>> earlier =
-          store.read("get", session -> earlier(session, keyDigest, bodyDigest));
-      if (earlier.isPresent()) {
-        return earlier.get();
-      }
+            ? Optional.empty()
+            : store.read("get", session -> SubmissionTable.earlier(session, key.digest()));
+    if (key != null && earlier.isPresent() && !keys.isVoid(earlier.get())) {
+      return new Accepted(
+          store.read("get", session -> IdempotencyKeys.jobsOf(session, key, earlier.get())), true);
     }
     ScriptRequest script = ScriptRequest.read(targets, submission, store.schema());
+    Target target = script.target();
+    Optional<Recognised> server = guard.checkForSubmission(target);
+    if (key != null && server.isPresent()) {
+      keys.requireNotForgotten(target.name(), server.get(), key);
+    }
     String submissionId = UUID.randomUUID().toString();
     List<NewJob> jobs =
         script.statements().stream()
             .map(statement -> NewJobs.of(script, statement, submissionId, actor))
             .toList();
-    return store.transact(
-        "add",
-        session -> {
-          if (jobs.size() > SHORT_SCRIPT) {
-            session.allowLongPauses();
-          }
-          Switches switches = TargetTable.lock(session, script.target().name());
-          if (keyDigest != null) {
-            Optional<List<Long>> earlier = earlier(session, keyDigest, bodyDigest);
-            if (earlier.isPresent()) {
-              return earlier.get();
-            }
-            SubmissionTable.remember(session, keyDigest, new Earlier(bodyDigest, submissionId));
-          }
-          boolean inOrder =
-              jobs.size() > 1 && requireNonNullElse(script.effectiveOptions().inOrder(), true);
-          return add(session, switches, jobs, claims(session, script), inOrder);
-        });
+    List<JobRequest> requests = jobs.stream().map(NewJob::request).toList();
+    keys.inspectBefore(target.name(), requests);
+    boolean inOrder =
+        jobs.size() > 1 && requireNonNullElse(script.effectiveOptions().inOrder(), true);
+    Accepted accepted =
+        store.transact(
+            "add",
+            session -> {
+              if (jobs.size() > SHORT_SCRIPT) {
+                session.allowLongPauses();
+              }
+              lockSubmissions(session, target, server);
+              if (key != null) {
+                Optional<Earlier> concurrent = SubmissionTable.earlier(session, key.digest());
+                if (concurrent.isPresent() && !concurrent.equals(earlier)) {
+                  return new Accepted(IdempotencyKeys.jobsOf(session, key, concurrent.get()), true);
+                }
+                IdempotencyKeys.remember(session, key, requests);
+              }
+              List<Claimed> claimed = claims(session, script);
+              Switches switches = TargetTable.lock(session, target.name());
+              return new Accepted(add(session, switches, jobs, claimed, inOrder), false);
+            });
+    if (key != null && server.isPresent()) {
+      keys.recordOnTarget(target, server.get(), key, accepted.ids().get(0));
+    }
+    return accepted;
   }
 
   /** Says what each statement would do, and which unfinished jobs it would wait for. */
   public List<Plan> plan(Submission submission) {
     ScriptRequest script = ScriptRequest.read(targets, submission, store.schema());
     String target = script.target().name();
+    guard.check(target);
     List<Plan> plans;
     try {
       plans = Preview.plan(script.target(), script.statements(), script.effectiveOptions());
@@ -148,23 +166,25 @@ public final class Submissions {
         store.read(
             "get", session -> Revertible.require(session, JobTable.request(session, id).id()));
     Target target = targets.get(checked.request().target());
+    Optional<Recognised> server = guard.checkForSubmission(target);
     targets.ask(target.name(), on -> RevertPlan.of(target, on, checked));
     return store.transact(
         "add",
         session -> {
-          Switches switches = TargetTable.lock(session, target.name());
-          Attempt.Original original = Revertible.require(session, id);
+          lockSubmissions(session, target, server);
           List<Dependency> pending = ClaimTable.pendingTies(session, target.name());
           Claimed claimed =
               targets.ask(
                   target.name(),
                   on ->
                       ClaimRules.claimTables(
-                          Revertible.tables(original),
-                          original.plan().before(),
+                          Revertible.tables(checked),
+                          checked.plan().before(),
                           pending,
                           on,
                           ServerFacts.read(on).foldsNames()));
+          Switches switches = TargetTable.lock(session, target.name());
+          Attempt.Original original = Revertible.require(session, id);
           long revertId =
               add(
                       session,
@@ -182,7 +202,21 @@ public final class Submissions {
         });
   }
 
-  /** Under the target's lock, a tie is either pending or in the catalog: no job can end between. */
+  /**
+   * The jobs of all names for one server run in id order, so their ids must appear in order too.
+   */
+  private static void lockSubmissions(
+      MetadataSession session, Target target, Optional<Recognised> server) {
+    List<String> names = new ArrayList<>(List.of(target.name()));
+    server.ifPresent(known -> names.addAll(known.otherNames()));
+    TargetTable.lockSubmissions(session, names);
+  }
+
+  /**
+   * Queries the target, which can take minutes, so it must not run under the scheduling lock. The
+   * pending dependencies are read first: those of a job that ends meanwhile are then in the
+   * catalog.
+   */
   private List<Claimed> claims(MetadataSession session, ScriptRequest script) {
     String target = script.target().name();
     List<Dependency> pending = ClaimTable.pendingTies(session, target);
@@ -204,7 +238,7 @@ public final class Submissions {
     for (int i = 0; i < requests.size(); i++) {
       List<Held> held = new ArrayList<>(held(first.target(), claimed.get(i)));
       if (inOrder) {
-        held.add(Conflicts.turnIn(first.submissionId()));
+        held.add(Conflicts.inOrder(first.submissionId()));
       }
       claims.put(requests.get(i).id(), held);
       if (!claimed.get(i).ties().isEmpty()) {
@@ -240,22 +274,6 @@ public final class Submissions {
     session.afterCommit(() -> workflows.start(unblocked));
   }
 
-  private static Optional<List<Long>> earlier(
-      MetadataSession session, String keyDigest, String bodyDigest) {
-    return SubmissionTable.earlier(session, keyDigest)
-        .map(
-            earlier -> {
-              if (!earlier.bodyDigest().equals(bodyDigest)) {
-                throw new AlterflowException(
-                    ErrorCode.KEY_REUSED,
-                    "This Idempotency-Key was used for another script or other options, in submission "
-                        + earlier.submissionId()
-                        + ". Use a new key");
-              }
-              return SubmissionTable.ids(session, earlier.submissionId());
-            });
-  }
-
   private static List<Held> held(String target, Claimed claimed) {
     return claimed.claims().stream().map(claim -> Conflicts.held(target, claim)).toList();
   }
@@ -273,9 +291,5 @@ public final class Submissions {
         blockers,
         plan.warnings(),
         plan.error());
-  }
-
-  private static String digest(List<?> parts) {
-    return Hashing.sha256().hashString(Json.write(parts), UTF_8).toString();
   }
 }

@@ -1,4 +1,4 @@
-package dev.alterflow.activities.jobs.schedule;
+package dev.alterflow.activities.jobs.submit;
 
 import static dev.alterflow.api.ErrorCode.INVALID_REQUEST;
 import static dev.alterflow.api.ErrorCode.SYNTAX_ERROR;

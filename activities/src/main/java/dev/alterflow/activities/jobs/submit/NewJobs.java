@@ -1,6 +1,7 @@
-package dev.alterflow.activities.jobs.schedule;
+package dev.alterflow.activities.jobs.submit;
 
 import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.jobs.schedule.Revertible;
 import dev.alterflow.activities.jobs.store.JobQueue;
 import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.activities.jobs.store.JobRequest;

@@ -1,0 +1,173 @@
+package dev.alterflow.activities.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.alterflow.activities.change.shadow.WorkingSchemas;
+import dev.alterflow.activities.change.shadow.WorkingTables;
+import dev.alterflow.activities.jobs.ledger.TargetGuard;
+import dev.alterflow.activities.jobs.store.EventTable;
+import dev.alterflow.activities.jobs.store.JobRef;
+import dev.alterflow.activities.jobs.store.JobRequest;
+import dev.alterflow.activities.jobs.store.JobTable;
+import dev.alterflow.activities.jobs.store.KeptTable;
+import dev.alterflow.activities.jobs.store.LostTable;
+import dev.alterflow.activities.jobs.store.MetadataStore;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.TargetSet;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.Schemas;
+import dev.alterflow.activities.mysql.catalog.TableSearch;
+import dev.alterflow.activities.mysql.lock.Watchdog;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobEvent;
+import dev.alterflow.api.Leftover;
+import dev.alterflow.api.NamedObject;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds the working tables and schemas that no job owns, such as those of a job that the metadata
+ * has forgotten. One of them may be the only copy of a dropped table, so none goes unless asked.
+ */
+public final class Leftovers {
+  private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
+
+  /** Previews use the id 0, and housekeeping drops their empty clones. */
+  private static final Pattern WORKING_NAME =
+      Pattern.compile(
+          Pattern.quote(Target.WORKING_PREFIX) + "([1-9]\\d{0,17})_([0-9a-f]{8})_(\\w+)");
+
+  private final MetadataStore store;
+  private final TargetSet targets;
+  private final TargetGuard guard;
+
+  public Leftovers(MetadataStore store, TargetSet targets, TargetGuard guard) {
+    this.store = store;
+    this.targets = targets;
+    this.guard = guard;
+  }
+
+  public List<Leftover> list(String target) {
+    return guard.ask(target, this::find);
+  }
+
+  /** Drops all of these, or none if one is not a leftover. */
+  public List<Leftover> drop(String target, List<NamedObject> objects, String actor) {
+    return guard.ask(
+        target,
+        session -> {
+          List<Leftover> chosen =
+              find(session).stream().filter(found -> objects.contains(found.object())).toList();
+          for (NamedObject object : objects) {
+            if (chosen.stream().noneMatch(found -> found.object().equals(object))) {
+              throw new AlterflowException(
+                  ErrorCode.ILLEGAL_STATE,
+                  "Cannot drop %s: it is not a leftover. 'alterflow target leftovers %s' lists them"
+                      .formatted(object, target));
+            }
+          }
+          return drop(target, session, chosen, actor);
+        });
+  }
+
+  /** Drops the shadow that is left of a job whose swap the target has lost. */
+  public void purgeLostJob(JobRequest job, String actor) {
+    List<Leftover> dropped =
+        guard.ask(
+            job.target(),
+            session -> {
+              List<Leftover> own =
+                  find(session).stream()
+                      .filter(
+                          found ->
+                              !found.holdsOldRows()
+                                  && workingName(found.object()).startsWith(job.ref().mark()))
+                      .toList();
+              return drop(job.target(), session, own, actor);
+            });
+    String names = dropped.stream().map(found -> found.object().toString()).collect(joining(", "));
+    store.write(
+        "update",
+        session -> {
+          KeptTable.remove(session, job.id());
+          LostTable.acknowledge(session, List.of(job.id()));
+          EventTable.add(
+              session, job.id(), List.of(new JobEvent(Instant.now(), actor, "purge", names)));
+        });
+  }
+
+  private List<Leftover> find(TargetSession session) {
+    // Read before the metadata: a job is there before it makes any table.
+    Map<NamedObject, Long> sizes = new TreeMap<>(Comparator.comparing(NamedObject::toString));
+    for (String schema : Schemas.startingWith(session, Target.WORKING_PREFIX)) {
+      sizes.put(new NamedObject(schema, null), 0L);
+    }
+    for (TableName table : TableSearch.startingWith(session, Target.WORKING_PREFIX)) {
+      boolean inWorkingSchema = WORKING_NAME.matcher(table.schema()).matches();
+      sizes.merge(
+          new NamedObject(table.schema(), inWorkingSchema ? null : table.name()),
+          Catalog.size(session, table).bytes(),
+          Long::sum);
+    }
+    List<Leftover> leftovers = new ArrayList<>();
+    sizes.forEach(
+        (object, bytes) -> {
+          Matcher name = WORKING_NAME.matcher(workingName(object));
+          if (name.matches()) {
+            JobRef job = new JobRef(Long.parseLong(name.group(1)), name.group(2));
+            if (!isOwned(session, job)) {
+              leftovers.add(new Leftover(object, job.id(), bytes, name.group(3).startsWith("old")));
+            }
+          }
+        });
+    return leftovers;
+  }
+
+  /** A job of another installation that is at work on this server holds the lock of its name. */
+  private boolean isOwned(TargetSession on, JobRef job) {
+    return on.one("SELECT IS_FREE_LOCK(?)", job.mark()).number(0) == 0
+        || store.read(
+            "get",
+            session -> {
+              // In this order, because a job stops being unfinished as it starts to keep tables.
+              boolean owns =
+                  JobTable.find(session, job.id()).isPresent()
+                      || (KeptTable.find(session, job.id()).isPresent()
+                          && !LostTable.contains(session, job.id()));
+              return owns && JobTable.request(session, job.id()).ref().equals(job);
+            });
+  }
+
+  private List<Leftover> drop(
+      String target, TargetSession session, List<Leftover> leftovers, String actor) {
+    try (Watchdog watchdog =
+        Watchdog.watch(targets.get(target), session, Watchdog.Limits.LOCK_WAITS, () -> false)) {
+      for (Leftover leftover : leftovers) {
+        NamedObject object = leftover.object();
+        if (object.name() == null) {
+          WorkingSchemas.dropWithClones(session, object.database());
+        } else {
+          WorkingTables.drop(session, new TableName(object.database(), object.name()));
+        }
+        LOG.info("{} dropped a leftover of job {} on target {}", actor, leftover.jobId(), target);
+      }
+    }
+    return leftovers;
+  }
+
+  private static String workingName(NamedObject object) {
+    return requireNonNullElse(object.name(), object.database());
+  }
+}

@@ -1,0 +1,155 @@
+package dev.alterflow.activities.jobs.ledger;
+
+import dev.alterflow.activities.jobs.store.EventTable;
+import dev.alterflow.activities.jobs.store.JobOutcome;
+import dev.alterflow.activities.jobs.store.JobRef;
+import dev.alterflow.activities.jobs.store.KeptTable;
+import dev.alterflow.activities.jobs.store.LostTable;
+import dev.alterflow.activities.jobs.store.LostTable.Done;
+import dev.alterflow.activities.jobs.store.MetadataSession;
+import dev.alterflow.activities.jobs.store.MetadataStore;
+import dev.alterflow.activities.jobs.store.OpenJob;
+import dev.alterflow.activities.jobs.store.ServerTable;
+import dev.alterflow.activities.jobs.store.UnrecordedTable;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.api.JobEvent;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps one target's ledger and the metadata in step, away from the path of any job. It writes what
+ * the ledger still lacks, and notices done jobs that are no longer in it.
+ */
+public final class LedgerUpkeep {
+  private static final Logger LOG = LoggerFactory.getLogger(LedgerUpkeep.class);
+  private static final int PAGE_SIZE = 200;
+
+  /** Enough for the longest script in one run. */
+  private static final int MOST_PAGES = 100;
+
+  private final MetadataStore store;
+  private final TargetGuard guard;
+  private final Target target;
+
+  /** The highest versions in the ledger and in the metadata at the last comparison. */
+  private long comparedOnTarget = -1;
+
+  private long comparedInMetadata = Long.MAX_VALUE;
+
+  public LedgerUpkeep(MetadataStore store, TargetGuard guard, Target target) {
+    this.store = store;
+    this.guard = guard;
+    this.target = target;
+  }
+
+  /**
+   * Throws WRONG_SERVER if the session does not lead to the target's own server.
+   *
+   * @param thorough whether to compare the jobs even if the highest versions have not changed
+   */
+  public void run(TargetSession on, boolean thorough) {
+    Recognised server = guard.recognise(target, on, null, false).orElse(null);
+    // A read-only server is a replica that may still be catching up.
+    if (server == null || on.one("SELECT @@read_only").number(0) != 0) {
+      return;
+    }
+    ServerTable.Known known = server.known();
+    if (thorough) {
+      guard.recoverEndedJobs(target.name(), on);
+    }
+
+    recordOutcomes(on, known.mark());
+    if (known.highestJobId() > server.highestJobId()) {
+      TargetLedger.raiseHighestJobId(on, known.mark(), known.highestJobId());
+    }
+  }
+
+  private void recordOutcomes(TargetSession on, String mark) {
+    for (int page = 0; page < MOST_PAGES; page++) {
+      Map<JobRef, JobOutcome> outcomes =
+          store.read("list", session -> UnrecordedTable.first(session, target.name(), PAGE_SIZE));
+      if (outcomes.isEmpty()) {
+        return;
+      }
+      on.change("BEGIN");
+      outcomes.forEach((job, outcome) -> TargetLedger.record(on, mark, job, outcome));
+      on.execute("COMMIT");
+      store.write(
+          "update", session -> UnrecordedTable.remove(session, target.name(), outcomes.keySet()));
+    }
+  }
+
+  /**
+   * A job enters the ledger after its change, so a replica that missed the change has missed the
+   * entry too. What a server loses is a run of its latest jobs, so the search goes from the newest
+   * job backwards, until it meets jobs that were there at the last comparison and still are.
+   */
+  private void findLostJobs(TargetSession on, long ledgerSince) {
+    long before = Long.MAX_VALUE;
+    for (int page = 0; page < MOST_PAGES; page++) {
+      long upTo = before;
+      List<Done> jobs =
+          store.read(
+              "list",
+              session ->
+                  LostTable.doneBetween(session, target.name(), ledgerSince, upTo, PAGE_SIZE));
+      Set<JobRef> recorded = TargetLedger.ended(on, jobs.stream().map(Done::job).toList());
+      boolean intact = true;
+      for (Done done : jobs) {
+        boolean present = recorded.contains(done.job());
+        intact &= present && !done.lost();
+        if (present && done.lost()) {
+          noteFound(done.job().id());
+        } else if (!present && !done.lost()) {
+          noteMissing(on, done.job().id());
+        }
+      }
+      if (jobs.size() < PAGE_SIZE) {
+        return;
+      }
+      before = jobs.get(PAGE_SIZE - 1).version();
+      if (intact && before <= comparedInMetadata) {
+        return;
+      }
+    }
+  }
+
+  private void noteMissing(TargetSession on, long jobId) {
+    // Only the job's own rename makes its kept table. If that is there, just the entry was lost.
+    boolean swapped =
+        store.read("get", session -> KeptTable.find(session, jobId)).stream()
+            .flatMap(entry -> entry.kept().tables().stream())
+            .anyMatch(table -> Catalog.exists(on, table.keptAs()));
+    store.write(
+        "update",
+        session -> {
+          if (swapped) {
+            UnrecordedTable.add(session, target.name(), List.of(jobId));
+          } else if (LostTable.add(session, target.name(), jobId)) {
+            note(session, jobId, "warning", LostTable.WARNING.message());
+            LOG.warn("Target {} has lost the change of job {}", target.name(), jobId);
+          }
+        });
+  }
+
+  private void noteFound(long jobId) {
+    store.write(
+        "update",
+        session -> {
+          if (LostTable.remove(session, jobId)) {
+            note(session, jobId, "found", "The target has the job's change after all");
+          }
+        });
+  }
+
+  private static void note(MetadataSession session, long jobId, String type, String message) {
+    EventTable.add(
+        session, jobId, List.of(new JobEvent(Instant.now(), OpenJob.SYSTEM, type, message)));
+  }
+}

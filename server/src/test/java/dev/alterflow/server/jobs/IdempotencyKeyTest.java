@@ -1,0 +1,73 @@
+package dev.alterflow.server.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Receipt;
+import dev.alterflow.api.Submission;
+import dev.alterflow.server.testing.Stack;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A key stands for its jobs for as long as their database exists, and no longer. */
+class IdempotencyKeyTest {
+  private static final String V1 = "CREATE TABLE t (id INT PRIMARY KEY)";
+  private static final String V2 = "ALTER TABLE t ADD n INT";
+
+  private final Stack stack = Stack.shared();
+  private final String database = stack.mysql().newDatabase();
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void everyKeyRunsAgainInADatabaseThatWasDroppedAndCreated(boolean throughAlterflow) {
+    assertThat(List.of(repeated("V1", V1), repeated("V2", V2))).containsOnly(false);
+    assertThat(List.of(repeated("V1", V1), repeated("V2", V2))).containsOnly(true);
+
+    if (throughAlterflow) {
+      stack.finish(stack.submit(null, "DROP DATABASE " + database));
+      stack.finish(stack.submit(null, "CREATE DATABASE " + database));
+    } else {
+      recreateOutside();
+    }
+    stack.finish(stack.submit(database, "CREATE TABLE first_in_the_new_one (id INT)"));
+
+    assertThat(List.of(repeated("V1", V1), repeated("V2", V2))).containsOnly(false);
+    assertThat(Checks.value(stack, database, "SELECT COUNT(n) FROM t")).isEqualTo("0");
+    assertThat(List.of(repeated("V1", V1), repeated("V2", V2))).containsOnly(true);
+  }
+
+  @Test
+  void aDatabaseThatItsOwnJobsEmptiedIsStillTheSame() {
+    String script = V1 + "; RENAME TABLE t TO u; DROP TABLE u";
+    assertThat(repeated("V1", script)).isFalse();
+    assertThat(repeated("V1", script)).isTrue();
+  }
+
+  @Test
+  void aKeyIsRefusedWhereNeitherAnswerIsSafe() {
+    String other = stack.mysql().newDatabase();
+    String both = V1 + "; CREATE TABLE " + other + ".t (id INT)";
+    repeated("both", both);
+    recreateOutside();
+    Checks.assertRefused(() -> repeated("both", both), ErrorCode.KEY_REUSED, "was dropped since");
+
+    Checks.run(stack, database, V1);
+    repeated("V2", V2);
+    recreateOutside();
+    Checks.run(stack, database, V1);
+    Checks.assertRefused(() -> repeated("V2", V2), ErrorCode.KEY_REUSED, "may have been dropped");
+  }
+
+  private boolean repeated(String key, String sql) {
+    Receipt receipt =
+        stack.jobs().submit(new Submission(Stack.TARGET, database, sql, null), key, Stack.ACTOR);
+    receipt.jobs().forEach(stack::finish);
+    return receipt.repeated();
+  }
+
+  private void recreateOutside() {
+    Checks.run(stack, database, "DROP DATABASE " + database, "CREATE DATABASE " + database);
+  }
+}

@@ -97,7 +97,7 @@ final class ScratchSchemas implements AutoCloseable {
           ErrorCode.UNSUPPORTED_TABLE,
           "Cannot try the statement on clones of the tables in "
               + schema
-              + ": a name in it is not understood. Write it without version comments");
+              + ": a name in it is not understood. Write each name in backticks, with its schema");
     }
   }
 

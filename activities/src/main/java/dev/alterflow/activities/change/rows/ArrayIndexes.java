@@ -25,8 +25,7 @@ record ArrayIndexes(List<String> names) {
         if (!holdsInSource(request, index)) {
           throw request.refusal(
               "the unique multi-valued index %s is new, or its columns change"
-                  .formatted(index.name()),
-              "Use strategy native for that part of the change");
+                  .formatted(index.name()));
         }
         names.add(index.name());
       }

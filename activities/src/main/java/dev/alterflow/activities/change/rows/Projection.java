@@ -46,13 +46,18 @@ record Projection(
       return ColumnPair.added(written, pairs);
     }
 
-    AlterflowException refusal(String cause, String wayOut) {
+    /** For a copy the planner adds the way out, as only it knows which other method would do. */
+    AlterflowException refusal(String cause) {
       String message =
           revert
               ? "Cannot revert %s: %s. Submit the opposite change as a new job"
-                  .formatted(subject, cause)
-              : "Cannot copy %s: %s. %s".formatted(subject, cause, wayOut);
-      return new AlterflowException(ErrorCode.UNSUPPORTED_TABLE, message);
+              : "Cannot copy %s: %s";
+      return new AlterflowException(ErrorCode.UNSUPPORTED_TABLE, message.formatted(subject, cause));
+    }
+
+    /** The remedy is what would make the copy possible. It is of no use to a revert. */
+    AlterflowException refusal(String cause, String remedy) {
+      return refusal(revert ? cause : cause + ". " + remedy);
     }
   }
 
@@ -64,6 +69,7 @@ record Projection(
   static Projection of(Request request, List<Column> restored) {
     List<ColumnPair> pairs = ColumnPair.carried(request.pairs());
     refusePadding(request, pairs);
+    refuseOwnDocumentIds(request);
     boolean inZone = runsInZone(request, pairs, restored);
     SqlMode mode = meaning(request, pairs);
     Map<ColumnPair, String> carried = new LinkedHashMap<>();
@@ -75,8 +81,7 @@ record Projection(
       if (column.autoIncrement()) {
         throw request.refusal(
             "the numbers in the new AUTO_INCREMENT column %s would differ from MySQL's own"
-                .formatted(column.name()),
-            "Use strategy native");
+                .formatted(column.name()));
       }
       if (!request.revert() && TypeFamily.GEOMETRY.includes(column) && !column.nullable()) {
         // ALTER fails on the first row, even if the column has a default.
@@ -104,7 +109,7 @@ record Projection(
             .formatted(pair.from().name(), pair.from().columnType(), pair.to().columnType());
     Optional<String> obstacle = Conversions.obstacle(pair, mode);
     if (obstacle.isPresent()) {
-      throw request.refusal(change + ", and " + obstacle.get(), "Use strategy native");
+      throw request.refusal(change + ", and " + obstacle.get());
     }
     String value = request.read().name().column(pair.from().name());
     if (!pair.crossesZone() || inZone || request.zone().utc()) {
@@ -168,6 +173,19 @@ record Projection(
         : request.mode().without(SqlMode.NO_ZERO_DATE, SqlMode.NO_ZERO_IN_DATE);
   }
 
+  /**
+   * InnoDB refuses an FTS_DOC_ID that is not above all that it has seen (error 182), so a row that
+   * changes after it was copied could never be written again.
+   */
+  private static void refuseOwnDocumentIds(Request request) {
+    if (request.written().column("FTS_DOC_ID").isPresent()
+        && request.written().indexes().stream()
+            .anyMatch(index -> index.type().equals("FULLTEXT"))) {
+      throw request.refusal(
+          "it has a FULLTEXT index and its own FTS_DOC_ID, and InnoDB takes each such id only once");
+    }
+  }
+
   /** Keys cannot be looked up under that mode, so we do without it where it makes no difference. */
   private static void refusePadding(Request request, List<ColumnPair> pairs) {
     if (!request.mode().has(SqlMode.PADS_CHAR)) {
@@ -184,7 +202,7 @@ record Projection(
     if (padded.isPresent()) {
       throw request.refusal(
           "%s changes the meaning of column %s".formatted(SqlMode.PADS_CHAR, padded.get().name()),
-          "Take it out of the option sqlMode, or use strategy native");
+          "Take it out of the option sqlMode");
     }
   }
 }

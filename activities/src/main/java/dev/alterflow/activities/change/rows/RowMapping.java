@@ -224,7 +224,7 @@ public final class RowMapping {
       if (!dropped && !names.containsKey(column.name())) {
         throw request.refusal(
             "it is not clear what becomes of column " + column.name(),
-            "Spell its name as the table does, or use strategy native");
+            "Spell its name as the table does");
       }
     }
     RowKey oldKey = RowKey.clustered(request.read());
@@ -232,7 +232,7 @@ public final class RowMapping {
     if (!request.mode().strict() && !oldKey.fitsIn(newKey)) {
       throw request.refusal(
           "its key gets narrower, and a lax SQL mode would cut one key into another",
-          "Add STRICT_ALL_TABLES to the option sqlMode, or use strategy native");
+          "Add STRICT_ALL_TABLES to the option sqlMode");
     }
     return new Change(
         oldKey,

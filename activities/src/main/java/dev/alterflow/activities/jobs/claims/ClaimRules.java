@@ -18,13 +18,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which names a job must hold so that jobs end as they would in id order.
+ * Decides which names a job must claim, so that jobs end as they would if run one by one in id
+ * order.
  *
- * <p>A job holds what it changes exclusively; what it reads, and every schema involved, shared. A
- * tie is followed from one end only. A job on a child shares the parent, which orders it against
- * every job on that parent, earlier or later; so the parent's jobs need not name its children, and
- * children stay independent of each other. Likewise a view shares what it uses, and a job that
- * wants the name of a constraint or a trigger shares the table that may have it.
+ * <p>A job claims what it changes exclusively. What it only reads, and every schema involved, it
+ * claims shared.
+ *
+ * <p>A statement also depends on objects that it does not name, and each such {@link Dependency} is
+ * claimed from one end only. A job on a child table takes a shared claim on the parent. That orders
+ * it against every job on the parent, so those need not claim the children, and jobs on two
+ * children still run at once. In the same way a view takes a shared claim on what it selects from,
+ * and a job that creates a constraint or a trigger takes one on the table that may have that name
+ * now.
  */
 public final class ClaimRules {
   /**
@@ -46,7 +51,7 @@ public final class ClaimRules {
           StatementType.DROP_TABLE,
           StatementType.DROP_DATABASE);
 
-  /** It may also match in a name or a string, which only claims more. */
+  /** This may also match inside a name or a string, which only adds a needless claim. */
   private static final Pattern CHECK = Pattern.compile("CHECK\\b", Pattern.CASE_INSENSITIVE);
 
   private final NameFolding folding;
@@ -58,10 +63,11 @@ public final class ClaimRules {
   }
 
   /**
-   * Returns the claims and ties of each statement.
+   * Returns the claims and dependencies of each statement.
    *
-   * @param pending the ties of the target's unfinished jobs, in any order. They must be read before
-   *     this call reads the catalog, so that a job that finishes meanwhile shows in one of the two.
+   * @param pending the dependencies of the target's unfinished jobs, in any order. They must be
+   *     read before this call reads the catalog, so that a job that finishes meanwhile shows in one
+   *     of the two.
    */
   public static List<Claimed> claim(
       List<Statement> script, List<Dependency> pending, TargetSession session, boolean foldsNames) {
@@ -94,14 +100,14 @@ public final class ClaimRules {
     rules.known.readForeignKeys(Set.copyOf(names));
     JobClaims job = new JobClaims(rules.known, STEPS_PER_CALL);
     for (ObjectName table : names) {
-      job.take(table, true);
+      job.claim(table, true);
       job.shareParents(table);
-      job.giveName(rules.folding.generatedName(Kind.CHECK, table), table);
+      job.claimMemberName(rules.folding.generatedName(Kind.CHECK, table), table);
     }
     if (restored != null) {
       for (CreateText.Item check : CreateText.parse(restored.text()).all(CreateText.Kind.CHECK)) {
         ObjectName name = new ObjectName(Kind.CHECK, restored.name().schema(), check.name());
-        job.giveName(rules.folding.name(name), rules.folding.table(restored.name()));
+        job.claimMemberName(rules.folding.name(name), rules.folding.table(restored.name()));
       }
     }
     return job.finish();
@@ -112,16 +118,16 @@ public final class ClaimRules {
     List<ObjectName> changes = folded(statement.changes());
     List<ObjectName> reads = folded(statement.reads());
     ObjectName subject = changes.get(0);
-    changes.forEach(name -> job.take(name, true));
-    reads.forEach(name -> job.take(name, false));
+    changes.forEach(name -> job.claim(name, true));
+    reads.forEach(name -> job.claim(name, false));
     switch (statement.type()) {
       case CREATE_TABLE, ALTER_TABLE -> defineConstraints(job, statement, subject);
       case CREATE_VIEW, ALTER_VIEW -> {
         job.shareUsed(reads);
-        reads.forEach(used -> job.tie(Dependency.Kind.USES, subject, used));
+        reads.forEach(used -> job.addDependency(Dependency.Kind.USES, subject, used));
       }
-      case CREATE_TRIGGER -> job.giveName(subject, changes.get(1));
-      case DROP_TRIGGER -> job.takeOwners(subject, true);
+      case CREATE_TRIGGER -> job.claimMemberName(subject, changes.get(1));
+      case DROP_TRIGGER -> job.claimOwners(subject, true);
       default -> {}
     }
     if (statement.type() == StatementType.DROP_DATABASE) {
@@ -137,16 +143,16 @@ public final class ClaimRules {
 
   private void defineConstraints(JobClaims job, Statement statement, ObjectName table) {
     for (TableName parent : statement.parents()) {
-      job.take(folding.table(parent), false);
-      job.tie(Dependency.Kind.REFERENCES, table, folding.table(parent));
+      job.claim(folding.table(parent), false);
+      job.addDependency(Dependency.Kind.REFERENCES, table, folding.table(parent));
     }
-    folded(statement.constraints()).forEach(name -> job.giveName(name, table));
+    folded(statement.constraints()).forEach(name -> job.claimMemberName(name, table));
     if (!statement.parents().isEmpty()) {
-      job.giveName(folding.generatedName(Kind.FOREIGN_KEY, table), table);
+      job.claimMemberName(folding.generatedName(Kind.FOREIGN_KEY, table), table);
     }
     // LIKE copies CHECK constraints under generated names.
     if (!statement.reads().isEmpty() || CHECK.matcher(statement.sql()).find()) {
-      job.giveName(folding.generatedName(Kind.CHECK, table), table);
+      job.claimMemberName(folding.generatedName(Kind.CHECK, table), table);
     }
   }
 
@@ -154,10 +160,10 @@ public final class ClaimRules {
     if (!from.schema().equals(to.schema())) {
       job.moveConstraints(from, to);
     }
-    job.tie(Dependency.Kind.BECOMES, from, to);
+    job.addDependency(Dependency.Kind.BECOMES, from, to);
     // Generated names follow the table's.
-    job.giveName(folding.generatedName(Kind.FOREIGN_KEY, to), to);
-    job.giveName(folding.generatedName(Kind.CHECK, to), to);
+    job.claimMemberName(folding.generatedName(Kind.FOREIGN_KEY, to), to);
+    job.claimMemberName(folding.generatedName(Kind.CHECK, to), to);
   }
 
   private List<ObjectName> folded(List<ObjectName> names) {

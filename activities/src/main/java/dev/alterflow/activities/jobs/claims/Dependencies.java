@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * All ties that may hold when a job runs: those of the catalog and those of unfinished jobs. None
- * is ever taken away, since the job that would drop it may fail. The catalog is read on demand, and
- * each part of it once.
+ * All dependencies that may hold when a job runs: those of the catalog and those of unfinished
+ * jobs. None is ever taken away, since the job that would drop it may fail. The catalog is read on
+ * demand, and each part of it once.
  */
 final class Dependencies {
   private final CatalogDependencies catalog;
@@ -32,23 +32,23 @@ final class Dependencies {
     pending.forEach(this::add);
   }
 
-  void add(Dependency tie) {
-    linkedSchemas.join(tie.from().schema(), tie.to().schema());
-    switch (tie.kind()) {
+  void add(Dependency dependency) {
+    linkedSchemas.join(dependency.from().schema(), dependency.to().schema());
+    switch (dependency.kind()) {
       case REFERENCES -> {
-        parents.put(tie.from(), tie.to());
-        possibleChildren.put(tie.from().schema(), tie.from());
+        parents.put(dependency.from(), dependency.to());
+        possibleChildren.put(dependency.from().schema(), dependency.from());
       }
       case BELONGS_TO -> {
-        owners.put(tie.from(), tie.to());
-        if (tie.from().kind() != Kind.TRIGGER) {
-          constraints.put(tie.to(), tie.from());
+        owners.put(dependency.from(), dependency.to());
+        if (dependency.from().kind() != Kind.TRIGGER) {
+          constraints.put(dependency.to(), dependency.from());
         }
       }
-      case USES -> uses.put(tie.from(), tie.to());
+      case USES -> uses.put(dependency.from(), dependency.to());
       case BECOMES -> {
-        aliases.join(tie.from(), tie.to());
-        possibleChildren.put(tie.to().schema(), tie.to());
+        aliases.join(dependency.from(), dependency.to());
+        possibleChildren.put(dependency.to().schema(), dependency.to());
       }
     }
   }
@@ -103,7 +103,7 @@ final class Dependencies {
     return uses.get(view);
   }
 
-  /** The schemas that any chain of ties from this one can reach, itself included. */
+  /** The schemas that any chain of dependencies from this one can reach, itself included. */
   List<String> linkedSchemas(String schema) {
     List<String> linked = List.of();
     while (linked.size() < linkedSchemas.of(schema).size()) {

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Disjoint sets that can only be joined. All that is new stands alone. */
+/** A union-find structure. A member that was never joined is a set of its own. */
 final class DisjointSets<T> {
   private final Map<T, List<T>> groups = new HashMap<>();
 

@@ -14,41 +14,42 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Gathers the claims and ties of one job, following known ties within a bound. Names are folded.
+ * Gathers the claims and dependencies of one job, following known dependencies within a bound.
+ * Names are folded.
  */
 final class JobClaims {
   private final Dependencies known;
   private final Map<ObjectName, Boolean> claims = new LinkedHashMap<>();
-  private final Set<Dependency> ties = new LinkedHashSet<>();
+  private final Set<Dependency> dependencies = new LinkedHashSet<>();
   private int steps;
 
   /**
    * Starts with no claim.
    *
-   * @param steps how many tied names to visit before claiming whole schemas instead
+   * @param steps how many names to visit before claiming whole schemas instead
    */
   JobClaims(Dependencies known, int steps) {
     this.known = known;
     this.steps = steps;
   }
 
-  void take(ObjectName name, boolean exclusive) {
+  void claim(ObjectName name, boolean exclusive) {
     claims.merge(name, exclusive, Boolean::logicalOr);
     claims.putIfAbsent(ObjectName.ofSchema(name.schema()), false);
   }
 
-  void tie(Dependency.Kind kind, ObjectName from, ObjectName to) {
-    Dependency tie = new Dependency(kind, from, to);
-    ties.add(tie);
-    // At once: a statement can rename a table twice, and must then follow its own first step.
-    known.add(tie);
+  void addDependency(Dependency.Kind kind, ObjectName from, ObjectName to) {
+    Dependency dependency = new Dependency(kind, from, to);
+    dependencies.add(dependency);
+    // Known at once, because one RENAME TABLE can move a table twice: a TO b, b TO c.
+    known.add(dependency);
   }
 
   /** Shares whatever the foreign keys of this table may refer to when the job runs. */
   void shareParents(ObjectName table) {
     visit(
         known.aliases(table),
-        alias -> visit(known.parents(alias), parent -> takeAliases(parent, false)));
+        alias -> visit(known.parents(alias), parent -> claimAliases(parent, false)));
   }
 
   /** Shares the parents that the tables of a schema have in other schemas. */
@@ -57,15 +58,18 @@ final class JobClaims {
     claims.keySet().removeIf(name -> name.kind() == Kind.TABLE && name.schema().equals(schema));
   }
 
-  /** Gives a table a constraint or a trigger, which fails or not as the name's owner keeps it. */
-  void giveName(ObjectName name, ObjectName table) {
-    take(name, true);
-    takeOwners(name, false);
-    tie(Dependency.Kind.BELONGS_TO, name, table);
+  /**
+   * Claims the name of a new constraint or trigger. Whether the name is free depends on the jobs of
+   * the table that has it now, so that table is claimed too.
+   */
+  void claimMemberName(ObjectName name, ObjectName table) {
+    claim(name, true);
+    claimOwners(name, false);
+    addDependency(Dependency.Kind.BELONGS_TO, name, table);
   }
 
-  void takeOwners(ObjectName name, boolean exclusive) {
-    visit(known.owners(name), owner -> takeAliases(owner, exclusive));
+  void claimOwners(ObjectName name, boolean exclusive) {
+    visit(known.owners(name), owner -> claimAliases(owner, exclusive));
   }
 
   /** A table that moves to another schema needs the names of its constraints there. */
@@ -73,7 +77,7 @@ final class JobClaims {
     Set<ObjectName> moved = new LinkedHashSet<>();
     visit(known.aliases(from), alias -> visit(known.constraints(alias), moved::add));
     for (ObjectName name : moved) {
-      giveName(new ObjectName(name.kind(), to.schema(), name.name()), to);
+      claimMemberName(new ObjectName(name.kind(), to.schema(), name.name()), to);
     }
   }
 
@@ -83,7 +87,7 @@ final class JobClaims {
     Deque<ObjectName> open = new ArrayDeque<>(names);
     while (!open.isEmpty()) {
       ObjectName name = open.remove();
-      take(name, false);
+      claim(name, false);
       if (name.kind() == Kind.TABLE) {
         visit(
             known.aliases(name),
@@ -99,6 +103,7 @@ final class JobClaims {
     }
   }
 
+  /** If there were too many dependencies to follow, claims every schema that they could reach. */
   Claimed finish() {
     if (steps < 0) {
       Set<String> schemas = new LinkedHashSet<>();
@@ -108,25 +113,25 @@ final class JobClaims {
         }
       }
       claims.clear();
-      schemas.forEach(schema -> take(ObjectName.ofSchema(schema), true));
+      schemas.forEach(schema -> claim(ObjectName.ofSchema(schema), true));
     }
     return new Claimed(
         claims.entrySet().stream().map(each -> new Claim(each.getKey(), each.getValue())).toList(),
-        List.copyOf(ties));
+        List.copyOf(dependencies));
   }
 
-  private void takeAliases(ObjectName table, boolean exclusive) {
-    visit(known.aliases(table), alias -> take(alias, exclusive));
+  private void claimAliases(ObjectName table, boolean exclusive) {
+    visit(known.aliases(table), alias -> claim(alias, exclusive));
   }
 
-  private <T> void visit(Collection<T> tied, Consumer<T> action) {
+  private <T> void visit(Collection<T> dependent, Consumer<T> action) {
     if (steps < 0) {
       return;
     }
-    steps -= tied.size();
+    steps -= dependent.size();
     if (steps >= 0) {
       // A copy, as the action may read more of the catalog.
-      List.copyOf(tied).forEach(action);
+      List.copyOf(dependent).forEach(action);
     }
   }
 }

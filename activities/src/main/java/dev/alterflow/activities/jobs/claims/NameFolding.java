@@ -4,7 +4,10 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import java.text.Normalizer;
 
-/** Spells names so that those which MySQL takes for the same are equal. In doubt, they are. */
+/**
+ * Normalizes names, so that two which MySQL treats as the same are equal. Where that is uncertain
+ * they are made equal, since a needless conflict only makes a job wait.
+ */
 record NameFolding(boolean foldsNames) {
   private static final int MAX_NAME_LENGTH = 64;
 
@@ -16,8 +19,8 @@ record NameFolding(boolean foldsNames) {
     String folded =
         switch (name.kind()) {
           case SCHEMA, TABLE -> asTable(name.name());
-          case TRIGGER, PROCEDURE, FUNCTION, EVENT -> loosely(name.name());
-          case FOREIGN_KEY, CHECK -> family(loosely(name.name()), infix(name.kind()));
+          case TRIGGER, PROCEDURE, FUNCTION, EVENT -> asGeneralCi(name.name());
+          case FOREIGN_KEY, CHECK -> generatedPrefix(asGeneralCi(name.name()), infix(name.kind()));
         };
     return new ObjectName(name.kind(), asTable(name.schema()), folded);
   }
@@ -34,7 +37,7 @@ record NameFolding(boolean foldsNames) {
   }
 
   /** A user may choose such a name too, and it then collides with the ones that MySQL makes up. */
-  private static String family(String name, String infix) {
+  private static String generatedPrefix(String name, String infix) {
     int start = name.indexOf(infix);
     int end = start < 0 ? name.length() : start + infix.length();
     return name.substring(0, Math.min(end, MAX_NAME_LENGTH));
@@ -50,7 +53,7 @@ record NameFolding(boolean foldsNames) {
   }
 
   /** Follows utf8mb3_general_ci, which ignores case, accents and trailing spaces. */
-  private static String loosely(String name) {
+  private static String asGeneralCi(String name) {
     StringBuilder folded = new StringBuilder();
     for (char c : name.stripTrailing().toCharArray()) {
       char base = c < 128 ? c : withoutAccents(c);

@@ -16,7 +16,7 @@ record KeyChange(KeyColumn from, KeyColumn to) {
 
   private static final Pattern QUOTED_NAME = Pattern.compile("`((?:[^`]++|``)*+)`");
 
-  /** Whether every value that fits keeps its spelling, its equals and its place in the order. */
+  /** Whether every value that fits stays the same, and compares and sorts as it did. */
   boolean keepsValues(Map<String, String> columnNames) {
     Column before = from.column();
     Column after = to.column();
@@ -38,7 +38,7 @@ record KeyChange(KeyColumn from, KeyColumn to) {
   }
 
   /** Whether the new column has room for every value of the old. */
-  boolean keepsRoom() {
+  boolean holdsAllValues() {
     Column before = from.column();
     Column after = to.column();
     return switch (from.type()) {
@@ -65,7 +65,7 @@ record KeyChange(KeyColumn from, KeyColumn to) {
     boolean dropsSpaces =
         !from.column().dataType().equals("char")
             && (to.column().dataType().equals("char")
-                || (collation.contains("_0900_") && !keepsRoom()));
+                || (collation.contains("_0900_") && !holdsAllValues()));
     return collation.equals(widest(to.column())) && sameRanges && !dropsSpaces;
   }
 
@@ -73,7 +73,7 @@ record KeyChange(KeyColumn from, KeyColumn to) {
     return SHARED_BY_UTF8.matcher(KeyColumn.collation(column)).replaceFirst("utf8mb4_$1");
   }
 
-  /** The least number above all that a column can hold. */
+  /** Returns the smallest positive number that is too large for the column. */
   private static BigInteger limit(Column column) {
     int bytes = List.of("tinyint", "smallint", "mediumint", "int").indexOf(column.dataType()) + 1;
     return column.dataType().equals("decimal")

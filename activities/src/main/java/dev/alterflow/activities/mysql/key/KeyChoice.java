@@ -37,7 +37,7 @@ final class KeyChoice {
         return new RowKey(table, index.name(), parts);
       }
     }
-    throw refusal(table.name(), reason + ". Add a NOT NULL unique key that can identify its rows");
+    throw refusal(table.name(), reason);
   }
 
   static RowKey counterpart(List<KeyColumn> key, TableDefinition other, Map<String, String> names) {
@@ -48,8 +48,7 @@ final class KeyChoice {
       columns.add(
           Optional.ofNullable(names.get(name))
               .flatMap(other::column)
-              .orElseThrow(
-                  () -> refusal(table, "the change drops its key column " + name + ". Keep it")));
+              .orElseThrow(() -> refusal(table, "the change drops its key column " + name)));
     }
     String reason =
         "no visible index of the new table starts with its key (%s). Keep such an index"
@@ -65,9 +64,7 @@ final class KeyChoice {
               && new KeyChange(part, part.as(other.name(), column, prefix)).keepsValues(names)) {
             parts.add(part.as(other.name(), column, prefix));
           } else {
-            reason =
-                "the change may alter the values or the order of its key column %s. Only widen it"
-                    .formatted(part.column().name());
+            reason = alteredValues(part.column(), column);
           }
         }
         if (parts.size() == key.size()) {
@@ -76,6 +73,13 @@ final class KeyChoice {
       }
     }
     throw refusal(table, reason);
+  }
+
+  private static String alteredValues(Column before, Column after) {
+    return after.dataType().equals("binary")
+        ? "%s pads the values of its key column %s with zero bytes, which makes other keys of them"
+            .formatted(after.columnType(), before.name())
+        : "the change may alter the values or the order of its key column " + before.name();
   }
 
   private static boolean isUsable(Index index) {
@@ -99,9 +103,9 @@ final class KeyChoice {
     return Optional.ofNullable(part.column()).flatMap(table::column);
   }
 
+  /** The planner adds the way out, as only it knows which other method would do the change. */
   private static AlterflowException refusal(TableName table, String reason) {
     return new AlterflowException(
-        ErrorCode.UNSUPPORTED_TABLE,
-        "Cannot copy " + table + ": " + reason + ", or use strategy native");
+        ErrorCode.UNSUPPORTED_TABLE, "Cannot copy " + table + ": " + reason);
   }
 }

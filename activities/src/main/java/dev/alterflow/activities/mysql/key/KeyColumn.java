@@ -33,10 +33,10 @@ record KeyColumn(
     boolean descending,
     boolean rangesByPrefix) {
   /** MySQL compares a SET with a number as a DOUBLE, which has this many bits. */
-  private static final int MOST_SET_MEMBERS = 53;
+  private static final int MAX_SET_MEMBERS = 53;
 
   /** Beyond this, listing every value of a SET costs more than the index saves. */
-  private static final int MOST_LISTED_SET_MEMBERS = 10;
+  private static final int MAX_LISTED_SET_MEMBERS = 10;
 
   private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
 
@@ -57,8 +57,8 @@ record KeyColumn(
       return Optional.of("is a " + column.dataType().toUpperCase(Locale.ROOT));
     } else if (column.extra().contains("VIRTUAL GENERATED")) {
       return Optional.of("is virtual");
-    } else if (column.dataType().equals("set") && labels(column).size() > MOST_SET_MEMBERS) {
-      return Optional.of("is a SET of more than " + MOST_SET_MEMBERS + " members");
+    } else if (column.dataType().equals("set") && labels(column).size() > MAX_SET_MEMBERS) {
+      return Optional.of("is a SET of more than " + MAX_SET_MEMBERS + " members");
     }
     return Optional.empty();
   }
@@ -123,8 +123,8 @@ record KeyColumn(
     for (String literal : literals) {
       if (literal.equals(Literals.NULL)) {
         terms.add(name() + " IS NULL");
-      } else if (isOddDate(literal)) {
-        terms.add(OddDate.compare(name(), column, "=", literal));
+      } else if (isInvalidDate(literal)) {
+        terms.add(InvalidDate.compare(name(), column, "=", literal));
       } else if (type == KeyType.TIME) {
         // IN compares times as text, in which .5 is not .50.
         terms.add(name() + " = " + literal);
@@ -142,7 +142,7 @@ record KeyColumn(
   }
 
   /** The column neither precedes nor follows the value, so that the next column decides. */
-  String tiesWith(String literal) {
+  String sortsEqualTo(String literal) {
     if (hasTextPrefix() && !literal.equals(Literals.NULL)) {
       return compare("=", literal);
     }
@@ -155,8 +155,8 @@ record KeyColumn(
     return descending ? below(literal, false) : above(literal, false);
   }
 
-  String precedes(String literal, boolean orTies) {
-    return descending ? above(literal, orTies) : below(literal, orTies);
+  String precedes(String literal, boolean orEqual) {
+    return descending ? above(literal, orEqual) : below(literal, orEqual);
   }
 
   /** Returns a condition that looks this column's value up in the index of the other. */
@@ -202,8 +202,8 @@ record KeyColumn(
   }
 
   private String compare(String operator, String literal) {
-    if (isOddDate(literal)) {
-      return OddDate.compare(name(), column, operator, literal);
+    if (isInvalidDate(literal)) {
+      return InvalidDate.compare(name(), column, operator, literal);
     } else if (rangesByPrefix) {
       return textPrefix().comparePrefixes(operator, literal);
     } else if (hasTextPrefix()) {
@@ -212,7 +212,7 @@ record KeyColumn(
       return compareByListing(operator, literal, labels(column).size());
     } else if (type == KeyType.SET) {
       int members = labels(column).size();
-      return members <= MOST_LISTED_SET_MEMBERS
+      return members <= MAX_LISTED_SET_MEMBERS
           ? compareByListing(operator, literal, (1L << members) - 1)
           : select(name()) + " " + operator + " " + literal;
     }
@@ -238,7 +238,7 @@ record KeyColumn(
     return new TextPrefix(name(), column, prefix);
   }
 
-  private static boolean isOddDate(String literal) {
+  private static boolean isInvalidDate(String literal) {
     return literal.startsWith("'");
   }
 }

@@ -10,7 +10,7 @@ public final class Literals {
   public static final String NULL = "NULL";
 
   private static final HexFormat HEX = HexFormat.of();
-  private static final int MOST_SHOWN = 200;
+  private static final int MAX_SHOWN = 200;
 
   private Literals() {}
 
@@ -22,7 +22,7 @@ public final class Literals {
   public static String date(String printed) {
     String text = withoutTrailingZeros(printed);
     text = text.endsWith(" 00:00:00") ? text.substring(0, 10) : text;
-    if (!OddDate.isOdd(text)) {
+    if (!InvalidDate.isInvalid(text)) {
       return (text.length() == 10 ? "DATE'" : "TIMESTAMP'") + text + "'";
     }
     // Some SQL modes reject a typed literal that is not in the calendar.
@@ -54,9 +54,9 @@ public final class Literals {
         literal.startsWith("_")
             ? readableString(literal)
             : literal.replaceFirst("^(DATE|TIMESTAMP|TIME)'", "'");
-    return shown.codePointCount(0, shown.length()) <= MOST_SHOWN
+    return shown.codePointCount(0, shown.length()) <= MAX_SHOWN
         ? shown
-        : shown.substring(0, shown.offsetByCodePoints(0, MOST_SHOWN)) + "...";
+        : shown.substring(0, shown.offsetByCodePoints(0, MAX_SHOWN)) + "...";
   }
 
   /** Returns the bytes of a string's literal. */

@@ -60,7 +60,7 @@ public final class RowKey {
    */
   public boolean fitsIn(RowKey other) {
     return IntStream.range(0, parts.size())
-        .allMatch(i -> new KeyChange(parts.get(i), other.parts.get(i)).keepsRoom());
+        .allMatch(i -> new KeyChange(parts.get(i), other.parts.get(i)).holdsAllValues());
   }
 
   public TableName table() {
@@ -180,8 +180,9 @@ public final class RowKey {
   }
 
   /**
-   * For a prefix, ORDER BY would sort the whole rest of the table. The index yields its rows in
-   * order unasked, except across partitions; and any later key is a safe boundary.
+   * With a prefix index, ORDER BY would sort the whole rest of the table for each chunk. So it is
+   * left out: a forced index returns rows in its own order anyway, except across partitions, and
+   * any later key is a correct end for a chunk.
    */
   String boundaryQuery(@Nullable Key after, int rows) {
     boolean unsorted = !partitioned && parts.stream().anyMatch(part -> part.prefix() > 0);
@@ -209,11 +210,11 @@ public final class RowKey {
 
   /** Spells a comparison of rows out, as MySQL uses no index for (a, b) > (1, 2). */
   private String beyond(Key key, IntFunction<String> decides) {
-    List<String> ties = new ArrayList<>();
+    List<String> equalities = new ArrayList<>();
     List<String> cases = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
-      cases.add(all(Stream.concat(ties.stream(), Stream.of(decides.apply(i))).toList()));
-      ties.add(parts.get(i).tiesWith(key.literals().get(i)));
+      cases.add(all(Stream.concat(equalities.stream(), Stream.of(decides.apply(i))).toList()));
+      equalities.add(parts.get(i).sortsEqualTo(key.literals().get(i)));
     }
     return "(" + String.join(" OR ", cases) + ")";
   }

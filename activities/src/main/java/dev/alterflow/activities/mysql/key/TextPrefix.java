@@ -13,8 +13,9 @@ import java.util.stream.IntStream;
 /**
  * Ranges over a text column of which the index holds only a prefix. Where a character may weigh as
  * two or as none, whole values sort otherwise than their prefixes: 'ssb' follows 'ßa', but its
- * prefix 'ss' precedes it. A plain comparison would then miss rows. So a term that cannot use the
- * index decides, and another, true of all the wanted rows, leads MySQL into the index.
+ * prefix 'ss' precedes it. A plain comparison would then miss rows. So each condition has two
+ * terms: an exact one that cannot use the index, and a looser one, true of all the wanted rows,
+ * that gives MySQL an index range.
  */
 record TextPrefix(String name, Column column, int length) {
   private static final Pattern UNICODE =
@@ -26,19 +27,20 @@ record TextPrefix(String name, Column column, int length) {
   private static final Pattern PLAIN_IN_ASCII =
       Pattern.compile("utf8(mb[34])?_(general|unicode|unicode_520|0900_ai)_ci");
 
-  /** The SQL for a head grows with the square of its length. */
-  private static final int LONGEST_HEAD = 200;
+  /** The SQL for an ASCII prefix grows with the square of its length. */
+  private static final int MAX_ASCII_PREFIX = 200;
 
   /** Whether chunks of this column are best cut by {@link #comparePrefixes}. */
   boolean suitsPrefixOrder() {
-    return isLong() && collates(UNICODE);
+    return isTextType() && collationMatches(UNICODE);
   }
 
   /** Compares in the order of the index. It finds a range only in an index on a TEXT column. */
   String comparePrefixes(String operator, String literal) {
     boolean basicPlane = KeyColumn.collation(column).matches("(utf8|utf8mb3|ucs2)_.*");
     String last = Character.toString(basicPlane ? 0xFFFF : Character.MAX_CODE_POINT);
-    // True of every value, as NUL weighs nothing; but cut to the prefix it spans next to none.
+    // This holds for every value, since NUL has no weight, so the OR below filters nothing. But the
+    // optimizer cuts its bounds to the prefix, and then it adds almost nothing to the index range.
     String always =
         "%s <= %s OR %s >= %s"
             .formatted(name, Quote.text("\0".repeat(length) + last), name, Quote.text(last));
@@ -49,22 +51,23 @@ record TextPrefix(String name, Column column, int length) {
 
   /** Compares whole values. MySQL finds no range for a VARCHAR bound that outgrows the prefix. */
   String compareValues(String operator, String literal) {
-    if (!collates(UNICODE)
-        && !collates(OTHER_EXPANDING)
-        && (isLong() || !collates(PLAIN_IN_ASCII))) {
+    if (!collationMatches(UNICODE)
+        && !collationMatches(OTHER_EXPANDING)
+        && (isTextType() || !collationMatches(PLAIN_IN_ASCII))) {
       return name + " " + operator + " " + literal;
     }
     List<String> terms =
         new ArrayList<>(List.of("CONCAT(" + name + ") " + operator + " " + literal));
-    if (collates(PLAIN_IN_ASCII)) {
-      String head = head(literal);
+    if (collationMatches(PLAIN_IN_ASCII)) {
+      String asciiPrefix = asciiPrefix(literal);
       String bound = collated(literal);
       if (!operator.startsWith("<")) {
-        terms.add(from(head, bound));
+        terms.add(from(asciiPrefix, bound));
       }
       if (!operator.startsWith(">")) {
         String above =
-            Quote.text(head.substring(0, Math.min(head.length(), length - 1)) + "\uFFFF");
+            Quote.text(
+                asciiPrefix.substring(0, Math.min(asciiPrefix.length(), length - 1)) + "\uFFFF");
         terms.add("(%s <= %s OR %s > %s)".formatted(name, above, bound, above));
       }
     }
@@ -72,12 +75,12 @@ record TextPrefix(String name, Column column, int length) {
   }
 
   /**
-   * Looks whole values up by their bytes. Two rows can be equal and yet filed apart, as 'aß' and
+   * Looks whole values up by their bytes. Two rows can be equal and yet indexed apart, as 'aß' and
    * 'ass' are; a DELETE that scans would then remove both, and a SELECT by the index copy only one.
    */
   String isAnyOf(List<String> literals) {
     boolean plain =
-        isLong()
+        isTextType()
             || !KeyColumn.collation(column).matches("(utf|ucs).*")
             || literals.stream().allMatch(this::surelyFits);
     String lookUp =
@@ -115,32 +118,32 @@ record TextPrefix(String name, Column column, int length) {
         .formatted(literal, column.characterSet(), column.collation());
   }
 
-  /** A value above the head is filed above it too, or else under a part of the head. */
-  private String from(String head, String bound) {
+  /** A value above an ASCII prefix is indexed above it too, or else under a part of it. */
+  private String from(String asciiPrefix, String bound) {
     String parts =
-        IntStream.rangeClosed(0, head.length())
-            .mapToObj(end -> Quote.text(head.substring(0, end)))
+        IntStream.rangeClosed(0, asciiPrefix.length())
+            .mapToObj(end -> Quote.text(asciiPrefix.substring(0, end)))
             .collect(joining(", "));
     return "(%s >= %s OR %s IN (%s) OR %s < %s)"
-        .formatted(name, Quote.text(head), name, parts, bound, Quote.text(head));
+        .formatted(name, Quote.text(asciiPrefix), name, parts, bound, Quote.text(asciiPrefix));
   }
 
   /** Returns the printable ASCII that a value starts with, as far as the index holds it. */
-  private String head(String literal) {
+  private String asciiPrefix(String literal) {
     byte[] value = Literals.bytes(literal);
-    int most = Math.min(value.length, Math.min(length, LONGEST_HEAD));
+    int limit = Math.min(value.length, Math.min(length, MAX_ASCII_PREFIX));
     int end = 0;
-    while (end < most && value[end] >= ' ' && value[end] <= '~') {
+    while (end < limit && value[end] >= ' ' && value[end] <= '~') {
       end++;
     }
     return new String(value, 0, end, UTF_8);
   }
 
-  private boolean isLong() {
+  private boolean isTextType() {
     return column.dataType().endsWith("text");
   }
 
-  private boolean collates(Pattern collations) {
+  private boolean collationMatches(Pattern collations) {
     return collations.matcher(KeyColumn.collation(column)).matches();
   }
 }

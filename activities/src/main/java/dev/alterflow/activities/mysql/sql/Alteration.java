@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the parser can tell of an ALTER TABLE. What it means is MySQL's to say.
+ * The parts of an ALTER TABLE that can be read from its text. Its effect is found by running it on
+ * an empty clone.
  *
  * @param clauses its comma-separated clauses and table options as written, less RENAME TO,
  *     ALGORITHM and LOCK; may be empty
@@ -45,10 +46,10 @@ public record Alteration(
    * @param leading clauses to put first, such as "ALGORITHM=INSTANT"
    */
   public String on(TableName other, String... leading) {
-    String list =
-        Stream.concat(Stream.of(leading), Stream.of(clauses))
-            .filter(clause -> !clause.isBlank())
-            .collect(joining(", "));
-    return ("ALTER TABLE " + other.quoted() + " " + list + "\n" + partitioning).strip();
+    String first = Stream.of(leading).filter(clause -> !clause.isBlank()).collect(joining(", "));
+    String comma = first.isEmpty() || clauses.isBlank() ? "" : ", ";
+    String end = partitioning.isEmpty() ? "" : "\n" + partitioning;
+    // One concatenation, as the clauses may have megabytes.
+    return "ALTER TABLE " + other.quoted() + " " + first + comma + clauses + end;
   }
 }

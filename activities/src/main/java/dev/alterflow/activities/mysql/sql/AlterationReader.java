@@ -37,7 +37,7 @@ final class AlterationReader {
   private final Map<String, String> renamedColumns = new HashMap<>();
   private final Set<String> modifiedColumns = new HashSet<>();
   private final Set<String> droppedColumns = new HashSet<>();
-  private final StringBuilder clauses = new StringBuilder();
+  private final StringBuilder clauses;
   private final StringBuilder partitioning = new StringBuilder();
   private @Nullable TableName renamedTo;
   private @Nullable String algorithm;
@@ -48,6 +48,8 @@ final class AlterationReader {
   AlterationReader(Cursor cursor, Names names) {
     this.cursor = cursor;
     this.names = names;
+    // Sized at once: growing by doubling would hold a large statement three times over.
+    this.clauses = new StringBuilder(cursor.source().text().length() + 16);
   }
 
   /** Starts after ALTER TABLE. */
@@ -119,7 +121,7 @@ final class AlterationReader {
     if (atCommand()) {
       readCommand();
     } else if (cursor.at("ORDER", "BY")) {
-      // Its commas part columns, not clauses.
+      // The commas of ORDER BY separate columns, not clauses.
 
       while (!cursor.atEnd() && !atPartitioning()) {
         copy(clauses);
@@ -192,7 +194,7 @@ final class AlterationReader {
     } else if (cursor.at("DROP") && !NOT_COLUMNS.contains(cursor.peek(1).key())) {
       droppedColumns.add(column(first).toLowerCase(Locale.ROOT));
     }
-    names.requireRoom(renamedColumns.size() + droppedColumns.size() + modifiedColumns.size());
+    names.checkLimit(renamedColumns.size() + droppedColumns.size() + modifiedColumns.size());
   }
 
   private String column(int distance) {
@@ -205,13 +207,14 @@ final class AlterationReader {
 
   private void copyClause() {
     do {
-      setsAutoIncrement |= cursor.depth() == 0 && cursor.at("AUTO_INCREMENT") && isCounterValue();
+      setsAutoIncrement |=
+          cursor.depth() == 0 && cursor.at("AUTO_INCREMENT") && isAutoIncrementValue();
       copy(clauses);
     } while (!cursor.atEnd() && (cursor.depth() > 0 || !(cursor.at(",") || atPartitioning())));
   }
 
   /** Tells the table option from the column attribute, and from a column of that name. */
-  private boolean isCounterValue() {
+  private boolean isAutoIncrementValue() {
     Token value = cursor.peek(1);
     return value.is("=") || value.kind() == Token.Kind.NUMBER;
   }
@@ -227,19 +230,20 @@ final class AlterationReader {
     }
   }
 
-  /** Comments stay behind: half a version comment, or a line comment, would break the result. */
+  /** Copies one token without comments, since half of one would break the rebuilt statement. */
   private void copy(StringBuilder text) {
     String gap = cursor.source().text().substring(cursor.previous().end(), cursor.peek().start());
     if (!text.isEmpty() && text.charAt(text.length() - 1) != ' ') {
       text.append(CharMatcher.whitespace().matchesAllOf(gap) ? gap : " ");
     }
-    text.append(cursor.next().text());
+    Token token = cursor.next();
+    text.append(token.sql(), token.start(), token.end());
   }
 
-  private void readElements(String home) {
+  private void readElements(String schema) {
     Cursor again = new Cursor(cursor.source());
     again.accept("ALTER", "TABLE");
-    TableElements.read(again, names, home);
+    TableElements.read(again, names, schema);
   }
 
   private Alteration alteration(TableName table) {

@@ -60,13 +60,13 @@ final class Names {
     return object(cursor, kind, null);
   }
 
-  /** Reads a name that belongs to {@code home} unless it is qualified. */
-  ObjectName object(Cursor from, Kind kind, @Nullable String home) {
+  /** Reads a name that belongs to {@code schema} unless it is qualified. */
+  ObjectName object(Cursor from, Kind kind, @Nullable String schema) {
     String first = from.name();
     if (from.accept(".")) {
       return new ObjectName(kind, first, from.name());
     }
-    return new ObjectName(kind, home != null ? home : database(first), first);
+    return new ObjectName(kind, schema != null ? schema : database(first), first);
   }
 
   TableName table() {
@@ -75,22 +75,22 @@ final class Names {
 
   void changes(ObjectName name) {
     changes.add(name);
-    requireRoom(0);
+    checkLimit(0);
   }
 
   void reads(ObjectName name) {
     reads.add(name);
-    requireRoom(0);
+    checkLimit(0);
   }
 
   void refersTo(TableName parent) {
     parents.add(parent);
-    requireRoom(0);
+    checkLimit(0);
   }
 
   void createsConstraint(ObjectName name) {
     constraints.add(name);
-    requireRoom(0);
+    checkLimit(0);
   }
 
   void renames(TableName from, TableName to) {
@@ -99,9 +99,9 @@ final class Names {
     changes(ObjectName.of(to));
   }
 
-  /** Refuses the statement if it names too much, counting what its reader holds besides. */
-  void requireRoom(int besides) {
-    if (changes.size() + reads.size() + parents.size() + constraints.size() + besides > LIMIT) {
+  /** Refuses the statement if it names too much, counting the names that the caller holds. */
+  void checkLimit(int others) {
+    if (changes.size() + reads.size() + parents.size() + constraints.size() + others > LIMIT) {
       throw tooMany(cursor.source().firstLine());
     }
   }

@@ -20,7 +20,7 @@ final class Nesting {
   /** For each open parenthesis: whether it follows IF or REPEAT and has held no comma yet. */
   private final Deque<Boolean> parentheses = new ArrayDeque<>();
 
-  private boolean inHeading;
+  private boolean inHeader;
   private boolean program;
   private int blocks;
   private int prefixes;
@@ -29,7 +29,7 @@ final class Nesting {
   private boolean afterIf;
 
   Nesting(Token first) {
-    this.inHeading = first.is("CREATE") || first.is("ALTER");
+    this.inHeader = first.is("CREATE") || first.is("ALTER");
   }
 
   /** Whether the statement defines a stored program, whose body may hold semicolons. */
@@ -44,12 +44,12 @@ final class Nesting {
 
   /** Returns the depth at this token. */
   int add(Token token) {
-    if (inHeading) {
-      readHeading(token);
+    if (inHeader) {
+      readHeader(token);
     }
     boolean conditional = afterBlockWord && !previous.equals("BEGIN") && token.is("(");
     if (program) {
-      settleBlockWord(token);
+      resolveBlockWord(token);
     }
     switch (token.key()) {
       case "(" -> parentheses.push(conditional);
@@ -70,13 +70,13 @@ final class Nesting {
     return parentheses.size() + blocks + (prefixes > 1 ? prefixes : 0);
   }
 
-  private void readHeading(Token token) {
+  private void readHeader(Token token) {
     program = PROGRAMS.contains(token.key());
-    inHeading = !program && !OTHERS.contains(token.key());
+    inHeader = !program && !OTHERS.contains(token.key());
   }
 
   /** Tells a block from the functions IF() and REPEAT(), from IF EXISTS and from a column. */
-  private void settleBlockWord(Token token) {
+  private void resolveBlockWord(Token token) {
     if (afterIf && !token.is("EXISTS")) {
       blocks += !previous.equals("EXISTS") || token.is("(") ? 1 : 0;
       afterIf = false;

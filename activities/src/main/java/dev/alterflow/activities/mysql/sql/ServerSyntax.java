@@ -95,6 +95,7 @@ public final class ServerSyntax implements AutoCloseable {
                 : statement.text())
             .replace("'", "''");
     if (Utf8.encodedLength(escaped) + PACKET_RESERVE > maxAllowedPacket) {
+      // The statement fits a packet, but not in quotes. Its job will find any syntax error.
       return Optional.empty();
     }
     try {

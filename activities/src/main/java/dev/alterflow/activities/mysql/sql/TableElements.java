@@ -14,25 +14,25 @@ final class TableElements {
   /**
    * Reads to the end of the statement.
    *
-   * @param home the table's schema, where MySQL looks for an unqualified parent
+   * @param schema the table's schema, where MySQL looks for an unqualified parent
    */
-  static void read(Cursor cursor, Names names, String home) {
+  static void read(Cursor cursor, Names names, String schema) {
     while (!cursor.atEnd()) {
       if (startsAnotherStatement(cursor)) {
         throw cursor.unexpected("the end of the statement");
       }
       switch (cursor.next().key()) {
-        case "REFERENCES" -> names.refersTo(names.object(cursor, Kind.TABLE, home).asTable());
+        case "REFERENCES" -> names.refersTo(names.object(cursor, Kind.TABLE, schema).asTable());
         case "CONSTRAINT" -> {
           if (cursor.peek(1).is("FOREIGN") || cursor.peek(1).is("CHECK")) {
             Kind kind = cursor.peek(1).is("CHECK") ? Kind.CHECK : Kind.FOREIGN_KEY;
-            names.createsConstraint(new ObjectName(kind, home, cursor.name()));
+            names.createsConstraint(new ObjectName(kind, schema, cursor.name()));
           }
         }
         case "FOREIGN" -> {
           boolean old = cursor.source().dialect().serverVersion() < GENERATED_NAMES_SINCE;
           if (old && cursor.accept("KEY") && cursor.peek(1).is("(")) {
-            names.createsConstraint(new ObjectName(Kind.FOREIGN_KEY, home, cursor.name()));
+            names.createsConstraint(new ObjectName(Kind.FOREIGN_KEY, schema, cursor.name()));
           }
         }
         case "UNION" -> readMergedTables(cursor, names);

@@ -24,7 +24,7 @@ final class ViewQuery {
   private final Names names;
 
   /** The common table expressions in scope. */
-  private final Set<String> expressions = new HashSet<>();
+  private final Set<String> cteNames = new HashSet<>();
 
   ViewQuery(Cursor cursor, Names names) {
     this.cursor = cursor;
@@ -40,7 +40,7 @@ final class ViewQuery {
 
   /** Reads up to the closing parenthesis. The limit on nesting bounds the recursion. */
   private void group(boolean ofTables) {
-    List<String> declared = cursor.accept("WITH") ? commonExpressions() : List.of();
+    List<String> declared = cursor.accept("WITH") ? commonTableExpressions() : List.of();
     boolean selecting = false;
     boolean inTables = ofTables;
     boolean tableNext = ofTables;
@@ -71,11 +71,11 @@ final class ViewQuery {
         expressionPart();
       }
     }
-    declared.forEach(expressions::remove);
+    declared.forEach(cteNames::remove);
   }
 
   /** Returns the names that it brought into scope. */
-  private List<String> commonExpressions() {
+  private List<String> commonTableExpressions() {
     List<String> declared = new ArrayList<>();
     boolean recursive = cursor.accept("RECURSIVE");
     do {
@@ -84,22 +84,22 @@ final class ViewQuery {
       cursor.expect("AS");
       cursor.expect("(");
       // Unless it is recursive, its own name in its body means the real table.
-      if (recursive && expressions.add(name)) {
+      if (recursive && cteNames.add(name)) {
         declared.add(name);
       }
       group(false);
-      if (expressions.add(name)) {
+      if (cteNames.add(name)) {
         declared.add(name);
       }
-      names.requireRoom(expressions.size());
+      names.checkLimit(cteNames.size());
     } while (cursor.accept(","));
     return declared;
   }
 
   private void table() {
     boolean qualified = cursor.peek(1).is(".");
-    boolean expression = !qualified && expressions.contains(cursor.peek().unquoted());
-    if (expression || cursor.at("DUAL") || cursor.at("LATERAL") || cursor.at("JSON_TABLE", "(")) {
+    boolean cte = !qualified && cteNames.contains(cursor.peek().unquoted());
+    if (cte || cursor.at("DUAL") || cursor.at("LATERAL") || cursor.at("JSON_TABLE", "(")) {
       cursor.next();
     } else {
       names.reads(names.object(Kind.TABLE));

@@ -76,7 +76,7 @@ class ConversionsTest {
       try {
         mapping = mapping();
       } catch (AlterflowException e) {
-        assertThat(e).hasMessageContaining("Use strategy native");
+        assertThat(e.problem().code()).isEqualTo("UNSUPPORTED_TABLE");
         return false;
       }
       temporary(trial, "copied", to);

@@ -151,7 +151,7 @@ class RowKeyTest {
           VARCHAR(9)    | k VARCHAR(9) COLLATE utf8mb4_bin PRIMARY KEY | values or the order
           VARCHAR(9)    | k CHAR(9) PRIMARY KEY                        | values or the order
           VARCHAR(9)    | k VARCHAR(8) PRIMARY KEY                     | values or the order
-          BINARY(2)     | k BINARY(3) PRIMARY KEY                      | values or the order
+          BINARY(2)     | k BINARY(3) PRIMARY KEY                      | with zero bytes
           DATETIME(3)   | k DATETIME PRIMARY KEY                       | values or the order
           DATETIME      | k TIMESTAMP PRIMARY KEY                      | values or the order
           ENUM('a','b') | k ENUM('b','a') PRIMARY KEY                  | values or the order
@@ -254,8 +254,7 @@ class RowKeyTest {
     assertThatThrownBy(action::run)
         .isInstanceOfSatisfying(
             AlterflowException.class, e -> assertThat(e.is(ErrorCode.UNSUPPORTED_TABLE)).isTrue())
-        .hasMessageContaining(reason)
-        .hasMessageEndingWith("or use strategy native");
+        .hasMessageContaining(reason);
   }
 
   private static long joined(RowKey from, RowKey to) {

@@ -68,6 +68,8 @@ class NamesTest {
                 + " WHERE table_schema = ?")
         .flatMap(query -> session.query(query, home).stream())
         .map(row -> row.text(0) + "." + row.text(1))
+        // MySQL lists a function once for each schema that has one of its name.
+        .distinct()
         .toList();
   }
 

@@ -9,12 +9,12 @@ import java.util.List;
 /**
  * A date that is not in the calendar, such as 0000-00-00 or 2024-02-31. Under some SQL modes MySQL
  * fails or finds nothing when it compares with one, so the comparison is made on numbers, and the
- * real dates on either side lead it into the index.
+ * real dates on either side let it use the index.
  */
-final class OddDate {
-  private OddDate() {}
+final class InvalidDate {
+  private InvalidDate() {}
 
-  static boolean isOdd(String printed) {
+  static boolean isInvalid(String printed) {
     int year = Integer.parseInt(printed, 0, 4, 10);
     int month = Integer.parseInt(printed, 5, 7, 10);
     int day = Integer.parseInt(printed, 8, 10, 10);

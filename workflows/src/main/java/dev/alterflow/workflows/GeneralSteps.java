@@ -1,22 +1,27 @@
 package dev.alterflow.workflows;
 
+import dev.alterflow.api.JobState;
 import io.temporal.activity.ActivityInterface;
 
-/** The steps on the general queue. Each is safe to run twice. */
+/**
+ * The activities of the general queue. Each is safe to run twice. One that returns has done its
+ * work; one that cannot do it now throws a {@link Postponement}.
+ */
 @ActivityInterface
 public interface GeneralSteps {
   /**
-   * Says at once whether the job may go on to {@code next}.
+   * Says at once whether the job may run the step.
    *
-   * @param cancel whether to cancel the job first, as its workflow was cancelled
+   * @param cancel whether to cancel the job first, because its workflow was cancelled
    */
-  Outcome admit(Turn turn, Step next, boolean cancel);
+  Decision admit(JobRef job, Step step, boolean cancel);
 
-  Outcome plan(Turn turn);
+  Route plan(JobRef job);
 
-  Outcome apply(Turn turn);
+  void apply(JobRef job);
 
-  Outcome rollBack(Turn turn);
+  void rollBack(JobRef job);
 
-  Outcome publish(Turn turn, boolean applied);
+  /** Moves the job to history. Returns an unfinished state if the job has steps left after all. */
+  JobState publish(JobRef job);
 }

@@ -2,21 +2,21 @@ package dev.alterflow.workflows;
 
 import io.temporal.activity.ActivityInterface;
 
-/** The steps on the reorg queue. Each is safe to run twice, and heartbeats. */
+/** The activities of the reorg queue. They keep the same rules as {@link GeneralSteps}. */
 @ActivityInterface
 public interface ReorgSteps {
-  /** Runs a native statement that reads rows. */
-  Outcome rebuild(Turn turn);
+  /** Runs a statement that reads rows. */
+  void rebuild(JobRef job);
 
-  Outcome prepare(Turn turn);
+  void prepare(JobRef job);
 
-  Outcome backfill(Turn turn);
+  void backfill(JobRef job);
 
-  Outcome buildIndexes(Turn turn);
+  void buildIndexes(JobRef job);
 
-  Outcome verify(Turn turn);
+  void verify(JobRef job);
 
-  Outcome follow(Turn turn);
+  void follow(JobRef job);
 
-  Outcome cutOver(Turn turn);
+  void cutOver(JobRef job);
 }

@@ -2,11 +2,11 @@ package dev.alterflow.workflows;
 
 import java.util.Locale;
 
-/** The steps of a job, in their order. */
+/** The steps of a job, in the order in which they run. */
 public enum Step {
-  ADMIT,
   PLAN,
   APPLY,
+  REBUILD,
   PREPARE,
   BACKFILL,
   BUILD_INDEXES,
@@ -16,8 +16,8 @@ public enum Step {
   ROLL_BACK,
   PUBLISH;
 
-  /** The step's name in the API. */
+  /** The step's name in the API, which calls a statement "apply" on either queue. */
   public String label() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return (this == REBUILD ? APPLY : this).name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

@@ -15,7 +15,10 @@ final class StepStubs {
   /** A frozen node can swallow the first retry too, and two of these still fit in 20 s. */
   private static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(6);
 
-  /** Steps report outages themselves, so a retry means a lost node: be quick about it. */
+  /**
+   * Steps report outages and bugs as failures that Temporal does not retry. So a retry means a lost
+   * node: be quick about it.
+   */
   private static final RetryOptions RETRY =
       RetryOptions.newBuilder()
           .setInitialInterval(Duration.ofMillis(100))
@@ -24,7 +27,7 @@ final class StepStubs {
 
   private StepStubs() {}
 
-  /** Short steps run as local activities: a small job then takes a single workflow task. */
+  /** Only for one short transaction on the metadata, as a local activity has no heartbeat. */
   static GeneralSteps local(String summary) {
     return Workflow.newLocalActivityStub(
         GeneralSteps.class,

@@ -1,17 +1,19 @@
 package dev.alterflow.activities.jobs;
 
+import com.google.common.collect.Sets;
 import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.change.plan.Preview;
 import dev.alterflow.activities.jobs.ledger.LedgerUpkeep;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.store.HistoryTable;
-import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import java.time.Duration;
-import java.util.List;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Looks after one target: its ledger, and what finished jobs and crashed previews have left there.
@@ -64,10 +66,11 @@ public final class Housekeeping implements Runnable {
   }
 
   private void sweep(TargetSession session) {
-    List<JobRef> jobs = ControlRow.jobs(session, lastJob, MOST_ROWS);
-    lastJob = jobs.size() < MOST_ROWS ? 0 : jobs.get(jobs.size() - 1).id();
-    ControlRow.delete(
-        session, store.read("list", metadata -> HistoryTable.finished(metadata, jobs)));
+    Map<String, Long> marks = ControlRow.marks(session, lastJob, MOST_ROWS);
+    lastJob = marks.size() < MOST_ROWS ? 0 : Collections.max(marks.values());
+    Set<String> finished =
+        store.read("list", metadata -> HistoryTable.marks(metadata, marks.values()));
+    ControlRow.delete(session, Sets.intersection(finished, marks.keySet()));
     Preview.sweep(session);
   }
 }

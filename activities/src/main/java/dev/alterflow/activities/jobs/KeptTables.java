@@ -1,13 +1,8 @@
 package dev.alterflow.activities.jobs;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.activities.change.Kept;
-import dev.alterflow.activities.change.Method;
-import dev.alterflow.activities.change.control.Fingerprint;
-import dev.alterflow.activities.change.copy.CopyTables;
-import dev.alterflow.activities.change.plan.JobPlan;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.store.EventTable;
@@ -16,30 +11,20 @@ import dev.alterflow.activities.jobs.store.KeptTable;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.mysql.MySqlException;
-import dev.alterflow.activities.mysql.ServerFacts;
-import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSet;
-import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.lock.Watchdog;
-import dev.alterflow.activities.mysql.sql.StatementType;
-import dev.alterflow.activities.steps.Attempt;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobEvent;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Records the tables that a job keeps, and drops them on request or when their time is up. */
+/** Drops the tables that finished jobs keep, on request or when their time is up. */
 public final class KeptTables {
   private static final Logger LOG = LoggerFactory.getLogger(KeptTables.class);
   private static final int MOST_AT_ONCE = 100;
@@ -53,46 +38,6 @@ public final class KeptTables {
     this.guard = guard;
     this.store = store;
     this.targets = targets;
-  }
-
-  /** Returns what a job whose change took effect keeps, or null for nothing. */
-  public static @Nullable Kept describe(
-      Attempt attempt, TargetSession session, @Nullable LogPosition swap) {
-    JobPlan plan = attempt.plan();
-    Map<TableName, TableName> keptAs = new LinkedHashMap<>();
-    WorkingTables working;
-    TableName replacement;
-    if (plan.method() == Method.COPY) {
-      working = new CopyTables(attempt).working();
-      keptAs.put(working.source(), working.kept());
-      replacement = requireNonNull(plan.after()).name();
-    } else if (!plan.setAside().isEmpty()) {
-      working = new WorkingTables(attempt.mark(), plan.setAside().get(0), false);
-      for (int n = 0; n < plan.setAside().size(); n++) {
-        keptAs.put(plan.setAside().get(n), working.kept(n));
-      }
-      replacement =
-          attempt.statement().type() == StatementType.TRUNCATE_TABLE ? working.source() : null;
-    } else {
-      return null;
-    }
-    List<Kept.Table> tables = new ArrayList<>();
-    keptAs.forEach(
-        (original, name) -> {
-          OptionalLong id = Fingerprint.tableId(session, name);
-          tables.add(
-              new Kept.Table(
-                  original,
-                  name,
-                  Catalog.size(session, name).bytes(),
-                  id.isPresent() ? id.getAsLong() : null));
-        });
-    return new Kept(
-        working,
-        tables,
-        ServerFacts.read(session).uuid(),
-        swap,
-        replacement == null ? null : definition(session, replacement));
   }
 
   /** Drops the job's kept tables now. */
@@ -143,20 +88,11 @@ public final class KeptTables {
     }
   }
 
-  /** Whether the table exists and is the recorded one, not another that has its name. */
-  public static boolean isOurs(TargetSession session, Kept kept, Kept.Table table) {
-    Long id = table.innodbId();
-    return Catalog.exists(session, table.keptAs())
-        && (id == null
-            || !ServerFacts.read(session).uuid().equals(kept.serverUuid())
-            || Fingerprint.tableId(session, table.keptAs()).equals(OptionalLong.of(id)));
-  }
-
   private static Kept drop(Target target, TargetSession session, Kept kept) {
     try (Watchdog watchdog =
         Watchdog.watch(target, session, Watchdog.Limits.LOCK_WAITS, () -> false)) {
       for (Kept.Table table : kept.tables()) {
-        if (isOurs(session, kept, table)) {
+        if (kept.isIntact(session, table)) {
           WorkingTables.drop(session, table.keptAs());
         } else if (Catalog.exists(session, table.keptAs())) {
           LOG.warn(
@@ -167,13 +103,6 @@ public final class KeptTables {
       kept.working().dropIfEmpty(session);
     }
     return kept;
-  }
-
-  /** A table that is gone again already matches no later one. */
-  private static String definition(TargetSession session, TableName table) {
-    return Catalog.exists(session, table)
-        ? Catalog.withoutAutoIncrement(Catalog.showCreate(session, table))
-        : "";
   }
 
   private static AlterflowException cannotPurge(long jobId, String cause) {

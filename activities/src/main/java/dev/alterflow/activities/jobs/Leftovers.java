@@ -7,7 +7,6 @@ import dev.alterflow.activities.change.shadow.WorkingSchemas;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.store.EventTable;
-import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
@@ -26,6 +25,7 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.Leftover;
 import dev.alterflow.api.NamedObject;
+import dev.alterflow.workflows.JobRef;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -93,7 +93,7 @@ public final class Leftovers {
                       .filter(
                           found ->
                               !found.holdsOldRows()
-                                  && workingName(found.object()).startsWith(job.ref().mark()))
+                                  && workingName(found.object()).startsWith(job.mark()))
                       .toList();
               return drop(job.target(), session, own, actor);
             });
@@ -137,7 +137,7 @@ public final class Leftovers {
 
   /** A job of another installation that is at work on this server holds the lock of its name. */
   private boolean isOwned(TargetSession on, JobRef job) {
-    return on.one("SELECT IS_FREE_LOCK(?)", job.mark()).number(0) == 0
+    return on.one("SELECT IS_FREE_LOCK(?)", JobRequest.mark(job)).number(0) == 0
         || store.read(
             "get",
             session -> {

@@ -1,18 +1,24 @@
 package dev.alterflow.activities.steps;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import com.google.common.primitives.Longs;
 import dev.alterflow.activities.change.Method;
 import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.change.control.LockWaits;
+import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobState;
 import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.OnError;
 import dev.alterflow.api.Problem;
-import dev.alterflow.workflows.Outcome;
-import dev.alterflow.workflows.Outcome.Kind;
+import dev.alterflow.api.WaitCode;
 import dev.alterflow.workflows.Step;
 import java.time.Duration;
 import java.util.Objects;
@@ -21,7 +27,10 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides whether an error in a step holds its job up, pauses it or ends it. */
+/**
+ * Decides whether an error in a step holds its job up, pauses it or ends it, and records that.
+ * MySQL's messages quote row values, so they go on the job, and never into a log or a history.
+ */
 final class Failures {
   /** Short enough to go on soon after an outage, long enough to keep a history small in one. */
   static final Duration OUTAGE_DELAY = Duration.ofSeconds(1);
@@ -33,106 +42,132 @@ final class Failures {
 
   private Failures() {}
 
-  static Outcome outcome(Attempt attempt, RuntimeException error) {
-    try {
-      return decide(attempt, error);
-    } catch (Stopped stopped) {
-      // Admission sees a pause or a cancel at once; anything else must not spin.
-      return Outcome.again(
-          attempt.job().mustStop() ? Duration.ZERO : Duration.ofMillis(250),
-          String.valueOf(stopped.getMessage()));
-    }
-  }
-
-  private static Outcome decide(Attempt attempt, RuntimeException error) {
-    if (error instanceof Stopped) {
-      throw error;
+  /** Returns the stop that the step ends with. Admission then tells the workflow what is next. */
+  static Stopped handle(StepRun run, RuntimeException error) {
+    if (error instanceof Stopped stopped) {
+      record(run, stopped);
+      // Admission sees a pause or a cancel at once.
+      return run.job().mustStop() && run.step() != Step.ROLL_BACK
+          ? new Stopped("stopped", Duration.ZERO)
+          : stopped;
     }
     if (error instanceof AlterflowException refusal && refusal.is(ErrorCode.UNAVAILABLE)) {
       throw refusal;
     }
     if (Throwables.getCausalChain(error).stream()
         .anyMatch(cause -> cause instanceof MySqlException mysql && mysql.isReadOnly())) {
-      return readOnly(attempt);
+      return readOnly(run);
     }
     if (error instanceof MySqlException mysql && mysql.isTransient()) {
-      return outage(attempt, mysql);
+      LOG.warn("Step {} will be tried again: {}", run.step().label(), mysql.getMessage());
+      return mysql.isContention() ? contention(run) : outage(run, mysql);
     }
-    Problem problem = problem(attempt, error);
-    if (attempt.step() == Step.ROLL_BACK || attempt.step() == Step.PUBLISH) {
+    Problem problem = problem(run, error);
+    if (run.step() == Step.ROLL_BACK) {
       // There is nothing to fall back to, and a job is final only once its clean-up is over.
-      attempt.waitFor("CLEAN_UP", "Cannot finish, and will try again: " + problem.message());
-      return Outcome.again(OUTAGE_DELAY.multipliedBy(3), "its clean-up failed");
+      run.waitFor(WaitCode.CLEAN_UP, "Cannot finish, and will try again: " + problem.message());
+      return new Stopped("its clean-up failed", OUTAGE_DELAY.multipliedBy(3));
     }
-    return end(attempt, problem);
+    return end(run, problem);
   }
 
-  private static Outcome outage(Attempt attempt, MySqlException error) {
-    LOG.warn("Step {} will be tried again: {}", attempt.step().label(), error.getMessage());
-    if (error.isContention()) {
-      return contention(attempt);
+  /** Returns the error's classes and stack traces alone. */
+  static Throwable withoutMessages(Throwable error) {
+    Throwable stripped = null;
+    for (Throwable cause : Lists.reverse(Throwables.getCausalChain(error))) {
+      stripped = new Throwable(cause.getClass().getName(), stripped);
+      stripped.setStackTrace(cause.getStackTrace());
     }
-    Duration away =
-        attempt.waitFor(
-            Attempt.TARGET_UNAVAILABLE,
-            "Target " + attempt.target().name() + " does not answer: " + error.getMessage());
+    return requireNonNull(stripped);
+  }
+
+  private static void record(StepRun run, Stopped stopped) {
+    if (stopped instanceof Stopped.PlanOutdated) {
+      run.update(job -> job.forgetPlan(job.ruledOut()));
+    } else if (stopped instanceof Stopped.MethodFailed failed) {
+      run.between("give-way", () -> run.update(job -> ruleOut(job, failed)));
+    } else if (stopped instanceof Stopped.CopyBehind) {
+      run.update(job -> job.enter(Step.PREPARE));
+    } else if (stopped instanceof Stopped.CutOverMissed missed) {
+      run.update(
+          job -> {
+            job.requestCutOver(false);
+            job.stopWantingLock();
+            job.waitFor(WaitCode.LOCK_TIMEOUT, missed.explanation());
+            job.note(OpenJob.SYSTEM, "lock-timeout", missed.explanation());
+          });
+    }
+  }
+
+  private static void ruleOut(OpenJob job, Stopped.MethodFailed failed) {
+    if (job.state() != JobState.ROLLING_BACK) {
+      job.note(OpenJob.SYSTEM, "gave-way", failed.problem().message());
+      job.forgetPlan(Sets.union(job.ruledOut(), failed.ruledOut()));
+      job.setError(failed.problem());
+    }
+  }
+
+  private static Stopped outage(StepRun run, MySqlException error) {
+    run.waitFor(
+        WaitCode.TARGET_UNAVAILABLE,
+        "Target " + run.target().name() + " does not answer: " + error.getMessage());
     // The longer the outage, the less its jobs get in the way of other targets' jobs.
-    long millis = Longs.constrainToRange(away.toMillis() / 4, OUTAGE_DELAY.toMillis(), 5000);
-    return Outcome.again(Duration.ofMillis(millis), "the target");
+    long millis =
+        Longs.constrainToRange(run.waited().toMillis() / 4, OUTAGE_DELAY.toMillis(), 5000);
+    return new Stopped("the target", Duration.ofMillis(millis));
   }
 
   /** Only the user's statement and the swap look for the holder beforehand. */
-  private static Outcome contention(Attempt attempt) {
+  private static Stopped contention(StepRun run) {
     String obstacle =
         "Another session, such as a backup's, holds a lock that step "
-            + attempt.step().label()
+            + run.step().label()
             + " needs";
-    if (attempt.step() != Step.PLAN && attempt.step() != Step.APPLY) {
-      attempt.waitFor(Attempt.LOCK_WAIT, obstacle);
-      return Outcome.again(OUTAGE_DELAY, "a lock");
+    if (run.step().compareTo(Step.REBUILD) <= 0) {
+      return handle(run, LockWaits.tryLater(run, obstacle));
     }
-    try {
-      return LockWaits.again(attempt, obstacle);
-    } catch (AlterflowException timeOut) {
-      return outcome(attempt, timeOut);
-    }
+    run.waitFor(WaitCode.LOCK_WAIT, obstacle);
+    return new Stopped("a lock", OUTAGE_DELAY);
   }
 
-  private static Outcome readOnly(Attempt attempt) {
-    attempt.target().reconnect();
+  private static Stopped readOnly(StepRun run) {
+    run.target().reconnect();
     String message =
         "Target "
-            + attempt.target().name()
+            + run.target().name()
             + " is read-only. Make it writable, or point the target at the primary";
-    if (attempt.waitFor(Attempt.TARGET_READ_ONLY, message).compareTo(READ_ONLY_LIMIT) > 0
-        && attempt.step() == Step.PLAN) {
-      return end(attempt, Problem.of(ErrorCode.UNSUPPORTED_SERVER, message));
+    run.waitFor(WaitCode.TARGET_READ_ONLY, message);
+    if (run.step() == Step.PLAN && run.waited().compareTo(READ_ONLY_LIMIT) > 0) {
+      return end(run, Problem.of(ErrorCode.UNSUPPORTED_SERVER, message));
     }
-    return Outcome.again(OUTAGE_DELAY, "the target is read-only");
+    return new Stopped("the target is read-only", OUTAGE_DELAY);
   }
 
-  private static Outcome end(Attempt attempt, Problem problem) {
-    OpenJob job = attempt.job();
+  private static Stopped end(StepRun run, Problem problem) {
     boolean mendable =
         problem.is(ErrorCode.DUPLICATE_ROWS) || problem.is(ErrorCode.DATA_DOES_NOT_FIT);
-    if (mendable && job.method() == Method.COPY && job.options().onError() == OnError.PAUSE) {
-      attempt.update(open -> open.pauseFor(problem));
-      return Outcome.again(Duration.ZERO, problem.code());
+    if (mendable && run.job().method() == Method.COPY && run.options().onError() == OnError.PAUSE) {
+      run.pause(problem);
+    } else {
+      LOG.info(
+          "Step {} failed with {}; `alterflow show {}` says why",
+          run.step().label(),
+          problem.code(),
+          run.job().id());
+      run.between("fail", () -> run.update(job -> job.fail(problem)));
     }
-    LOG.info(
-        "Step {} failed with {}: {}", attempt.step().label(), problem.code(), problem.message());
-    attempt.between("fail", () -> attempt.update(open -> open.fail(problem)));
-    return Outcome.of(Kind.ABANDONED, problem.code());
+    return new Stopped(problem.code(), Duration.ZERO);
   }
 
-  private static Problem problem(Attempt attempt, RuntimeException error) {
+  private static Problem problem(StepRun run, RuntimeException error) {
     if (error instanceof AlterflowException known) {
       return known.problem();
     }
     if (error instanceof MySqlException mysql) {
       // A user has never heard of the working tables.
+      JobRequest request = run.job().request();
       String table =
-          attempt.job().request().objects().stream()
+          request.objects().stream()
               .map(NamedObject::name)
               .filter(Objects::nonNull)
               .findFirst()
@@ -140,15 +175,15 @@ final class Failures {
       String message =
           mysql
               .getMessage()
-              .replaceAll(Pattern.quote(attempt.mark()) + "\\w*", Matcher.quoteReplacement(table));
+              .replaceAll(Pattern.quote(request.mark()) + "\\w*", Matcher.quoteReplacement(table));
       return new Problem(ErrorCode.MYSQL_ERROR.name(), message, mysql.errno());
     }
-    LOG.error("Step {} met a bug", attempt.step().label(), error);
+    LOG.error("Step {} met a bug", run.step().label(), withoutMessages(error));
     return Problem.of(
         ErrorCode.INTERNAL,
         "Step "
-            + attempt.step().label()
-            + " met a bug, which the node's log shows in full: "
+            + run.step().label()
+            + " met a bug, whose stack trace is in the node's log: "
             + error);
   }
 }

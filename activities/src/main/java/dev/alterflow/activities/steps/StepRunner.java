@@ -1,59 +1,70 @@
 package dev.alterflow.activities.steps;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.alterflow.activities.change.Stopped;
-import dev.alterflow.activities.jobs.schedule.Admission;
 import dev.alterflow.activities.jobs.store.JobTable;
+import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.jobs.store.Timings;
+import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import dev.alterflow.workflows.Outcome;
+import dev.alterflow.workflows.JobRef;
+import dev.alterflow.workflows.Postponement;
 import dev.alterflow.workflows.Step;
 import dev.alterflow.workflows.TaskQueues;
-import dev.alterflow.workflows.Turn;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.activity.ActivityInfo;
 import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-/** What every step shares: loading the job, watching it, and turning errors into outcomes. */
+/** What every activity shares: loading and polling the job, heartbeats, and reporting failures. */
 public final class StepRunner implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StepRunner.class);
 
   /** Progress, and an operator's action, are never older than this by much. */
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(500);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
 
-  private final Services services;
+  private final MetadataStore store;
+  private final TargetSet targets;
+  private final Timings timings;
+  private final FaultPoints faults;
   private final WorkerShares shares;
-  private final ScheduledThreadPoolExecutor watchers;
+  private final ScheduledThreadPoolExecutor pollers;
   private volatile boolean handingOver;
 
-  /** Each running step may block two watching threads: one on MySQL and one on Temporal. */
-  public StepRunner(Services services, int generalWorkers, int reorgWorkers) {
-    this.services = services;
+  public StepRunner(
+      MetadataStore store,
+      TargetSet targets,
+      Timings timings,
+      FaultPoints faults,
+      int generalWorkers,
+      int reorgWorkers) {
+    this.store = store;
+    this.targets = targets;
+    this.timings = timings;
+    this.faults = faults;
     shares = new WorkerShares(generalWorkers, reorgWorkers);
-    // Local activities have as many slots again.
-    int mostSteps = 2 * generalWorkers + reorgWorkers;
-    watchers =
+    // Each running step may block two of these threads: one on MySQL and one on Temporal.
+    pollers =
         new ScheduledThreadPoolExecutor(
-            Math.max(1, 2 * mostSteps),
-            new ThreadFactoryBuilder().setNameFormat("step-watcher-%d").setDaemon(true).build());
-    watchers.setRemoveOnCancelPolicy(true);
+            Math.max(1, 2 * (generalWorkers + reorgWorkers)),
+            new ThreadFactoryBuilder().setNameFormat("step-poller-%d").setDaemon(true).build());
+    pollers.setRemoveOnCancelPolicy(true);
   }
 
   /** Makes the running steps stop at their next checkpoint, so that another node takes them. */
@@ -63,101 +74,116 @@ public final class StepRunner implements AutoCloseable {
 
   @Override
   public void close() {
-    watchers.shutdownNow();
+    pollers.shutdownNow();
   }
 
-  /** Runs a step that only touches the metadata schema. */
-  Outcome runBare(Turn turn, Step step, Supplier<Outcome> work) {
-    long started = System.nanoTime();
-    MDC.put("job", Long.toString(turn.jobId()));
+  /** Runs an activity that only touches the metadata schema. */
+  <T> T onMetadata(JobRef job, String label, Supplier<T> work) {
+    Stopwatch running = Stopwatch.createStarted();
+    MDC.put("job", Long.toString(job.id()));
     try {
       return work.get();
     } catch (FaultPoints.Crash crash) {
       throw retryElsewhere(String.valueOf(crash.getMessage()));
-    } catch (AlterflowException e) {
-      if (!e.is(ErrorCode.UNAVAILABLE) && !e.is(ErrorCode.UNKNOWN_TARGET)) {
-        throw e;
-      }
-      LOG.warn("Step {} has to wait: {}", step.label(), e.getMessage());
-      return Outcome.again(
-          Failures.OUTAGE_DELAY,
-          e.is(ErrorCode.UNAVAILABLE) ? "the metadata server" : "a node that knows its target");
+    } catch (Stopped stopped) {
+      throw handingOver
+          ? retryElsewhere("The node is stopping")
+          : Postponement.failure(String.valueOf(stopped.getMessage()), stopped.delay());
+    } catch (RuntimeException e) {
+      throw unhandled(label, e);
     } finally {
       MDC.remove("job");
-      services
-          .timings()
-          .record(Timings.Kind.STEP, step.label(), Duration.ofNanos(System.nanoTime() - started));
+      timings.record(Timings.Kind.STEP, label, running.elapsed());
     }
   }
 
-  Outcome run(Turn turn, Step step, Function<Attempt, Outcome> work) {
-    return runBare(
-        turn,
+  void run(JobRef ref, Step step, Consumer<StepRun> work) {
+    call(
+        ref,
         step,
-        () -> {
-          Optional<OpenJob> job =
-              services.store().read("get", session -> JobTable.find(session, turn.jobId()));
-          if (job.isEmpty()) {
-            return services
-                .store()
-                .read("get", session -> Admission.finished(session, turn.jobId()));
-          }
-          return Activity.getExecutionContext()
-                  .getInfo()
-                  .getActivityTaskQueue()
-                  .equals(TaskQueues.REORG)
-              ? shares.reorg(turnIsOver -> watched(job.get(), turn, step, turnIsOver, work))
-              : shares.general(
-                  job.get().request().target(),
-                  () -> watched(job.get(), turn, step, () -> false, work));
+        run -> {
+          work.accept(run);
+          return run;
         });
   }
 
-  private Outcome watched(
-      OpenJob job,
-      Turn turn,
-      Step step,
-      BooleanSupplier turnIsOver,
-      Function<Attempt, Outcome> work) {
+  /** Runs an activity that works on the job's target. */
+  <T> T call(JobRef ref, Step step, Function<StepRun, T> work) {
+    return onMetadata(
+        ref,
+        step.label(),
+        () -> {
+          OpenJob job =
+              store
+                  .read("get", session -> JobTable.find(session, ref))
+                  .orElseThrow(() -> new Stopped("the job has ended", Duration.ZERO));
+          String queue = Activity.getExecutionContext().getInfo().getActivityTaskQueue();
+          return queue.equals(TaskQueues.REORG)
+              ? shares.reorg(workerWanted -> supervised(job, step, workerWanted, work))
+              : shares.general(
+                  job.request().target(), () -> supervised(job, step, () -> false, work));
+        });
+  }
+
+  private <T> T supervised(
+      OpenJob job, Step step, BooleanSupplier workerWanted, Function<StepRun, T> work) {
     ActivityExecutionContext context = Activity.getExecutionContext();
     ActivityInfo info = context.getInfo();
-    // Temporal's retry of an activity supersedes the try before. Only its clock is used for this.
+    // A retry supersedes the try before. Only Temporal's clock orders them, as nodes' may differ.
     long ticket =
-        info.isLocal()
-            ? turn.ticket()
-            : Math.max(turn.ticket(), info.getCurrentAttemptScheduledTimestamp());
+        Math.max(info.getScheduledTimestamp(), info.getCurrentAttemptScheduledTimestamp());
     Heartbeat heartbeat = new Heartbeat(context);
-    Attempt attempt =
-        new Attempt(
-            services, job, step, ticket, () -> handingOver || heartbeat.calledOff(), turnIsOver);
-    List<Future<?>> watches = new ArrayList<>(List.of(every(() -> look(attempt))));
-    if (!info.isLocal()) {
-      watches.add(every(heartbeat));
-    }
+    StepRun run =
+        new StepRun(
+            store,
+            timings,
+            faults,
+            new StepRun.Assignment(
+                step, ticket, () -> handingOver || heartbeat.calledOff(), workerWanted),
+            targets.get(job.request().target()),
+            job);
+    List<Future<?>> polls = List.of(repeat(() -> poll(run)), repeat(heartbeat));
     try {
-      attempt.checkStop();
-      return work.apply(attempt);
+      run.checkStop();
+      return work.apply(run);
     } catch (RuntimeException e) {
-      if (e instanceof Stopped && handingOver && !info.isLocal()) {
-        throw retryElsewhere("The node is stopping");
-      }
-      return Failures.outcome(attempt, e);
+      throw Failures.handle(run, e);
     } finally {
-      watches.forEach(watch -> watch.cancel(false));
+      polls.forEach(poll -> poll.cancel(false));
     }
   }
 
-  private Future<?> every(Runnable task) {
-    return watchers.scheduleWithFixedDelay(
-        task, LOOK_INTERVAL.toMillis(), LOOK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+  private Future<?> repeat(Runnable task) {
+    return pollers.scheduleWithFixedDelay(
+        task, POLL_INTERVAL.toMillis(), POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private static void look(Attempt attempt) {
+  /** The step stops by itself if the polls keep failing. */
+  private static void poll(StepRun run) {
     try {
-      attempt.mirror();
+      run.poll();
+    } catch (Stopped e) {
+      LOG.debug("A later attempt has job {}", run.job().id());
+    } catch (AlterflowException e) {
+      LOG.warn("Cannot read job {}: {}", run.job().id(), e.getMessage());
     } catch (RuntimeException e) {
-      LOG.debug("Cannot read job {}; its step stops if this goes on", attempt.job().id(), e);
+      LOG.error("Polling job {} met a bug", run.job().id(), Failures.withoutMessages(e));
     }
+  }
+
+  /** For an error that could not be recorded on the job. */
+  private static ApplicationFailure unhandled(String label, RuntimeException error) {
+    if (error instanceof AlterflowException known
+        && (known.is(ErrorCode.UNAVAILABLE) || known.is(ErrorCode.UNKNOWN_TARGET))) {
+      LOG.warn("Step {} has to wait: {}", label, known.getMessage());
+      return Postponement.failure(
+          known.is(ErrorCode.UNAVAILABLE) ? "the metadata server" : "a node that knows its target",
+          Failures.OUTAGE_DELAY);
+    }
+    LOG.error("Step {} met a bug", label, Failures.withoutMessages(error));
+    // The workflow tries again, with longer and longer delays.
+    return ApplicationFailure.newNonRetryableFailure(
+        "Step " + label + " met a bug, which the node's log shows", error.getClass().getName());
   }
 
   private static ApplicationFailure retryElsewhere(String why) {

@@ -6,16 +6,16 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.schedule.Workflows;
-import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.activities.jobs.store.JobRequest;
-import dev.alterflow.workflows.JobRun;
+import dev.alterflow.workflows.JobRef;
 import dev.alterflow.workflows.JobWorkflow;
 import dev.alterflow.workflows.TaskQueues;
 import io.grpc.Status;
-import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowExecutionDescription;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
@@ -46,6 +46,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
 
   private final TemporalLink temporal;
   private final Notifier bell;
+  private final JobSearchAttributes attributes;
   private final boolean hasWorkers;
   private final ThreadPoolExecutor starts = pool(THREADS, "workflow-start-%d");
 
@@ -62,7 +63,9 @@ final class Dispatcher implements Workflows, AutoCloseable {
           .maximumSize(2L * MOST_PENDING)
           .build();
 
-  Dispatcher(TemporalLink temporal, Notifier bell, boolean hasWorkers) {
+  Dispatcher(
+      TemporalLink temporal, JobSearchAttributes attributes, Notifier bell, boolean hasWorkers) {
+    this.attributes = attributes;
     this.temporal = temporal;
     this.bell = bell;
     this.hasWorkers = hasWorkers;
@@ -106,10 +109,9 @@ final class Dispatcher implements Workflows, AutoCloseable {
   }
 
   /** Returns nothing if Temporal knows no such workflow. */
-  Optional<WorkflowExecutionStatus> status(JobRef job) {
+  Optional<WorkflowExecutionDescription> describe(JobRef job) {
     try {
-      return Optional.of(
-          temporal.client().newUntypedWorkflowStub(job.workflowId()).describe().getStatus());
+      return Optional.of(temporal.client().newUntypedWorkflowStub(job.workflowId()).describe());
     } catch (RuntimeException e) {
       if (e instanceof WorkflowNotFoundException
           || Status.fromThrowable(e).getCode() == Status.Code.NOT_FOUND) {
@@ -121,7 +123,19 @@ final class Dispatcher implements Workflows, AutoCloseable {
 
   /** Gives a job whose workflow has ended, or is lost, a new one. */
   void restart(JobRequest job) {
-    start(job, WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE);
+    start(job, options(job));
+  }
+
+  /**
+   * Puts a new workflow in the place of a running one. Temporal does both in one step, so no node
+   * sees a terminated workflow, which would cancel the job.
+   */
+  void replace(JobRequest job) {
+    start(
+        job,
+        options(job)
+            .setWorkflowIdConflictPolicy(
+                WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_TERMINATE_EXISTING));
   }
 
   @Override
@@ -142,7 +156,11 @@ final class Dispatcher implements Workflows, AutoCloseable {
       if (temporal.outage().isPresent()) {
         recent.invalidate(job.id());
       } else if (hasWorkflow
-          || !start(job, WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)) {
+          || !start(
+              job,
+              options(job)
+                  .setWorkflowIdReusePolicy(
+                      WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE))) {
         signal.accept(temporal.client().newWorkflowStub(JobWorkflow.class, job.ref().workflowId()));
       }
     } catch (WorkflowNotFoundException e) {
@@ -158,24 +176,26 @@ final class Dispatcher implements Workflows, AutoCloseable {
   }
 
   /** Returns false if the workflow had been started before. */
-  private boolean start(JobRequest job, WorkflowIdReusePolicy reuse) {
-    WorkflowOptions options =
-        WorkflowOptions.newBuilder()
-            .setWorkflowId(job.ref().workflowId())
-            .setTaskQueue(TaskQueues.GENERAL)
-            .setWorkflowIdReusePolicy(reuse)
-            .setWorkflowTaskTimeout(TASK_TIMEOUT)
-            .setDisableEagerExecution(false)
-            .setStaticSummary(summary(job))
-            .build();
+  private boolean start(JobRequest job, WorkflowOptions.Builder options) {
     try {
       WorkflowClient.start(
-          temporal.client().newWorkflowStub(JobWorkflow.class, options)::run,
-          JobRun.first(job.id()));
+          temporal.client().newWorkflowStub(JobWorkflow.class, options.build())::run,
+          job.ref(),
+          false);
       return true;
     } catch (WorkflowExecutionAlreadyStarted e) {
       return false;
     }
+  }
+
+  private WorkflowOptions.Builder options(JobRequest job) {
+    return WorkflowOptions.newBuilder()
+        .setWorkflowId(job.ref().workflowId())
+        .setTaskQueue(TaskQueues.GENERAL)
+        .setWorkflowTaskTimeout(TASK_TIMEOUT)
+        .setDisableEagerExecution(false)
+        .setStaticSummary(summary(job))
+        .setTypedSearchAttributes(attributes.of(job));
   }
 
   /** The web UI renders Markdown, so all but plain characters of a name are left out. */

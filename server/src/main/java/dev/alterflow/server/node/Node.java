@@ -20,7 +20,8 @@ import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.steps.FaultPoints;
-import dev.alterflow.activities.steps.Services;
+import dev.alterflow.activities.steps.JobActivities;
+import dev.alterflow.activities.steps.StepRunner;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.WaitingFor;
 import java.time.Duration;
@@ -42,7 +43,8 @@ public final class Node implements AutoCloseable {
   /** A target that does not answer holds a janitor's thread for some seconds. */
   private static final int JANITOR_THREADS = 4;
 
-  private final Services services;
+  private final MetadataStore store;
+  private final TargetSet targetSet;
   private final TemporalLink temporal;
   private final Dispatcher dispatcher;
   private final WorkerPools workers;
@@ -58,28 +60,38 @@ public final class Node implements AutoCloseable {
       Timings timings,
       FaultPoints faults) {
     this.temporal = temporal;
-    TargetSet targetSet = new TargetSet(settings.targets());
+    this.store = store;
+    targetSet = new TargetSet(settings.targets());
+    JobSearchAttributes attributes = new JobSearchAttributes(temporal.client());
     Notifier bell = new Notifier();
-    dispatcher = new Dispatcher(temporal, bell, settings.generalWorkers() > 0);
-    services =
-        new Services(
-            store, targetSet, new Scheduler(targetSet, dispatcher, bell), bell, timings, faults);
-    Controls controls = new Controls(store, services.scheduler());
-    TargetGuard guard = new TargetGuard(store, targetSet, services.scheduler());
+    dispatcher = new Dispatcher(temporal, attributes, bell, settings.generalWorkers() > 0);
+    Scheduler scheduler = new Scheduler(targetSet, dispatcher, bell);
+    Controls controls = new Controls(store, scheduler);
+    TargetGuard guard = new TargetGuard(store, targetSet, scheduler);
     KeptTables kept = new KeptTables(store, targetSet, guard);
     Leftovers leftovers = new Leftovers(store, targetSet, guard);
     jobs =
         new StoredJobs(
-            services,
+            store,
+            targetSet,
+            bell,
             new Submissions(store, targetSet, guard, dispatcher),
             controls,
             kept,
             leftovers,
             temporal);
-    targets = new StoredTargets(services, controls, guard, leftovers);
-    workers = new WorkerPools(settings, services, temporal);
+    targets = new StoredTargets(store, targetSet, bell, controls, guard, leftovers);
+    StepRunner runner =
+        new StepRunner(
+            store, targetSet, timings, faults, settings.generalWorkers(), settings.reorgWorkers());
+    workers =
+        new WorkerPools(
+            settings,
+            runner,
+            new JobActivities(runner, store, scheduler, bell, timings, faults),
+            temporal);
 
-    Reconciler reconciler = new Reconciler(services, controls, dispatcher);
+    Reconciler reconciler = new Reconciler(store, targetSet, scheduler, controls, dispatcher);
     repeat(
         reconciling,
         "Reconciling",
@@ -87,6 +99,7 @@ public final class Node implements AutoCloseable {
         () -> {
           // The workers can only start once Temporal answers, which may be long after the node.
           if (temporal.probe()) {
+            attributes.check();
             workers.start();
             reconciler.run();
           }
@@ -129,14 +142,14 @@ public final class Node implements AutoCloseable {
   /** Each check returns what is wrong, or nothing. */
   public Map<String, Supplier<Optional<String>>> healthChecks() {
     Map<String, Supplier<Optional<String>>> checks = new LinkedHashMap<>();
-    checks.put("metadata", () -> problemOf(() -> services.store().read("get", TargetTable::all)));
+    checks.put("metadata", () -> problemOf(() -> store.read("get", TargetTable::all)));
     checks.put(
         "temporal",
         () -> temporal.probe() ? Optional.empty() : temporal.outage().map(WaitingFor::message));
-    for (Target target : services.targets().all()) {
+    for (Target target : targetSet.all()) {
       checks.put(
           "target-" + target.name(),
-          () -> problemOf(() -> services.targets().ask(target.name(), ServerFacts::read)));
+          () -> problemOf(() -> targetSet.ask(target.name(), ServerFacts::read)));
     }
     return checks;
   }
@@ -149,8 +162,8 @@ public final class Node implements AutoCloseable {
     workers.close();
     dispatcher.close();
     temporal.close();
-    services.targets().close();
-    services.store().close();
+    targetSet.close();
+    store.close();
   }
 
   private static Optional<String> problemOf(Runnable check) {

@@ -1,15 +1,19 @@
 package dev.alterflow.server.node;
 
 import dev.alterflow.activities.jobs.schedule.Controls;
-import dev.alterflow.activities.jobs.store.JobRef;
+import dev.alterflow.activities.jobs.schedule.Scheduler;
 import dev.alterflow.activities.jobs.store.JobTable;
+import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.mysql.Target;
-import dev.alterflow.activities.steps.Services;
+import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobState;
+import dev.alterflow.workflows.JobRef;
+import dev.alterflow.workflows.JobWorkflow;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.client.WorkflowExecutionDescription;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -29,15 +33,24 @@ final class Reconciler implements Runnable {
   /** How many workflows of each kind it looks at each time, which bounds its load on Temporal. */
   private static final int MOST_LOOKS = 10;
 
-  private final Services services;
+  private final MetadataStore store;
+  private final TargetSet targets;
+  private final Scheduler scheduler;
   private final Controls controls;
 
   private final Dispatcher dispatcher;
   private long lastQueued;
   private long lastStarted;
 
-  Reconciler(Services services, Controls controls, Dispatcher dispatcher) {
-    this.services = services;
+  Reconciler(
+      MetadataStore store,
+      TargetSet targets,
+      Scheduler scheduler,
+      Controls controls,
+      Dispatcher dispatcher) {
+    this.store = store;
+    this.targets = targets;
+    this.scheduler = scheduler;
     this.controls = controls;
 
     this.dispatcher = dispatcher;
@@ -54,16 +67,13 @@ final class Reconciler implements Runnable {
 
   private void wakeOverdue() {
     List<Long> ids =
-        services
-            .store()
-            .read(
-                "list",
-                session -> JobTable.overdue(session, !dispatcher.isBehind(), MOST_WAKE_UPS));
+        store.read(
+            "list", session -> JobTable.overdue(session, !dispatcher.isBehind(), MOST_WAKE_UPS));
     if (ids.isEmpty()) {
       return;
     }
     List<OpenJob> overdue =
-        services.store().transact("update", session -> JobTable.postponeWakeUps(session, ids));
+        store.transact("update", session -> JobTable.postponeWakeUps(session, ids));
     for (OpenJob job : overdue) {
       // A workflow that has yet to ask for admission needs no signal to do so.
       if (dispatcher.justSent(job.id()) || repair(job.request().ref()) || !job.workflowStarted()) {
@@ -80,24 +90,27 @@ final class Reconciler implements Runnable {
   /** Returns where to go on next time. */
   private long lookAtWorkflows(boolean queued, long after) {
     List<JobRef> jobs =
-        services
-            .store()
-            .read("list", session -> JobTable.withWorkflow(session, queued, after, MOST_LOOKS));
+        store.read("list", session -> JobTable.withWorkflow(session, queued, after, MOST_LOOKS));
     jobs.forEach(this::repair);
     return jobs.size() < MOST_LOOKS ? 0 : jobs.get(jobs.size() - 1).id();
   }
 
-  /** Gives the job a new workflow if it has no running one, and returns whether it had none. */
+  /** Gives the job a new workflow if it has no running one of today's type. Returns whether so. */
   private boolean repair(JobRef ref) {
-    WorkflowExecutionStatus status = dispatcher.status(ref).orElse(null);
-    if (status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
-        || status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW) {
+    Optional<WorkflowExecutionDescription> workflow = dispatcher.describe(ref);
+    WorkflowExecutionStatus status = workflow.map(found -> found.getStatus()).orElse(null);
+    boolean running =
+        status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
+            || status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW;
+    if (running && workflow.orElseThrow().getWorkflowType().equals(JobWorkflow.TYPE)) {
       return false;
     }
     // Read after the status: a workflow ends by itself only once its job is in history.
-    Optional<OpenJob> job =
-        services.store().read("get", session -> JobTable.find(session, ref.id()));
-    if (job.isPresent()) {
+    Optional<OpenJob> job = store.read("get", session -> JobTable.find(session, ref));
+    if (job.isPresent() && running) {
+      LOG.info("Replacing the workflow of job {}, which an earlier version started", ref.id());
+      dispatcher.replace(job.get().request());
+    } else if (job.isPresent()) {
       if (status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED
           && job.get().state() != JobState.ROLLING_BACK) {
         LOG.info("The workflow of job {} was terminated, so the job is cancelled", ref.id());
@@ -113,17 +126,15 @@ final class Reconciler implements Runnable {
 
   /** Slots pass from job to job, so this only matters once maxReorgJobs has been raised. */
   private void grantSlots() {
-    List<String> names = services.targets().all().stream().map(Target::name).toList();
+    List<String> names = targets.all().stream().map(Target::name).toList();
     for (String target :
-        services.store().read("list", session -> JobTable.targetsWantingSlots(session, names))) {
-      services
-          .store()
-          .write(
-              "admit",
-              session -> {
-                TargetTable.lock(session, target);
-                services.scheduler().grantSlots(session, target);
-              });
+        store.read("list", session -> JobTable.targetsWantingSlots(session, names))) {
+      store.write(
+          "admit",
+          session -> {
+            TargetTable.lock(session, target);
+            scheduler.grantSlots(session, target);
+          });
     }
   }
 }

@@ -5,14 +5,16 @@ import dev.alterflow.activities.jobs.KeptTables;
 import dev.alterflow.activities.jobs.Leftovers;
 import dev.alterflow.activities.jobs.schedule.Blockers;
 import dev.alterflow.activities.jobs.schedule.Controls;
+import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.store.EventTable;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.JobViews;
 import dev.alterflow.activities.jobs.store.JobViews.View;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
+import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.submit.Submissions;
-import dev.alterflow.activities.steps.Services;
+import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
@@ -36,7 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Jobs, answered from the metadata schema alone, so that it works while Temporal is away. */
 final class StoredJobs implements Jobs {
-  private final Services services;
+  private final MetadataStore store;
+  private final TargetSet targetSet;
+  private final Notifier bell;
   private final Submissions intake;
   private final Controls controls;
   private final KeptTables kept;
@@ -44,14 +48,18 @@ final class StoredJobs implements Jobs {
   private final TemporalLink temporal;
 
   StoredJobs(
-      Services services,
+      MetadataStore store,
+      TargetSet targets,
+      Notifier bell,
       Submissions intake,
       Controls controls,
       KeptTables kept,
       Leftovers leftovers,
       TemporalLink temporal) {
     this.leftovers = leftovers;
-    this.services = services;
+    this.store = store;
+    targetSet = targets;
+    this.bell = bell;
     this.intake = intake;
     this.controls = controls;
     this.kept = kept;
@@ -72,41 +80,38 @@ final class StoredJobs implements Jobs {
   @Override
   public List<Job> list(JobFilter filter, Set<String> targets) {
     if (filter.target() != null) {
-      services.targets().get(filter.target());
+      targetSet.get(filter.target());
     }
-    return services
-        .store()
-        .read(
-            "list",
-            session ->
-                Lists.reverse(
-                        show(session, Lists.reverse(JobViews.search(session, filter, targets))))
-                    .stream()
-                    // A job may have moved on since it was found.
-                    .filter(job -> filter.state() == null || job.state() == filter.state())
-                    .toList());
+    return store.read(
+        "list",
+        session ->
+            Lists.reverse(show(session, Lists.reverse(JobViews.search(session, filter, targets))))
+                .stream()
+                // A job may have moved on since it was found.
+                .filter(job -> filter.state() == null || job.state() == filter.state())
+                .toList());
   }
 
   @Override
   public Job get(long id) {
-    return services.store().read("get", session -> show(session, List.of(id))).stream()
+    return store.read("get", session -> show(session, List.of(id))).stream()
         .findFirst()
         .orElseThrow(() -> JobTable.notFound(id));
   }
 
   @Override
   public Job await(long id, Duration limit) {
-    return services.bell().await(id, limit, () -> get(id), job -> job.state().isSettled());
+    return bell.await(id, limit, () -> get(id), job -> job.state().isSettled());
   }
 
   @Override
   public List<JobEvent> events(long id) {
-    return services.store().read("get", session -> EventTable.of(session, id));
+    return store.read("get", session -> EventTable.of(session, id));
   }
 
   @Override
   public JobDetail detail(long id) {
-    return services.store().read("get", session -> JobViews.detail(session, id));
+    return store.read("get", session -> JobViews.detail(session, id));
   }
 
   @Override
@@ -128,9 +133,8 @@ final class StoredJobs implements Jobs {
 
   @Override
   public Job purge(long id, String actor) {
-    if (services.store().read("get", session -> LostTable.contains(session, id))) {
-      leftovers.purgeLostJob(
-          services.store().read("get", session -> JobTable.request(session, id)), actor);
+    if (store.read("get", session -> LostTable.contains(session, id))) {
+      leftovers.purgeLostJob(store.read("get", session -> JobTable.request(session, id)), actor);
     } else {
       kept.purge(id, actor);
     }
@@ -140,7 +144,7 @@ final class StoredJobs implements Jobs {
   /** A plain UNAVAILABLE here would pass for a refusal, and the jobs be submitted twice. */
   private List<Job> showAccepted(List<Long> ids) {
     try {
-      return services.store().read("get", session -> show(session, ids));
+      return store.read("get", session -> show(session, ids));
     } catch (AlterflowException e) {
       throw new AlterflowException(
           ErrorCode.UNAVAILABLE,

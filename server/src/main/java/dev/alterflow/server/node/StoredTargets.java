@@ -6,17 +6,19 @@ import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.jobs.Leftovers;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.schedule.Controls;
+import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.store.JobQueue;
 import dev.alterflow.activities.jobs.store.JobViews;
 import dev.alterflow.activities.jobs.store.KeptTable;
 import dev.alterflow.activities.jobs.store.LostTable;
+import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.ServerTable;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.TargetTable.Switches;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.mysql.check.ServerChecks;
-import dev.alterflow.activities.steps.Services;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Leftover;
@@ -36,52 +38,60 @@ import org.jspecify.annotations.Nullable;
 
 /** The configured targets, with their state in the metadata schema. */
 final class StoredTargets implements Targets {
-  private final Services services;
+  private final MetadataStore store;
+  private final TargetSet targets;
+  private final Notifier bell;
   private final Controls controls;
 
   private final TargetGuard guard;
   private final Leftovers leftovers;
 
-  StoredTargets(Services services, Controls controls, TargetGuard guard, Leftovers leftovers) {
+  StoredTargets(
+      MetadataStore store,
+      TargetSet targets,
+      Notifier bell,
+      Controls controls,
+      TargetGuard guard,
+      Leftovers leftovers) {
     this.guard = guard;
     this.leftovers = leftovers;
-    this.services = services;
+    this.store = store;
+    this.targets = targets;
+    this.bell = bell;
     this.controls = controls;
   }
 
   @Override
   public List<TargetStatus> list() {
-    return services
-        .store()
-        .read(
-            "list",
-            session -> {
-              Map<String, Switches> switches = TargetTable.all(session);
-              Map<String, Long> versions = TargetTable.versions(session);
-              Map<String, Problem> problems = ServerTable.problems(session);
-              Map<String, List<Long>> lost = LostTable.unacknowledged(session);
-              Set<Long> allLost = LostTable.all(session);
-              Map<String, List<KeptTable.Entry>> kept =
-                  KeptTable.all(session).stream()
-                      .filter(entry -> !allLost.contains(entry.jobId()))
-                      .collect(Collectors.groupingBy(KeptTable.Entry::target));
-              return services.targets().all().stream()
-                  .map(
-                      target ->
-                          status(
-                              target,
-                              requireNonNull(switches.get(target.name())),
-                              versions.getOrDefault(target.name(), 0L),
-                              kept.getOrDefault(target.name(), List.of()),
-                              problems.get(target.name()),
-                              lost.getOrDefault(target.name(), List.of())))
-                  .toList();
-            });
+    return store.read(
+        "list",
+        session -> {
+          Map<String, Switches> switches = TargetTable.all(session);
+          Map<String, Long> versions = TargetTable.versions(session);
+          Map<String, Problem> problems = ServerTable.problems(session);
+          Map<String, List<Long>> lost = LostTable.unacknowledged(session);
+          Set<Long> allLost = LostTable.all(session);
+          Map<String, List<KeptTable.Entry>> kept =
+              KeptTable.all(session).stream()
+                  .filter(entry -> !allLost.contains(entry.jobId()))
+                  .collect(Collectors.groupingBy(KeptTable.Entry::target));
+          return targets.all().stream()
+              .map(
+                  target ->
+                      status(
+                          target,
+                          requireNonNull(switches.get(target.name())),
+                          versions.getOrDefault(target.name(), 0L),
+                          kept.getOrDefault(target.name(), List.of()),
+                          problems.get(target.name()),
+                          lost.getOrDefault(target.name(), List.of())))
+              .toList();
+        });
   }
 
   @Override
   public List<TargetCheck> checks(String name) {
-    List<TargetCheck> checks = new ArrayList<>(ServerChecks.all(services.targets().get(name)));
+    List<TargetCheck> checks = new ArrayList<>(ServerChecks.all(targets.get(name)));
     // The first check is that of the connection, without which there is no server to recognise.
     if (checks.get(0).ok()) {
       checks.add(identityCheck(name));
@@ -104,13 +114,13 @@ final class StoredTargets implements Targets {
 
   @Override
   public TargetStatus setPaused(String name, boolean paused, String actor) {
-    controls.setPaused(services.targets().get(name).name(), paused, actor);
+    controls.setPaused(targets.get(name).name(), paused, actor);
     return status(name);
   }
 
   @Override
   public TargetStatus setMode(String name, SchedulingMode mode, String actor) {
-    controls.setMode(services.targets().get(name).name(), mode, actor);
+    controls.setMode(targets.get(name).name(), mode, actor);
     return status(name);
   }
 
@@ -132,24 +142,19 @@ final class StoredTargets implements Targets {
 
   @Override
   public List<SchemaChange> changes(String name, long after, Duration limit) {
-    String target = services.targets().get(name).name();
-    return services
-        .bell()
-        .await(
-            target,
-            limit,
-            () ->
-                services
-                    .store()
-                    .read("list", session -> TargetTable.changes(session, target, after)),
-            changes -> !changes.isEmpty());
+    String target = targets.get(name).name();
+    return bell.await(
+        target,
+        limit,
+        () -> store.read("list", session -> TargetTable.changes(session, target, after)),
+        changes -> !changes.isEmpty());
   }
 
   @Override
   public List<Load> load() {
-    List<JobViews.Count> counts = services.store().read("list", JobViews::counts);
+    List<JobViews.Count> counts = store.read("list", JobViews::counts);
     List<Load> loads = new ArrayList<>();
-    for (Target target : services.targets().all()) {
+    for (Target target : targets.all()) {
       for (JobQueue lane : JobQueue.values()) {
         List<JobViews.Count> own =
             counts.stream()

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
 import com.uber.m3.tally.Scope;
-import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.api.WaitingFor;
+import dev.alterflow.workflows.JobRef;
 import dev.alterflow.workflows.Payloads;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;

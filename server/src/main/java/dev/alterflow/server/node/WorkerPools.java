@@ -1,9 +1,8 @@
 package dev.alterflow.server.node;
 
-import dev.alterflow.activities.steps.JobSteps;
-import dev.alterflow.activities.steps.Services;
+import dev.alterflow.activities.steps.JobActivities;
 import dev.alterflow.activities.steps.StepRunner;
-import dev.alterflow.workflows.DdlJobWorkflow;
+import dev.alterflow.workflows.SchemaChangeWorkflow;
 import dev.alterflow.workflows.TaskQueues;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
@@ -24,9 +23,9 @@ final class WorkerPools implements AutoCloseable {
   private final StepRunner runner;
   private boolean closed;
 
-  WorkerPools(NodeSettings settings, Services services, TemporalLink temporal) {
-    runner = new StepRunner(services, settings.generalWorkers(), settings.reorgWorkers());
-    JobSteps steps = new JobSteps(services, runner);
+  WorkerPools(
+      NodeSettings settings, StepRunner runner, JobActivities steps, TemporalLink temporal) {
+    this.runner = runner;
     factory =
         WorkerFactory.newInstance(
             temporal.client(),
@@ -36,7 +35,7 @@ final class WorkerPools implements AutoCloseable {
                 .build());
     if (settings.generalWorkers() > 0) {
       Worker general = factory.newWorker(TaskQueues.GENERAL, options(settings.generalWorkers()));
-      general.registerWorkflowImplementationTypes(DdlJobWorkflow.class);
+      general.registerWorkflowImplementationTypes(SchemaChangeWorkflow.class);
       general.registerActivitiesImplementations(steps);
     }
     if (settings.reorgWorkers() > 0) {

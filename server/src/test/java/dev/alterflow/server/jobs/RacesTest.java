@@ -63,7 +63,7 @@ class RacesTest {
   void finishedJobThatTheMetadataHasAsOpenAgainAsksTheOperator() {
     String saved = database + ".saved";
     atFirst(
-        "publish:before-history",
+        "apply:before-statement",
         id -> onMetadata("CREATE TABLE " + saved + " SELECT * FROM ddl_job WHERE job_id = " + id));
     Job job = stack.finish(stack.submit(database, "ALTER TABLE ledger ADD KEY (ref, amount)"));
     stack

@@ -13,8 +13,8 @@ import dev.alterflow.api.JobState;
 import dev.alterflow.server.node.Jobs;
 import dev.alterflow.server.node.NodeSettings;
 import dev.alterflow.server.testing.Stack;
-import dev.alterflow.workflows.DdlJobWorkflow;
 import dev.alterflow.workflows.Payloads;
+import dev.alterflow.workflows.SchemaChangeWorkflow;
 import dev.alterflow.workflows.TaskQueues;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.common.WorkflowExecutionHistory;
@@ -32,7 +32,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What any release has stored still opens: its workflows replay, and its jobs run to the end. */
+/**
+ * What any release has stored still opens: its jobs run to the end, and today's type of workflow
+ * replays.
+ */
 class RecordedFormatsTest {
   static final String SCHEMA = "recorded_metadata";
 
@@ -56,7 +59,7 @@ class RecordedFormatsTest {
                         .build())
                 .build())) {
       Worker worker = temporal.newWorker(TaskQueues.GENERAL);
-      worker.registerWorkflowImplementationTypes(DdlJobWorkflow.class);
+      worker.registerWorkflowImplementationTypes(SchemaChangeWorkflow.class);
       WorkflowExecutionHistory history = WorkflowExecutionHistory.fromJson(Files.readString(file));
       assertThat(history.getEvents()).hasSizeGreaterThan(4);
       WorkflowReplayer.replayWorkflowExecution(history, worker);

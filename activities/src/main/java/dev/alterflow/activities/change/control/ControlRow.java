@@ -1,6 +1,7 @@
 package dev.alterflow.activities.change.control;
 
-import dev.alterflow.activities.jobs.store.JobRef;
+import static java.util.stream.Collectors.toMap;
+
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.Row;
@@ -9,8 +10,10 @@ import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.api.Json;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,30 +55,27 @@ public record ControlRow(
         .orElse(NONE);
   }
 
-  /** Returns the jobs that have a row, from after that id on. */
-  public static List<JobRef> jobs(TargetSession session, long after, int most) {
+  /** Returns the marks of the jobs that have a row, from after that id on, with each job's id. */
+  public static Map<String, Long> marks(TargetSession session, long after, int most) {
     return ifTableExists(
             session,
-            "SELECT job_id, mark FROM " + TABLE + " WHERE job_id > ? ORDER BY job_id LIMIT ?",
+            "SELECT mark, job_id FROM " + TABLE + " WHERE job_id > ? ORDER BY job_id LIMIT ?",
             after,
             most)
         .stream()
-        .map(
-            row ->
-                new JobRef(row.number(0), row.text(1).substring(row.text(1).lastIndexOf('_') + 1)))
-        .toList();
+        .collect(toMap(row -> row.text(0), row -> row.number(1)));
   }
 
   /** Only for finished jobs: no attempt gets past its fence once its job is in history. */
-  public static void delete(TargetSession session, List<JobRef> jobs) {
-    if (!jobs.isEmpty()) {
+  public static void delete(TargetSession session, Collection<String> marks) {
+    if (!marks.isEmpty()) {
       session.execute(
           "DELETE FROM "
               + TABLE
               + " WHERE mark IN ("
-              + String.join(", ", Collections.nCopies(jobs.size(), "?"))
+              + String.join(", ", Collections.nCopies(marks.size(), "?"))
               + ")",
-          jobs.stream().map(JobRef::mark).toArray());
+          marks.toArray());
     }
   }
 

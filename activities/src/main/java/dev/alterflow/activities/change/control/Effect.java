@@ -1,5 +1,6 @@
 package dev.alterflow.activities.change.control;
 
+import dev.alterflow.activities.change.Applied;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.mysql.TargetSession;
 
@@ -10,4 +11,7 @@ public interface Effect {
 
   /** Drops what the job made and no longer needs, given whether its change took effect. */
   void tidy(TargetSession session, boolean applied);
+
+  /** Describes what the change has left. Only for one that took effect. */
+  Applied describe(TargetSession session);
 }

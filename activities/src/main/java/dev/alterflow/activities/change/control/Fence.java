@@ -2,16 +2,15 @@ package dev.alterflow.activities.change.control;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
-import dev.alterflow.activities.steps.Attempt;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Json;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,44 +23,38 @@ public final class Fence implements AutoCloseable {
   /** A killed session may first have to roll back. If it takes longer, the step is tried again. */
   private static final int TAKE_OVER_SECONDS = 5;
 
-  private final Attempt attempt;
+  private final ChangeContext context;
   private final TargetSession session;
   private final String mark;
   private final ControlRow found;
   private long epoch;
 
-  private Fence(Attempt attempt, TargetSession session, ControlRow found) {
-    this.attempt = attempt;
+  private Fence(ChangeContext context, TargetSession session, ControlRow found) {
+    this.context = context;
     this.session = session;
     this.found = found;
-    mark = attempt.mark();
+    mark = context.mark();
   }
 
   /** Takes the job's lock on the session, which the fence then owns. */
-  public static Fence take(Attempt attempt, TargetSession session) {
+  public static Fence take(ChangeContext context, TargetSession session) {
     boolean taken = false;
     try {
-      String mark = attempt.mark();
+      String mark = context.mark();
       session.markChanged();
       if (!lock(session, mark, 0)) {
-        requireNewest(attempt, ControlRow.read(session, mark));
+        requireNewest(context, ControlRow.read(session, mark));
         killHolders(session, List.of(mark));
         if (!lock(session, mark, TAKE_OVER_SECONDS)) {
           throw new Stopped("an earlier attempt is still ending");
         }
       }
       ControlRow found = ControlRow.read(session, mark);
-      requireNewest(attempt, found);
+      requireNewest(context, found);
       // This node may have been frozen since it read the job, and the job be long over.
-      if (attempt.job().isAt(attempt.step())) {
-        attempt.refresh();
-      } else {
-        attempt.update(job -> job.enter(attempt.step()));
-      }
-      attempt.checkStop();
-      attempt.stopWaitingFor(Set.of(Attempt.TARGET_UNAVAILABLE));
+      context.supervisor().confirm();
       taken = true;
-      return new Fence(attempt, session, found);
+      return new Fence(context, session, found);
     } finally {
       if (!taken) {
         session.close();
@@ -123,9 +116,11 @@ public final class Fence implements AutoCloseable {
 
   /** Records that a statement is about to run, or with null that it certainly had no effect. */
   public void recordIntent(@Nullable Fingerprint intent) {
-    attempt.between(
-        intent == null ? "forget-intent" : "intent",
-        () -> write("intent", intent == null ? null : Json.write(intent)));
+    context
+        .supervisor()
+        .between(
+            intent == null ? "forget-intent" : "intent",
+            () -> write("intent", intent == null ? null : Json.write(intent)));
   }
 
   /**
@@ -133,14 +128,18 @@ public final class Fence implements AutoCloseable {
    * this returns, every transaction that was in the log before it is visible.
    */
   public void recordCheckpoint(@Nullable Object checkpoint) {
-    attempt.between(
-        "checkpoint",
-        () -> write("checkpoint", checkpoint == null ? null : Json.write(checkpoint)));
+    context
+        .supervisor()
+        .between(
+            "checkpoint",
+            () -> write("checkpoint", checkpoint == null ? null : Json.write(checkpoint)));
   }
 
   /** Runs on another session, as the fenced one holds table locks at that moment. */
   public void recordSwapPosition(TargetSession other, LogPosition position) {
-    attempt.between("swap-position", () -> update(other, "swap_position", Json.write(position)));
+    context
+        .supervisor()
+        .between("swap-position", () -> update(other, "swap_position", Json.write(position)));
   }
 
   /** Fails if the server has gone or this attempt's session was ended. */
@@ -164,7 +163,7 @@ public final class Fence implements AutoCloseable {
               + column
               + " = ? WHERE mark = ?",
           found.epoch() + 1,
-          attempt.ticket(),
+          context.ticket(),
           value,
           mark);
       epoch = found.epoch() + 1;
@@ -182,13 +181,13 @@ public final class Fence implements AutoCloseable {
             + column
             + " = ?";
     try {
-      session.execute(sql, mark, attempt.job().id(), attempt.ticket(), value);
+      session.execute(sql, mark, context.jobId(), context.ticket(), value);
     } catch (MySqlException e) {
       if (!ControlRow.isMissingTable(e)) {
         throw e;
       }
       ControlRow.createTable(session);
-      session.execute(sql, mark, attempt.job().id(), attempt.ticket(), value);
+      session.execute(sql, mark, context.jobId(), context.ticket(), value);
     }
   }
 
@@ -232,8 +231,8 @@ public final class Fence implements AutoCloseable {
     }
   }
 
-  private static void requireNewest(Attempt attempt, ControlRow row) {
-    if (row.ticket() > attempt.ticket()) {
+  private static void requireNewest(ChangeContext context, ControlRow row) {
+    if (row.ticket() > context.ticket()) {
       throw superseded();
     }
   }

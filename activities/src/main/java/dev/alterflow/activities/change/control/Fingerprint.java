@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
 import dev.alterflow.activities.mysql.Row;
-import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.Definitions;
@@ -19,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -73,11 +71,6 @@ public record Fingerprint(
               marked ? marks(session, name, requireNonNull(definition)) : Map.of()));
     }
     return new Fingerprint(server.text(0), server.text(1), trace == Evidence.ONCE_ONLY, objects);
-  }
-
-  /** Returns InnoDB's id of the table, or its partitions' highest. A rebuild gives a higher one. */
-  public static OptionalLong tableId(TargetSession session, TableName table) {
-    return InnoDbTable.find(session, table).stream().mapToLong(InnoDbTable::id).max();
   }
 
   /** Whether two texts of SHOW CREATE TABLE, perhaps from two servers, are one definition. */

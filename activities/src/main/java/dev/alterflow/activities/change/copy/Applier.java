@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Ints;
 import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.rows.Comparison;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.rows.RowSync;
-import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.ChangeStream;
 import dev.alterflow.activities.mysql.binlog.Changes;
@@ -16,7 +16,6 @@ import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
 import dev.alterflow.activities.mysql.throttle.Throttle;
-import dev.alterflow.activities.steps.Attempt;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.WaitCode;
@@ -35,12 +34,10 @@ import java.util.function.Consumer;
  */
 final class Applier implements AutoCloseable {
   /** Keeps a round to about a second, so that a pause is seen in time. */
-  static final int MOST_KEYS = 10_000;
+  static final int MAX_KEYS = 10_000;
 
   /** Bounds the keys that rounds carry along while a duplicate keeps them from settling. */
-  private static final int MOST_UNSYNCED = 100_000;
-
-  private static final String CATCHING_UP = "CATCHING_UP";
+  private static final int MAX_UNSYNCED = 100_000;
 
   /** A backlog that lasts this long is shown to the operator. */
   private static final Duration LONG_BACKLOG = Duration.ofSeconds(10);
@@ -49,17 +46,17 @@ final class Applier implements AutoCloseable {
   private static final Duration READER_TIMEOUT = Duration.ofSeconds(1);
 
   private static final Duration THROTTLE_INTERVAL = Duration.ofMillis(250);
-  private static final Set<String> PASSING_WAITS =
+  private static final Set<WaitCode> PASSING_WAITS =
       Set.of(
-          WaitCode.REPLICA_LAG.name(),
-          WaitCode.THREADS_RUNNING.name(),
-          WaitCode.HISTORY_LENGTH.name(),
-          Attempt.LOCK_WAIT,
-          Attempt.TARGET_UNAVAILABLE,
-          Attempt.TARGET_READ_ONLY);
+          WaitCode.REPLICA_LAG,
+          WaitCode.THREADS_RUNNING,
+          WaitCode.HISTORY_LENGTH,
+          WaitCode.LOCK_WAIT,
+          WaitCode.TARGET_UNAVAILABLE,
+          WaitCode.TARGET_READ_ONLY);
 
   private final Copy copy;
-  private final Attempt attempt;
+  private final Supervisor supervisor;
   private final RowMapping mapping;
   private final ChangeStream stream;
   private final Workers workers;
@@ -76,18 +73,18 @@ final class Applier implements AutoCloseable {
 
   Applier(Copy copy) {
     this.copy = copy;
-    attempt = copy.attempt();
+    supervisor = copy.supervisor();
     start = copy.checkpoint().position();
     mapping = copy.tables().mapping(copy.fence().session());
     stream =
         ChangeStream.open(
-            attempt.target(),
+            copy.target(),
             copy.tables().source(),
             mapping.sourceKey(),
             copy.checkpoint().position(),
-            copy.tables().logMark());
+            copy.tables().shadowMark());
     workers = new Workers(copy, mapping);
-    throttle = new Throttle(attempt.target());
+    throttle = new Throttle(copy.target());
   }
 
   RowMapping mapping() {
@@ -104,19 +101,19 @@ final class Applier implements AutoCloseable {
 
   /** Runs one round, once the throttle allows it. Returns the number of keys that it had. */
   int round() {
-    awaitTurn();
-    attempt.reach("before-round");
+    awaitThrottle();
+    supervisor.reach("before-round");
     hasRun = true;
     boolean unsettled = !unsynced.isEmpty();
     LogPosition position = take();
     int keys = unsynced.size();
-    showBacklog(unsettled || keys >= MOST_KEYS);
+    showBacklog(unsettled || keys >= MAX_KEYS);
     // An event reaches the reader before its commit is visible. This commit waits for all of them.
     copy.save();
     Optional<KeyRange> copied = copy.checkpoint().copied();
     Set<Key> evicted = new HashSet<>();
     if (keys > 0 && copied.isPresent()) {
-      attempt.reach("before-sync");
+      supervisor.reach("before-sync");
       boolean settled =
           workers.run(
               worker ->
@@ -130,7 +127,7 @@ final class Applier implements AutoCloseable {
                             evicted.addAll(out);
                             defer(out);
                           }));
-      attempt.reach("after-sync");
+      supervisor.reach("after-sync");
       if (!settled || !fitBackwards(evicted)) {
         return keys;
       }
@@ -147,7 +144,7 @@ final class Applier implements AutoCloseable {
     LogPosition end = BinaryLog.end(copy.fence().session());
     do {
       boolean read = stream.awaitPosition(end, Duration.ofMillis(200));
-      if (round() < MOST_KEYS && read && settled()) {
+      if (round() < MAX_KEYS && read && settled()) {
         return true;
       }
     } while (System.nanoTime() - deadline < 0);
@@ -218,11 +215,11 @@ final class Applier implements AutoCloseable {
     }
     Optional<Throttle.Hold> hold = throttle.check();
     if (hold.isPresent()) {
-      attempt.waitFor(hold.get().code().name(), hold.get().message());
+      supervisor.waitFor(hold.get().code(), hold.get().message());
       copy.fence().ping();
       return true;
     }
-    attempt.stopWaitingFor(PASSING_WAITS);
+    supervisor.stopWaitingFor(PASSING_WAITS);
     nextThrottleCheck = System.nanoTime() + THROTTLE_INTERVAL.toNanos();
     return false;
   }
@@ -235,41 +232,42 @@ final class Applier implements AutoCloseable {
     }
   }
 
-  private void awaitTurn() {
-    attempt.checkStop();
+  private void awaitThrottle() {
+    supervisor.checkStop();
     while (true) {
       if (canResume()) {
-        attempt.shareWorker();
+        supervisor.shareWorker();
       }
       if (!throttled()) {
         return;
       }
-      attempt.rest(THROTTLE_INTERVAL);
-      attempt.time(Timings.Kind.THROTTLED, THROTTLE_INTERVAL);
+      supervisor.sleep(THROTTLE_INTERVAL);
+      supervisor.time(Supervisor.Timer.THROTTLED, THROTTLE_INTERVAL);
     }
   }
 
   private void showBacklog(boolean exists) {
     if (!exists) {
       lastWithoutBacklog = System.nanoTime();
-      attempt.stopWaitingFor(Set.of(CATCHING_UP));
+      supervisor.stopWaitingFor(Set.of(WaitCode.CATCHING_UP));
     } else if (System.nanoTime() - lastWithoutBacklog > LONG_BACKLOG.toNanos()) {
-      attempt.waitFor(
-          CATCHING_UP, "The copy is behind the application's writes, and syncs those first");
+      supervisor.waitFor(
+          WaitCode.CATCHING_UP,
+          "The copy is behind the application's writes, and syncs those first");
     }
   }
 
   private LogPosition take() {
     unsynced.addAll(copy.checkpoint().deferred());
     Changes changes =
-        stream.take(Ints.constrainToRange(MOST_UNSYNCED - unsynced.size(), 1, MOST_KEYS));
+        stream.take(Ints.constrainToRange(MAX_UNSYNCED - unsynced.size(), 1, MAX_KEYS));
     unsynced.addAll(changes.keys());
     inserted.addAll(changes.inserted());
     return changes.position();
   }
 
   private boolean checksFit() {
-    return copy.tables().backward() && mapping.converts() && !unsynced.isEmpty();
+    return copy.tables().refusesRounding() && mapping.converts() && !unsynced.isEmpty();
   }
 
   /** The old type may round a newer value without an error, and a revert must lose nothing. */

@@ -2,23 +2,24 @@ package dev.alterflow.activities.change.copy;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
 import dev.alterflow.activities.change.copy.Chunks.Chunk;
-import dev.alterflow.activities.steps.Attempt;
 import dev.alterflow.api.JobOptions;
-import dev.alterflow.workflows.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 
 /** The step {@code backfill}: copies the rows, chunk by chunk, between rounds. */
 final class Backfill {
-  /** Applier go on while the rate limit holds chunks back, and a new limit is seen this soon. */
+  /**
+   * Changes are applied while the rate limit holds chunks back, and a new limit is seen this soon.
+   */
   private static final Duration LONGEST_REST = Duration.ofMillis(250);
 
   private final Copy copy;
-  private final Applier rounds;
-  private final Attempt attempt;
+  private final Applier applier;
+  private final Supervisor supervisor;
   private final Chunks chunks;
 
   /** Lowered while unique values move so fast that a larger chunk always meets one. */
@@ -27,21 +28,21 @@ final class Backfill {
   private long lastStart = System.nanoTime();
   private long lastRows;
 
-  Backfill(Copy copy, Applier rounds) {
+  Backfill(Copy copy, Applier applier) {
     this.copy = copy;
-    this.rounds = rounds;
-    attempt = copy.attempt();
-    chunks = new Chunks(copy, rounds);
+    this.applier = applier;
+    supervisor = copy.supervisor();
+    chunks = new Chunks(copy, applier);
   }
 
-  Outcome run() {
+  void run() {
     clearBeyondFrontier();
     while (copy.checkpoint().phase() == Phase.BACKFILL) {
       // Changes come first: if they pile up, the log could be purged under the copy.
-      if (rounds.round() >= Applier.MOST_KEYS) {
+      if (applier.round() >= Applier.MAX_KEYS) {
         continue;
       }
-      JobOptions options = attempt.job().options();
+      JobOptions options = supervisor.options();
       long limit = requireNonNullElse(options.maxRowsPerSecond(), 0L);
       long budget = limit == 0 ? Long.MAX_VALUE : Math.max(1, limit / 2);
       // Rows that were copied under a higher limit are no debt.
@@ -50,13 +51,12 @@ final class Backfill {
               ? 0
               : lastStart + Math.min(lastRows, budget) * 1_000_000_000 / limit - System.nanoTime();
       if (early > 0) {
-        attempt.rest(Duration.ofNanos(Math.min(early, LONGEST_REST.toNanos())));
+        supervisor.sleep(Duration.ofNanos(Math.min(early, LONGEST_REST.toNanos())));
       }
       if (early <= LONGEST_REST.toNanos()) {
         copyChunks(requireNonNullElse(options.batchSize(), chunks.rows()), budget);
       }
     }
-    return Outcome.of(Outcome.Kind.DONE);
   }
 
   private void copyChunks(int wantedSize, long budget) {
@@ -64,19 +64,19 @@ final class Backfill {
     int count = (int) Math.min(chunks.perRound(), budget / size);
     lastStart = System.nanoTime();
     lastRows = (long) size * count;
-    attempt.reach("before-chunks");
+    supervisor.reach("before-chunks");
     List<Chunk<OptionalLong>> copied =
         chunks.run(count, size, (worker, range) -> worker.sync().copyFresh(range));
-    attempt.reach("after-chunks");
+    supervisor.reach("after-chunks");
     long rows = 0;
     for (Chunk<OptionalLong> chunk : copied) {
       // A duplicate may be a passing one. Settling it touches other rows, so it runs alone.
       OptionalLong result =
           chunk.result().isPresent()
               ? chunk.result()
-              : rounds
+              : applier
                   .workers()
-                  .run(worker -> worker.sync().syncRange(chunk.range(), rounds::defer));
+                  .run(worker -> worker.sync().syncRange(chunk.range(), applier::defer));
       if (result.isEmpty()) {
         clearBeyondFrontier();
         mostRows = Math.max(1, size / 2);
@@ -90,10 +90,10 @@ final class Backfill {
 
   /** Changes beyond the frontier are forgotten, so no row may be there. */
   private void clearBeyondFrontier() {
-    attempt.between(
+    supervisor.between(
         "clear",
         () ->
-            rounds
+            applier
                 .workers()
                 .run(
                     worker -> {

@@ -22,8 +22,8 @@ final class Chunks {
   /** Threads idle at the end of a round, but longer rounds would make progress stale. */
   private static final int CHUNKS_PER_THREAD = 2;
 
-  private static final int MOST_ROWS = 200_000;
-  private static final int MOST_FIRST_ROWS = 4000;
+  private static final int MAX_ROWS = 200_000;
+  private static final int MAX_FIRST_ROWS = 4000;
 
   /** Keeps the first chunk of a table of large rows from being a huge transaction. */
   private static final long FIRST_BYTES = 4 << 20;
@@ -32,15 +32,15 @@ final class Chunks {
   record Chunk<T>(KeyRange range, T result) {}
 
   private final Copy copy;
-  private final Applier rounds;
+  private final Applier applier;
   private int rows;
 
-  Chunks(Copy copy, Applier rounds) {
+  Chunks(Copy copy, Applier applier) {
     this.copy = copy;
-    this.rounds = rounds;
+    this.applier = applier;
     Catalog.Size size = Catalog.size(copy.fence().session(), copy.tables().source().name());
     long rowBytes = Math.max(1, size.dataBytes() / Math.max(1, size.rows()));
-    rows = (int) Math.max(10, Math.min(MOST_FIRST_ROWS, FIRST_BYTES / rowBytes));
+    rows = (int) Math.max(10, Math.min(MAX_FIRST_ROWS, FIRST_BYTES / rowBytes));
   }
 
   /** The size that would take about half a second. */
@@ -58,7 +58,7 @@ final class Chunks {
   }
 
   private int threads() {
-    return requireNonNullElse(copy.attempt().job().options().threads(), DEFAULT_THREADS);
+    return requireNonNullElse(copy.supervisor().options().threads(), DEFAULT_THREADS);
   }
 
   /** Runs up to {@code count} chunks from the frontier on. The table's last one is open-ended. */
@@ -69,24 +69,24 @@ final class Chunks {
     Key after = copy.checkpoint().frontier();
     do {
       Key upTo =
-          rounds.mapping().sourceKey().boundary(copy.fence().session(), after, size).orElse(null);
+          applier.mapping().sourceKey().boundary(copy.fence().session(), after, size).orElse(null);
       KeyRange range = new KeyRange(after, upTo);
       running.add(
           new Chunk<>(
               range,
-              rounds
+              applier
                   .workers()
                   .start(running.size() % threads, worker -> work.apply(worker, range))));
       after = upTo;
     } while (after != null && running.size() < count);
     List<Chunk<T>> chunks =
         running.stream()
-            .map(chunk -> new Chunk<>(chunk.range(), rounds.workers().await(chunk.result())))
+            .map(chunk -> new Chunk<>(chunk.range(), applier.workers().await(chunk.result())))
             .toList();
-    int inTurn = IntMath.divide(chunks.size(), threads, RoundingMode.CEILING);
+    int perThread = IntMath.divide(chunks.size(), threads, RoundingMode.CEILING);
     double ideal =
-        (double) size * inTurn * AIM.toNanos() / Math.max(1, System.nanoTime() - started);
-    rows = (int) Math.max(1, Math.min(MOST_ROWS, Math.min(3.0 * size, ideal)));
+        (double) size * perThread * AIM.toNanos() / Math.max(1, System.nanoTime() - started);
+    rows = (int) Math.max(1, Math.min(MAX_ROWS, Math.min(3.0 * size, ideal)));
     return chunks;
   }
 

@@ -1,41 +1,40 @@
 package dev.alterflow.activities.change.copy;
 
 import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
+import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.key.Key;
-import dev.alterflow.activities.steps.Attempt;
-import dev.alterflow.workflows.Outcome;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt's hold on a copy: its fence, its tables and its checkpoint. */
 final class Copy {
-  private final Attempt attempt;
   private final Fence fence;
   private final CopyTables tables;
+  private final ProgressMeter meter;
+  private final long epoch;
   private volatile Checkpoint checkpoint;
 
-  Copy(Attempt attempt, Fence fence, CopyTables tables, Checkpoint checkpoint) {
-    this.attempt = attempt;
+  Copy(Fence fence, CopyTables tables, Checkpoint checkpoint) {
     this.fence = fence;
     this.tables = tables;
     this.checkpoint = checkpoint;
-    ProgressMeter meter = new ProgressMeter(attempt.plan().rowsEstimated());
-    long epoch = fence.epoch();
-    attempt.mirrorFrom(
-        () -> {
-          Checkpoint now = this.checkpoint;
-          return new Attempt.Mirror(
-              epoch, now, meter.read(Instant.now(), now.rows(), now.phase() != Phase.BACKFILL));
-        });
+    meter = new ProgressMeter(tables.rowsEstimated());
+    epoch = fence.epoch();
+    supervisor().report(this::status);
   }
 
-  Attempt attempt() {
-    return attempt;
+  Supervisor supervisor() {
+    return tables.context().supervisor();
+  }
+
+  Target target() {
+    return tables.context().target();
   }
 
   Fence fence() {
@@ -59,28 +58,30 @@ final class Copy {
     checkpoint = checkpoint.synced(position, deferred);
   }
 
-  /** Stores the checkpoint, which is also the barrier. */
+  /** Stores the checkpoint. Once that has committed, all that was in the log before is visible. */
   void save() {
     fence.recordCheckpoint(checkpoint);
   }
 
   /** Runs the work with a log reader and workers, and keeps what it did even if it is stopped. */
-  Outcome inRounds(Function<Applier, Outcome> work) {
-    Outcome outcome;
-    try (Applier rounds = new Applier(this)) {
-      outcome = work.apply(rounds);
+  void withApplier(Consumer<Applier> work) {
+    try (Applier applier = new Applier(this)) {
+      work.accept(applier);
     } catch (Stopped e) {
-      keep();
+      saveAndReport();
       throw e;
     }
-    if (outcome.kind() != Outcome.Kind.APPLIED) {
-      keep();
-    }
-    return outcome;
+    saveAndReport();
   }
 
-  private void keep() {
+  private void saveAndReport() {
     save();
-    attempt.mirror();
+    supervisor().report(this::status);
+  }
+
+  private Supervisor.CopyStatus status() {
+    Checkpoint now = checkpoint;
+    return new Supervisor.CopyStatus(
+        epoch, now, meter.read(Instant.now(), now.rows(), now.phase() != Phase.BACKFILL));
   }
 }

@@ -2,51 +2,75 @@ package dev.alterflow.activities.change.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.alterflow.activities.change.Applied;
+import dev.alterflow.activities.change.ChangeContext;
+import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.change.Plan;
+import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.change.control.Effect;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
-import dev.alterflow.activities.change.plan.JobPlan;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.shadow.WorkingTables;
-import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.Alteration;
 import dev.alterflow.activities.mysql.sql.Statement;
-import dev.alterflow.activities.steps.Attempt;
-import dev.alterflow.activities.steps.Attempt.Original;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The tables of a copy. A revert is the same copy backwards: its shadow is the table that the
- * original job kept.
+ * The tables of a copy: a source that the application uses, and a shadow that takes its place. A
+ * change and its revert differ only in what the two subclasses supply.
  */
-public final class CopyTables implements Effect {
-  private final Attempt attempt;
-  private final @Nullable Original original;
-  private final WorkingTables working;
+public abstract sealed class CopyTables implements Effect permits ForwardCopy, ReverseCopy {
+  private final ChangeContext context;
   private final TableDefinition source;
   private final TableDefinition result;
+  private final WorkingTables working;
+  private final long rowsEstimated;
 
-  public CopyTables(Attempt attempt) {
-    this.attempt = attempt;
-    JobPlan plan = attempt.plan();
+  CopyTables(ChangeContext context, Plan plan, boolean sideSchemas) {
+    this.context = context;
     source = requireNonNull(plan.before());
     result = requireNonNull(plan.after());
-    working = new WorkingTables(attempt.mark(), source.name(), plan.sideSchemas());
-    original = attempt.isRevert() ? attempt.original() : null;
+    working = new WorkingTables(context.mark(), source.name(), sideSchemas);
+    rowsEstimated = plan.summary().rowsEstimated();
   }
 
-  public WorkingTables working() {
-    return working;
+  abstract TableName shadow();
+
+  /** The mark of the job that made the shadow. The log reader takes DDL that has it for ours. */
+  abstract String shadowMark();
+
+  /** When the job that made the shadow started. */
+  abstract Instant shadowSince();
+
+  /** Makes the shadow ready for rows. The log stood at {@code now} before any of this. */
+  abstract Checkpoint prepare(Fence fence, LogPosition now);
+
+  abstract RowMapping mapping(TargetSession session);
+
+  /** Whether a value that the shadow's type rounds fails the copy, unlike in an ALTER. */
+  abstract boolean refusesRounding();
+
+  /** Fails unless the swap would give the table the planned definition. */
+  abstract void requireShadowAsPlanned(TargetSession session);
+
+  /** Fails if the copy cannot be made again from the start. */
+  abstract void requireRestartable();
+
+  /** Whether the shadow goes on from the source's next AUTO_INCREMENT value. */
+  boolean carriesAutoIncrement() {
+    return result.columns().stream().anyMatch(Column::autoIncrement);
   }
 
   /** The swap is one rename, and only it makes the kept table. */
@@ -55,58 +79,44 @@ public final class CopyTables implements Effect {
     return Catalog.exists(fence.session(), working.kept()) ? Verdict.APPLIED : Verdict.NOT_APPLIED;
   }
 
-  /** A revert that failed leaves the stash, which the next one needs. */
   @Override
   public void tidy(TargetSession session, boolean applied) {
     working.dropScratch(session);
     working.dropIfEmpty(session);
-    if (original != null && applied) {
-      WorkingTables.drop(session, original.kept().working().stash());
-      original.kept().working().dropIfEmpty(session);
-    }
+  }
+
+  @Override
+  public Applied describe(TargetSession session) {
+    LogPosition swapped = ControlRow.read(session, context.mark()).swapPosition();
+    return new Applied(
+        source.text(),
+        result.text(),
+        Kept.describe(session, working, swap().subList(0, 1), swapped, result.name()));
+  }
+
+  ChangeContext context() {
+    return context;
   }
 
   TableDefinition source() {
     return source;
   }
 
-  TableName shadow() {
-    return original == null ? working.shadow() : original.kept().working().kept();
+  /** What the shadow is to be, under the name that it gets at the swap. */
+  TableDefinition result() {
+    return result;
   }
 
-  boolean backward() {
-    return original != null;
+  WorkingTables working() {
+    return working;
   }
 
-  /** Marks the DDL on the source that is ours: a revert's log starts with the original swap. */
-  String logMark() {
-    return original == null ? attempt.mark() : original.request().ref().mark();
+  long rowsEstimated() {
+    return rowsEstimated;
   }
 
-  boolean carriesAutoIncrement() {
-    return (original != null || !alteration().setsAutoIncrement())
-        && result.columns().stream().anyMatch(Column::autoIncrement);
-  }
-
-  RowMapping mapping(TargetSession session) {
-    SessionSettings settings = attempt.statement().session();
-    if (original == null) {
-      return RowMapping.forward(
-          session,
-          source,
-          result.at(shadow()),
-          alteration(),
-          settings,
-          requireNonNull(attempt.job().startedAt()));
-    }
-    return RowMapping.backward(
-        session,
-        source,
-        result.at(shadow()),
-        alteration(),
-        settings,
-        original.startedAt(),
-        original.kept().working().stash());
+  Alteration alteration() {
+    return requireNonNull(context.statement().alteration());
   }
 
   List<Statement.Rename> swap() {
@@ -135,9 +145,5 @@ public final class CopyTables implements Effect {
         "Cannot finish the copy of "
             + source.name()
             + ": its definition, triggers or foreign keys were changed outside Alterflow. Submit the change again");
-  }
-
-  private Alteration alteration() {
-    return requireNonNull(attempt.statement().alteration());
   }
 }

@@ -1,20 +1,15 @@
 package dev.alterflow.activities.change.copy;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.alterflow.activities.change.shadow.ShadowTable;
-import dev.alterflow.activities.jobs.store.OpenJob;
+import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.change.Supervisor;
+import dev.alterflow.activities.change.control.LockWaits;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.lock.MetadataLocks;
 import dev.alterflow.activities.mysql.lock.Snapshots;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.activities.mysql.sql.ObjectName;
-import dev.alterflow.activities.steps.Attempt;
-import dev.alterflow.activities.steps.LockWaits;
-import dev.alterflow.api.ErrorCode;
-import dev.alterflow.workflows.Outcome;
-import dev.alterflow.workflows.Outcome.Kind;
+import dev.alterflow.api.WaitCode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +22,7 @@ final class CutOver {
   private static final Duration QUICK = Duration.ofMillis(60);
 
   /** Under a load at which no catch-up is quick, the swap's own deadline has to decide. */
-  private static final int MOST_CATCH_UPS = 10;
+  private static final int MAX_CATCH_UPS = 10;
 
   private static final Duration CATCH_UP_LIMIT = Duration.ofSeconds(5);
   private static final Duration REST = Duration.ofMillis(250);
@@ -36,8 +31,8 @@ final class CutOver {
   private static final Duration BREAK = Duration.ofSeconds(2);
 
   private final Copy copy;
-  private final Applier rounds;
-  private final Attempt attempt;
+  private final Applier applier;
+  private final Supervisor supervisor;
   private final TargetSession session;
 
   /** Since then the shadow has been close behind its source, without a break. */
@@ -45,45 +40,45 @@ final class CutOver {
 
   private Instant lastCatchUp = Instant.EPOCH;
 
-  CutOver(Copy copy, Applier rounds) {
+  CutOver(Copy copy, Applier applier) {
     this.copy = copy;
-    this.rounds = rounds;
-    attempt = copy.attempt();
+    this.applier = applier;
+    supervisor = copy.supervisor();
     session = copy.fence().session();
   }
 
-  Outcome run() {
+  void run() {
     CopyTables tables = copy.tables();
-    if (!tables.backward()) {
-      ShadowTable.requireAsPlanned(session, tables.working(), attempt.plan());
-    }
+    tables.requireShadowAsPlanned(session);
     tables.working().prepareKept(session);
     // Without statistics the first queries on the new table could pick bad plans.
     try (Watchdog watchdog =
-        Watchdog.watch(attempt.target(), session, Watchdog.Limits.NONE, attempt::stopping)) {
+        Watchdog.watch(copy.target(), session, Watchdog.Limits.NONE, supervisor::shouldStop)) {
       session.query("ANALYZE TABLE " + tables.shadow().quoted());
     }
-    while (attempt.job().cutOverRequested()) {
+    while (supervisor.cutOverRequested()) {
       if (!getClose()) {
         continue;
       }
       Optional<String> obstacle = trySwap();
       if (obstacle.isEmpty()) {
-        return Outcome.of(Kind.APPLIED);
+        return;
       }
-      Duration waited = attempt.waitForLock(Attempt.METADATA_LOCK, obstacle.get());
-      if (waited.compareTo(attempt.job().lockTimeout()) >= 0) {
-        holdForOperator(obstacle.get());
-      } else {
-        backOff(LockWaits.backOff(waited));
+      Duration waited = supervisor.waitForLock(obstacle.get());
+      Duration timeout = LockWaits.timeout(supervisor.options());
+      if (waited.compareTo(timeout) >= 0) {
+        throw new Stopped.CutOverMissed(
+            "No swap within %d s. %s. Ask for a cut-over to try again"
+                .formatted(timeout.toSeconds(), obstacle.get()));
       }
+      backOff(LockWaits.backOff(waited));
     }
-    attempt.stopWaitingFor(Set.of(Attempt.METADATA_LOCK));
-    return Outcome.again(Duration.ZERO, "a manual cut-over");
+    supervisor.stopWaitingFor(Set.of(WaitCode.METADATA_LOCK));
+    throw new Stopped("a manual cut-over", Duration.ZERO);
   }
 
   private boolean getClose() {
-    for (int tries = 0; tries < MOST_CATCH_UPS; tries++) {
+    for (int tries = 0; tries < MAX_CATCH_UPS; tries++) {
       long started = System.nanoTime();
       if (!catchUp(CATCH_UP_LIMIT)) {
         return false;
@@ -96,7 +91,7 @@ final class CutOver {
   }
 
   private boolean catchUp(Duration limit) {
-    if (!rounds.catchUp(limit)) {
+    if (!applier.catchUp(limit)) {
       return false;
     }
     Instant now = Instant.now();
@@ -112,8 +107,8 @@ final class CutOver {
     TableName table = copy.tables().source().name();
     List<ObjectName> names = List.of(ObjectName.of(table), ObjectName.of(copy.tables().shadow()));
     // Not from the pool, as the swap cuts it at its deadline.
-    try (TargetSession second = attempt.target().connect()) {
-      Swap swap = new Swap(copy, rounds, second);
+    try (TargetSession second = copy.target().connect()) {
+      Swap swap = new Swap(copy, applier, second);
       swap.rehearse();
       Optional<String> holder = MetadataLocks.awaitGap(second, names).or(() -> oldSnapshot(second));
       if (holder.isPresent()) {
@@ -122,13 +117,12 @@ final class CutOver {
       // What was written while it looked for a gap is better synced before the lock.
       Instant checkedUpTo = caughtUpAt;
       boolean close = catchUp(REST);
-      attempt.refresh();
-      attempt.checkStop();
+      supervisor.confirm();
       holder = MetadataLocks.awaitGap(second, names);
       if (holder.isEmpty() && caughtUpAt.isAfter(checkedUpTo)) {
         holder = oldSnapshot(second);
       }
-      if (holder.isPresent() || (close && attempt.job().cutOverRequested() && swap.run())) {
+      if (holder.isPresent() || (close && supervisor.cutOverRequested() && swap.run())) {
         return holder;
       }
       return Optional.of(
@@ -139,11 +133,7 @@ final class CutOver {
   /** A snapshot from before the copy gets MySQL's error 1412, as after its own ALTER. */
   private Optional<String> oldSnapshot(TargetSession on) {
 
-    Instant from =
-        attempt.isRevert()
-            ? attempt.original().startedAt()
-            : requireNonNull(attempt.job().startedAt());
-    return Snapshots.openedBetween(on, from, caughtUpAt)
+    return Snapshots.openedBetween(on, copy.tables().shadowSince(), caughtUpAt)
         .map(
             holder ->
                 holder + ", and would see only a part of the new " + copy.tables().source().name());
@@ -151,24 +141,8 @@ final class CutOver {
 
   private void backOff(Duration time) {
     for (long rests = Math.max(1, time.dividedBy(REST)); rests > 0; rests--) {
-      attempt.rest(REST);
+      supervisor.sleep(REST);
       catchUp(REST);
     }
-  }
-
-  private void holdForOperator(String obstacle) {
-    String message =
-        "No swap within "
-            + attempt.job().lockTimeout().toSeconds()
-            + " s. "
-            + obstacle
-            + ". Ask for a cut-over to try again";
-    attempt.update(
-        job -> {
-          job.requestCutOver(false);
-          job.stopWantingLock();
-          job.waitFor(ErrorCode.LOCK_TIMEOUT.name(), message);
-          job.note(OpenJob.SYSTEM, "lock-timeout", message);
-        });
   }
 }

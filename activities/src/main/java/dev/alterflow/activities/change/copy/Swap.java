@@ -1,9 +1,9 @@
 package dev.alterflow.activities.change.copy;
 
+import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.rows.Comparison;
 import dev.alterflow.activities.change.rows.RowSync;
 import dev.alterflow.activities.change.shadow.Renames;
-import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -11,7 +11,6 @@ import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.lock.Watchdog;
-import dev.alterflow.activities.steps.Attempt;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +26,8 @@ final class Swap {
   private static final Duration LAST_START = Duration.ofMillis(320);
 
   private final Copy copy;
-  private final Applier rounds;
-  private final Attempt attempt;
+  private final Applier applier;
+  private final Supervisor supervisor;
   private final CopyTables tables;
   private final TargetSession fenced;
 
@@ -37,28 +36,28 @@ final class Swap {
 
   private long requestedAt;
 
-  Swap(Copy copy, Applier rounds, TargetSession second) {
+  Swap(Copy copy, Applier applier, TargetSession second) {
     this.copy = copy;
-    this.rounds = rounds;
+    this.applier = applier;
     this.second = second;
-    attempt = copy.attempt();
+    supervisor = copy.supervisor();
     tables = copy.tables();
     fenced = copy.fence().session();
   }
 
   /** Does beforehand what can be, so that under the lock it is warm and mostly done. */
   void rehearse() {
-    checkSourceAndCarryCounter();
+    checkSourceAndCarryAutoIncrement();
   }
 
   /** Returns whether the tables are swapped. */
   boolean run() {
-    RowSync sync = new RowSync(rounds.mapping(), fenced, () -> {});
-    Comparison comparison = new Comparison(rounds.mapping(), fenced);
+    RowSync sync = new RowSync(applier.mapping(), fenced, () -> {});
+    Comparison comparison = new Comparison(applier.mapping(), fenced);
     List<TableName> locked = new ArrayList<>(List.of(tables.source().name(), tables.shadow()));
-    rounds.mapping().stashTable().ifPresent(locked::add);
+    applier.mapping().stashTable().ifPresent(locked::add);
 
-    attempt.reach("before-lock");
+    supervisor.reach("before-lock");
     requestedAt = System.nanoTime();
     // The watchdog sees only the fenced session.
     CompletableFuture<Void> alarm =
@@ -68,7 +67,7 @@ final class Swap {
                 DEADLINE.toNanos(), TimeUnit.NANOSECONDS, Runnable::run));
     boolean swapped;
     try (Watchdog watchdog =
-        Watchdog.watch(attempt.target(), fenced, Watchdog.Limits.within(DEADLINE), () -> false)) {
+        Watchdog.watch(copy.target(), fenced, Watchdog.Limits.within(DEADLINE), () -> false)) {
       swapped = Renames.holding(fenced, locked, () -> swapLocked(sync, comparison));
     } catch (MySqlException e) {
       if (!e.isTransient()) {
@@ -77,7 +76,7 @@ final class Swap {
       swapped = false;
     } finally {
       alarm.cancel(false);
-      attempt.time(Timings.Kind.TABLE_LOCK, elapsed());
+      supervisor.time(Supervisor.Timer.TABLE_LOCK, elapsed());
     }
     // This fails if the connection was lost, and then the next attempt finds out what happened.
     fenced.pin();
@@ -85,23 +84,23 @@ final class Swap {
   }
 
   private boolean swapLocked(RowSync sync, Comparison comparison) {
-    attempt.reach("after-lock");
+    supervisor.reach("after-lock");
     LogPosition end = BinaryLog.end(second);
-    if (!rounds.stream().awaitPosition(end, LAST_START.minus(elapsed()))
-        || !rounds.drain(sync, comparison)) {
+    if (!applier.stream().awaitPosition(end, LAST_START.minus(elapsed()))
+        || !applier.drain(sync, comparison)) {
       return false;
     }
-    attempt.reach("after-drain");
-    checkSourceAndCarryCounter();
+    supervisor.reach("after-drain");
+    checkSourceAndCarryAutoIncrement();
     copy.fence().recordSwapPosition(second, end);
     if (elapsed().compareTo(LAST_START) > 0) {
       return false;
     }
-    attempt.between("rename", () -> Renames.run(fenced, tables.swap()));
+    supervisor.between("rename", () -> Renames.run(fenced, tables.swap()));
     return true;
   }
 
-  private void checkSourceAndCarryCounter() {
+  private void checkSourceAndCarryAutoIncrement() {
     String source = tables.sourceAsPlanned(second).orElseThrow(tables::outsideChange);
     if (tables.carriesAutoIncrement()) {
       Renames.carryAutoIncrement(

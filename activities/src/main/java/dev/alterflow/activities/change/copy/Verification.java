@@ -11,7 +11,7 @@ import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.RowKey;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import dev.alterflow.workflows.Outcome;
+import dev.alterflow.api.WarningCode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -19,44 +19,42 @@ import java.util.Set;
 
 /** The step {@code verify}: compares every row of both tables, between rounds. */
 final class Verification {
-  private static final String REPAIRED = "REPAIRED";
 
   /** A chunk with more differences than this is compared again in smaller ones. */
-  private static final int MOST_DIFFERENCES = 20_000;
+  private static final int MAX_DIFFERENCES = 20_000;
 
   private static final Duration CATCH_UP_LIMIT = Duration.ofSeconds(5);
 
   private final Copy copy;
-  private final Applier rounds;
+  private final Applier applier;
   private final Chunks chunks;
 
   /** The rows that were repaired last. Their range is compared again before the frontier moves. */
   private Set<Key> repaired = Set.of();
 
-  Verification(Copy copy, Applier rounds) {
+  Verification(Copy copy, Applier applier) {
     this.copy = copy;
-    this.rounds = rounds;
-    chunks = new Chunks(copy, rounds);
+    this.applier = applier;
+    chunks = new Chunks(copy, applier);
   }
 
-  Outcome run() {
+  void run() {
     while (copy.checkpoint().phase() == Phase.VERIFY) {
-      if (rounds.catchUp(CATCH_UP_LIMIT)) {
+      if (applier.catchUp(CATCH_UP_LIMIT)) {
         compareNextChunks();
       }
     }
-    return Outcome.of(Outcome.Kind.DONE);
   }
 
   private void compareNextChunks() {
-    copy.attempt().reach("before-compare");
+    copy.supervisor().reach("before-compare");
     List<Chunk<Differences>> compared =
         chunks.run(
             chunks.perRound(),
             chunks.rows(),
-            (worker, range) -> worker.comparison().differences(range, MOST_DIFFERENCES));
+            (worker, range) -> worker.comparison().differences(range, MAX_DIFFERENCES));
     Optional<Set<Key>> unexplained =
-        rounds.unexplained(
+        applier.unexplained(
             compared.stream().flatMap(chunk -> chunk.result().keys().stream()).collect(toSet()));
     if (unexplained.isEmpty()) {
       return;
@@ -73,7 +71,7 @@ final class Verification {
 
   private void repair(Set<Key> keys) {
     TableName table = copy.tables().source().name();
-    RowKey key = rounds.mapping().sourceKey();
+    RowKey key = applier.mapping().sourceKey();
     Set<Key> returned = Sets.intersection(keys, repaired);
     if (!returned.isEmpty()) {
       throw new AlterflowException(
@@ -84,9 +82,9 @@ final class Verification {
               + key.describe(returned.iterator().next())
               + " after a repair. Look for a writer that bypasses the binary log; the table is unchanged");
     }
-    copy.attempt()
+    copy.supervisor()
         .warn(
-            REPAIRED,
+            WarningCode.REPAIRED,
             "Verification repaired "
                 + keys.size()
                 + " row(s) in the copy of "
@@ -95,6 +93,6 @@ final class Verification {
                 + key.describe(keys.iterator().next())
                 + ". Look for a writer that bypasses the binary log");
     repaired = keys;
-    rounds.defer(keys);
+    applier.defer(keys);
   }
 }

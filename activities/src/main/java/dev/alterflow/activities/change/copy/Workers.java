@@ -72,7 +72,7 @@ final class Workers implements AutoCloseable {
       try {
         return requireNonNull(Uninterruptibles.getUninterruptibly(future, LOOK_INTERVAL));
       } catch (TimeoutException e) {
-        copy.attempt().checkStop();
+        copy.supervisor().checkStop();
         copy.fence().ping();
       } catch (ExecutionException e) {
         Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
@@ -118,7 +118,7 @@ final class Workers implements AutoCloseable {
   }
 
   private TargetSession open() {
-    TargetSession session = copy.attempt().target().connect();
+    TargetSession session = copy.target().connect();
     synchronized (sessions) {
       if (closed) {
         session.close();

@@ -1,6 +1,7 @@
 package dev.alterflow.activities.change.plan;
 
 import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
@@ -39,7 +40,7 @@ final class AlterChoice {
     this.replicaSafe = asked != null ? asked : Replicas.anyConnected(target, sandbox.session());
   }
 
-  static JobPlan plan(Target target, Sandbox sandbox, PlanRequest request) {
+  static Plan plan(Target target, Sandbox sandbox, PlanRequest request) {
     Alteration alteration = request.alteration();
     if (request.isNative() && request.copyOption().isPresent()) {
       throw new AlterflowException(
@@ -50,7 +51,7 @@ final class AlterChoice {
     request.requireClearParents();
     Optional<TableDefinition> before = sandbox.definition(alteration.table());
     sandbox.prepareFor(request.statement());
-    Optional<JobPlan> untried = before.flatMap(found -> UntriedAlter.plan(sandbox, request, found));
+    Optional<Plan> untried = before.flatMap(found -> UntriedAlter.plan(sandbox, request, found));
     if (untried.isPresent()) {
       return untried.get();
     }
@@ -59,7 +60,7 @@ final class AlterChoice {
     return new AlterChoice(target, sandbox, request, trial).choose();
   }
 
-  private JobPlan choose() {
+  private Plan choose() {
     Optional<String> copyOption = request.copyOption();
     if (copyOption.isPresent()) {
       Optional<Problem> obstacle = copyObstacle();
@@ -79,7 +80,7 @@ final class AlterChoice {
   }
 
   /** Returns the plan in which MySQL does it all beside the application's writes. */
-  private Optional<JobPlan> online() {
+  private Optional<Plan> online() {
     String sql = request.sql(trial.accepted());
     Method cheapest = trial.cheapest();
     if (cheapest == Method.INSTANT && !request.allows(Method.INSTANT)) {
@@ -118,23 +119,26 @@ final class AlterChoice {
         : Optional.empty();
   }
 
-  private JobPlan asWritten() {
+  private Plan asWritten() {
     Optional<String> zone = BlockingZone.find(sandbox.session(), request, trial);
     String reason =
         "Strategy native runs it as written"
             + (zone.isPresent() ? "" : ", which moves a TIMESTAMP of the repeated hour");
-    return plan(Method.BLOCKING, reason, request.statement().sql(), zone.orElse(ownZone()), false)
-        .with(JobPlan.blocksWrites(table));
+    return plan(
+        summary(Method.BLOCKING, reason).with(List.of(Warnings.blocksWrites(table))),
+        request.statement().sql(),
+        zone.orElse(ownZone()),
+        false);
   }
 
   /** Chooses between MySQL's own copy and ours. */
-  private JobPlan rewrite() {
+  private Plan rewrite() {
     Optional<String> zone =
         size.small() ? BlockingZone.find(sandbox.session(), request, trial) : Optional.empty();
     String sql = request.sql(request.binding());
     if (zone.isPresent() && request.allows(Method.BLOCKING)) {
       String reason = "The table is so small that MySQL's own copy ends in a moment";
-      return plan(Method.BLOCKING, reason, sql, zone.get(), true);
+      return plan(summary(Method.BLOCKING, reason), sql, zone.get(), true);
     }
     Optional<Problem> obstacle = copyObstacle();
     if (obstacle.isEmpty()) {
@@ -143,7 +147,7 @@ final class AlterChoice {
     if (zone.isPresent() && size.tiny()) {
       // It was the server that was slow, not the table that was big.
       String reason = "The table has so few rows that they add nothing to the statement's time";
-      return plan(Method.BLOCKING, reason, sql, zone.get(), false);
+      return plan(summary(Method.BLOCKING, reason), sql, zone.get(), false);
     }
     throw refusal(obstacle.get(), whyNotNative() + ". " + wayOut(zone.isPresent()));
   }
@@ -203,50 +207,50 @@ final class AlterChoice {
         new Problem(obstacle.code(), message, obstacle.mysqlErrno()), null);
   }
 
-  private JobPlan copy(String reason) {
-    JobPlan plan = plan(Method.COPY, reason, request.statement().sql());
-    plan =
-        ServerChecks.unlistedReplicaWarning(target, sandbox.session()).map(plan::with).orElse(plan);
-    return ServerChecks.retentionWarning(sandbox.session(), size.rows(), request.rateLimit())
-        .map(plan::with)
-        .orElse(plan);
-  }
-
-  private JobPlan plan(Method method, String reason, String sql) {
-    return plan(method, reason, sql, ownZone(), false);
-  }
-
-  private JobPlan plan(Method method, String reason, String sql, String zone, boolean bounded) {
+  private Plan copy(String reason) {
     boolean revertible =
-        method == Method.COPY
-            && !target.settings().retention().isZero()
+        !target.settings().retention().isZero()
             && CopyRules.canRunBackwards(sandbox, request, trial);
-    return new JobPlan(
-        method,
-        reason,
-        sql,
-        zone,
-        bounded,
-        replicaSafe,
-        size.rows(),
-        method.readsRows() ? size.bytes() : 0,
+    Plan.Summary summary =
+        summary(Method.COPY, reason)
+            .with(revertible ? List.of() : losses())
+            .with(ServerChecks.unlistedReplicaWarning(target, sandbox.session()).stream().toList())
+            .with(
+                ServerChecks.retentionWarning(sandbox.session(), size.rows(), request.rateLimit())
+                    .stream()
+                    .toList());
+    return new Plan.Copy(
+        summary,
         trial.before(),
         trial.after(),
-        method == Method.COPY && CopyRules.needSideSchemas(request, trial),
-        List.of(),
-        revertible,
-        revertible ? List.of() : losses());
+        replicaSafe,
+        CopyRules.needSideSchemas(request, trial),
+        revertible);
+  }
+
+  private Plan plan(Method method, String reason, String sql) {
+    return plan(summary(method, reason), sql, ownZone(), false);
+  }
+
+  private Plan plan(Plan.Summary summary, String sql, String zone, boolean bounded) {
+    return new Plan.Native(
+        summary.with(losses()), sql, zone, bounded, trial.before(), trial.after());
+  }
+
+  private Plan.Summary summary(Method method, String reason) {
+    return new Plan.Summary(
+        method, reason, size.rows(), method.readsRows() ? size.bytes() : 0, List.of());
   }
 
   private List<Warning> losses() {
     if (request.command().destroysRows()) {
-      return List.of(JobPlan.destroys("the rows in those partitions of " + table));
+      return List.of(Warnings.destroys("the rows in those partitions of " + table));
     }
     if (trial.after().engine().equals("BLACKHOLE") && size.rows() > 0) {
-      return List.of(JobPlan.destroys("the rows of " + table));
+      return List.of(Warnings.destroys("the rows of " + table));
     }
     return RowMapping.droppedColumns(trial.before(), trial.after(), request.alteration()).stream()
-        .map(name -> JobPlan.destroys("the values of " + table + "." + name))
+        .map(name -> Warnings.destroys("the values of " + table + "." + name))
         .toList();
   }
 

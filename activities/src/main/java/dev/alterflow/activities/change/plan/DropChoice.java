@@ -3,6 +3,7 @@ package dev.alterflow.activities.change.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.shadow.CreateText;
 import dev.alterflow.activities.change.shadow.FloatDefaults;
 import dev.alterflow.activities.mysql.TableName;
@@ -17,14 +18,14 @@ import java.util.Optional;
 final class DropChoice {
   private DropChoice() {}
 
-  static JobPlan plan(Target target, Sandbox sandbox, Statement statement) {
+  static Plan plan(Target target, Sandbox sandbox, Statement statement) {
     List<TableName> named = Sandbox.tables(statement.changes());
     List<TableName> existing = named.stream().filter(sandbox::exists).toList();
     if (existing.isEmpty()) {
-      return JobPlan.direct(statement, "There is no such table, so it runs as written");
+      return asWritten(statement, "There is no such table, so it runs as written");
     }
     if (existing.size() < named.size() && !statement.ifExists()) {
-      return JobPlan.direct(statement, "A table is missing, so it runs as written");
+      return asWritten(statement, "A table is missing, so it runs as written");
     }
     Optional<String> obstacle =
         statementObstacle(target, sandbox, statement)
@@ -35,23 +36,23 @@ final class DropChoice {
                         .findFirst());
     long rows = existing.stream().mapToLong(table -> sandbox.size(table).rows()).sum();
     String names = existing.stream().map(TableName::toString).collect(joining(", "));
-    return new JobPlan(
-        Method.DIRECT,
-        obstacle
-            .map(cause -> "It runs as written and keeps nothing for a revert: " + cause)
-            .orElse("A rename sets " + names + " aside, and a revert undoes that"),
-        statement.sql(),
-        statement.session().timeZone(),
-        false,
-        false,
-        rows,
-        0,
-        null,
-        null,
-        false,
-        obstacle.isEmpty() ? existing : List.of(),
-        obstacle.isEmpty(),
-        obstacle.isEmpty() ? List.of() : List.of(JobPlan.destroys("the rows of " + names)));
+    if (obstacle.isEmpty()) {
+      String reason = "A rename sets " + names + " aside, and a revert undoes that";
+      return new Plan.SetAside(
+          new Plan.Summary(Method.DIRECT, reason, rows, 0, List.of()), existing);
+    }
+    return Plan.Native.asWritten(
+        statement,
+        new Plan.Summary(
+            Method.DIRECT,
+            "It runs as written and keeps nothing for a revert: " + obstacle.get(),
+            rows,
+            0,
+            List.of(Warnings.destroys("the rows of " + names))));
+  }
+
+  private static Plan asWritten(Statement statement, String reason) {
+    return Plan.Native.asWritten(statement, Plan.Summary.of(Method.DIRECT, reason));
   }
 
   private static Optional<String> statementObstacle(

@@ -1,6 +1,7 @@
 package dev.alterflow.activities.change.plan;
 
 import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.shadow.WorkingSchemas;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Target;
@@ -10,6 +11,7 @@ import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobOptions;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -24,14 +26,14 @@ public final class Planner {
    * @param ruledOut the methods that were tried and gave way
    * @throws AlterflowException if MySQL would refuse the statement, or no method is safe
    */
-  public static JobPlan plan(
+  public static Plan plan(
       Target target,
       TargetSession session,
       Statement statement,
       JobOptions effective,
       String mark,
       Set<Method> ruledOut) {
-    Optional<JobPlan> trivial = trivial(statement);
+    Optional<Plan> trivial = trivial(statement);
     if (trivial.isPresent()) {
       return trivial.get();
     }
@@ -46,19 +48,20 @@ public final class Planner {
   }
 
   /** Returns the plan of a statement that needs no look at the server. */
-  public static Optional<JobPlan> trivial(Statement statement) {
+  public static Optional<Plan> trivial(Statement statement) {
     StatementType type = statement.type();
     if (statement.alteration() != null
         || type == StatementType.DROP_TABLE
         || type == StatementType.TRUNCATE_TABLE) {
       return Optional.empty();
     }
-    JobPlan plan = JobPlan.direct(statement, "It reads no rows, so it runs as written");
+    Plan.Summary summary =
+        Plan.Summary.of(Method.DIRECT, "It reads no rows, so it runs as written");
     if (type == StatementType.DROP_DATABASE) {
       String schema = statement.changes().get(0).schema();
-      return Optional.of(plan.with(JobPlan.destroys("every table of " + schema)));
+      summary = summary.with(List.of(Warnings.destroys("every table of " + schema)));
     }
-    return Optional.of(plan);
+    return Optional.of(Plan.Native.asWritten(statement, summary));
   }
 
   /** Drops the clones that a crashed planning left. */
@@ -69,7 +72,7 @@ public final class Planner {
   }
 
   /** Plans any statement. An ALTER also takes effect in the sandbox. */
-  static JobPlan plan(Target target, Sandbox sandbox, PlanRequest request) {
+  static Plan plan(Target target, Sandbox sandbox, PlanRequest request) {
     Statement statement = request.statement();
     if (statement.alteration() != null) {
       return AlterChoice.plan(target, sandbox, request);

@@ -71,19 +71,20 @@ public final class Preview {
     Statement statement = request.statement();
     try {
       String before = definition(sandbox, statement);
-      JobPlan plan = Planner.plan(target, sandbox, request);
+      // Not the API's Plan, which is what users see of this one.
+      var plan = Planner.plan(target, sandbox, request);
       rehearsal.apply(statement);
       return new Plan(
           statement.sql(),
           plan.method().wireName(),
-          plan.reason(),
-          plan.rowsEstimated(),
-          plan.extraBytes(),
+          plan.summary().reason(),
+          plan.summary().rowsEstimated(),
+          plan.summary().extraBytes(),
           plan.before() != null ? plan.before().text() : before,
           plan.after() != null ? plan.after().text() : definition(sandbox, statement),
           plan.revertible(),
           List.of(),
-          plan.warnings(),
+          plan.summary().warnings(),
           null);
     } catch (AlterflowException e) {
       return failure(statement, e.problem());

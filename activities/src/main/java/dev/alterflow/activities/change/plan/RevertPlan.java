@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.Original;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.control.Fingerprint;
-import dev.alterflow.activities.jobs.KeptTables;
-import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -16,7 +16,6 @@ import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.check.ServerChecks;
-import dev.alterflow.activities.steps.Attempt.Original;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.List;
@@ -26,47 +25,28 @@ public final class RevertPlan {
   private RevertPlan() {}
 
   /** Throws NOT_REVERTIBLE with the cause if it cannot. */
-  public static JobPlan of(Target target, TargetSession session, Original original) {
+  public static Plan of(Target target, TargetSession session, Original original) {
     requireIntact(session, original);
-    JobPlan forward = original.plan();
-    String undone = "job " + original.request().id();
-    if (forward.method() != Method.COPY) {
-      return new JobPlan(
-          Method.DIRECT,
-          "What " + undone + " set aside comes back by a rename",
-          "",
-          SessionSettings.UTC,
-          false,
-          false,
-          0,
-          0,
-          null,
-          null,
-          false,
-          List.of(),
-          false,
-          List.of());
+    String undone = "job " + original.jobId();
+    if (!(original.plan() instanceof Plan.Copy forward)) {
+      return new Plan.Restore(
+          Plan.Summary.of(Method.DIRECT, "What " + undone + " set aside comes back by a rename"));
     }
-    TableDefinition live = requireNonNull(forward.after());
+    TableDefinition live = forward.after();
     ServerChecks.requireForCopy(target, session, live.name().schema());
     if (!BinaryLog.isAvailable(session, position(original))) {
       throw logIsGone(original);
     }
-    return new JobPlan(
-        Method.COPY,
-        "The table that " + undone + " replaced is brought up to date, verified and swapped back",
-        "",
-        SessionSettings.UTC,
-        false,
-        true,
-        Catalog.size(session, live.name()).rows(),
-        0,
-        live,
-        forward.before(),
-        forward.sideSchemas(),
-        List.of(),
-        false,
-        List.of());
+    Plan.Summary summary =
+        new Plan.Summary(
+            Method.COPY,
+            "The table that "
+                + undone
+                + " replaced is brought up to date, verified and swapped back",
+            Catalog.size(session, live.name()).rows(),
+            0,
+            List.of());
+    return new Plan.ReverseCopy(summary, live, forward.before(), forward.sideSchemas());
   }
 
   /** Where the log stood when the original job swapped. */
@@ -89,7 +69,7 @@ public final class RevertPlan {
     TableDefinition copied = original.plan().after();
     TableName live = copied != null ? copied.name() : kept.tables().get(0).original();
     for (Kept.Table table : kept.tables()) {
-      if (!KeptTables.isOurs(session, kept, table)) {
+      if (!kept.isIntact(session, table)) {
         throw refusal(original, "its kept table " + table.keptAs() + " is gone");
       }
       boolean replaced = kept.replacement() != null && table.original().equals(live);
@@ -131,7 +111,7 @@ public final class RevertPlan {
     return new AlterflowException(
         ErrorCode.NOT_REVERTIBLE,
         "Cannot revert job "
-            + original.request().id()
+            + original.jobId()
             + ": "
             + cause
             + ". What is left of the old rows is in "

@@ -1,11 +1,11 @@
 package dev.alterflow.activities.change.plan;
 
 import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import java.util.List;
 import java.util.Optional;
 
 /** Plans the ALTERs that no clone can stand in for. They run as written, or not at all. */
@@ -13,7 +13,7 @@ final class UntriedAlter {
   private UntriedAlter() {}
 
   /** Returns nothing if the statement can be tried on a clone. */
-  static Optional<JobPlan> plan(Sandbox sandbox, PlanRequest request, TableDefinition table) {
+  static Optional<Plan> plan(Sandbox sandbox, PlanRequest request, TableDefinition table) {
     Command command = request.command();
     if (command == Command.DISCARD || command == Command.IMPORT) {
       if (request.copyOption().isPresent()) {
@@ -24,10 +24,14 @@ final class UntriedAlter {
       }
       return Optional.of(
           command == Command.DISCARD
-              ? asWritten(request, table, Method.METADATA, "It only removes the table's files")
-                  .with(JobPlan.destroys("the discarded rows of " + table.name()))
-              : asWritten(request, table, Method.BLOCKING, "Only MySQL can import a tablespace")
-                  .with(JobPlan.blocksWrites(table.name())));
+              ? asWritten(
+                  request,
+                  table,
+                  Plan.Summary.of(
+                      Method.METADATA,
+                      "It only removes the table's files",
+                      Warnings.destroys("the discarded rows of " + table.name())))
+              : blocking(request, table, "Only MySQL can import a tablespace"));
     }
     if (!(sandbox.likeness(table.name()) instanceof Clones.Likeness.NameOnly unlike)) {
       return Optional.empty();
@@ -38,28 +42,24 @@ final class UntriedAlter {
           "Cannot try the change on a clone of %s: %s. Use strategy native"
               .formatted(table.name(), unlike.cause()));
     }
-    return Optional.of(
-        asWritten(request, table, Method.BLOCKING, "Strategy native runs it as written, untried")
-            .with(JobPlan.blocksWrites(table.name())));
+    return Optional.of(blocking(request, table, "Strategy native runs it as written, untried"));
   }
 
-  private static JobPlan asWritten(
-      PlanRequest request, TableDefinition table, Method method, String reason) {
+  private static Plan blocking(PlanRequest request, TableDefinition table, String reason) {
+    return asWritten(
+        request,
+        table,
+        Plan.Summary.of(Method.BLOCKING, reason, Warnings.blocksWrites(table.name())));
+  }
+
+  private static Plan asWritten(PlanRequest request, TableDefinition table, Plan.Summary summary) {
     Statement statement = request.statement();
-    return new JobPlan(
-        method,
-        reason,
+    return new Plan.Native(
+        summary,
         statement.sql(),
         statement.session().timeZone(),
         false,
-        false,
-        0,
-        0,
         table,
-        table.at(request.alteration().result()),
-        false,
-        List.of(),
-        false,
-        List.of());
+        table.at(request.alteration().result()));
   }
 }

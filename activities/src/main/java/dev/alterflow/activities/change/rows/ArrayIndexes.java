@@ -35,7 +35,7 @@ record ArrayIndexes(List<String> names) {
 
   /** Whether the error is a collision in one of these indexes, or the failed search for its row. */
   boolean raised(MySqlException error) {
-    return Duplicates.isDuplicate(error)
+    return RowErrors.isDuplicate(error)
         ? names.stream().anyMatch(name -> namesIndex(error.getMessage(), name))
         : error.errno() == RECORD_NOT_FOUND && !names.isEmpty();
   }

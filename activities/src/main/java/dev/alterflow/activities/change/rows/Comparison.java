@@ -204,7 +204,7 @@ public final class Comparison {
                   rows.in(oldKey)));
       return true;
     } catch (MySqlException e) {
-      if (InvalidRows.isMisfit(e) || Duplicates.isDuplicate(e)) {
+      if (RowErrors.isInvalidValue(e) || RowErrors.isDuplicate(e)) {
         return false;
       }
       throw e;

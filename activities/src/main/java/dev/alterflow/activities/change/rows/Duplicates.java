@@ -78,7 +78,7 @@ final class Duplicates {
     try {
       writes.insert(both);
     } catch (MySqlException e) {
-      if (!isDuplicate(e)) {
+      if (!RowErrors.isDuplicate(e)) {
         throw e;
       }
       if (mapping.arrayIndexes().raised(e)) {
@@ -91,10 +91,6 @@ final class Duplicates {
       throw new AlterflowException(
           new Problem(ErrorCode.DUPLICATE_ROWS.name(), message, e.errno()), e);
     }
-  }
-
-  static boolean isDuplicate(MySqlException error) {
-    return error.errno() == MySqlException.DUPLICATE_ENTRY;
   }
 
   /** Turns the recorded text back into the rows from which keys are read. */

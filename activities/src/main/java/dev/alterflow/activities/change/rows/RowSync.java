@@ -169,9 +169,9 @@ public final class RowSync {
     try {
       return Optional.of(transaction.get());
     } catch (MySqlException e) {
-      if (InvalidRows.isMisfit(e)) {
+      if (RowErrors.isInvalidValue(e)) {
         misfits.blame(rows);
-      } else if (!Duplicates.isDuplicate(e) && !mapping.arrayIndexes().raised(e)) {
+      } else if (!RowErrors.isDuplicate(e) && !mapping.arrayIndexes().raised(e)) {
         throw e;
       }
       return Optional.empty();

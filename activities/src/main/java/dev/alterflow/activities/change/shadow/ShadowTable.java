@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.alterflow.activities.change.plan.JobPlan;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Quote;
@@ -43,15 +42,20 @@ public final class ShadowTable {
    *     the job's statement
    */
   public static List<String> create(
-      TargetSession session, WorkingTables tables, Statement statement, JobPlan plan) {
+      TargetSession session,
+      WorkingTables tables,
+      Statement statement,
+      TableDefinition before,
+      TableDefinition after,
+      boolean withAllIndexes) {
     try {
-      createWhole(session, tables, statement, plan);
-      if (plan.replicaSafe()) {
+      createWhole(session, tables, statement, before, after);
+      if (withAllIndexes) {
         return List.of();
       }
-      Optional<List<String>> builds = takeOffIndexes(session, tables, statement, plan);
+      Optional<List<String>> builds = takeOffIndexes(session, tables, statement, before, after);
       if (builds.isEmpty()) {
-        createWhole(session, tables, statement, plan);
+        createWhole(session, tables, statement, before, after);
       }
       return builds.orElse(List.of());
     } catch (MySqlException e) {
@@ -76,8 +80,9 @@ public final class ShadowTable {
   }
 
   /** Fails unless the swap would give the table the planned definition. */
-  public static void requireAsPlanned(TargetSession session, WorkingTables tables, JobPlan plan) {
-    if (!isAsPlanned(session, tables, plan)) {
+  public static void requireAsPlanned(
+      TargetSession session, WorkingTables tables, TableDefinition after) {
+    if (!isAsPlanned(session, tables, after)) {
       throw new AlterflowException(
           ErrorCode.OUTSIDE_CHANGE,
           "Cannot finish the copy of "
@@ -87,7 +92,11 @@ public final class ShadowTable {
   }
 
   private static void createWhole(
-      TargetSession session, WorkingTables tables, Statement statement, JobPlan plan) {
+      TargetSession session,
+      WorkingTables tables,
+      Statement statement,
+      TableDefinition before,
+      TableDefinition after) {
     Alteration alteration = requireNonNull(statement.alteration());
     TableName shadow = tables.shadow();
     WorkingTables.drop(session, shadow);
@@ -96,11 +105,10 @@ public final class ShadowTable {
     // An instant change would start the new table off with some of its row versions used.
     String algorithm = alteration.command() == null ? "ALGORITHM=COPY" : "";
     session.executeAs(statement.session(), shadow.schema(), alteration.on(shadow, algorithm));
-    if (isAsPlanned(session, tables, plan)) {
+    if (isAsPlanned(session, tables, after)) {
       return;
     }
-    if (EmptyCopy.read(session, tables.source())
-        .equals(CreateText.parse(requireNonNull(plan.before()).text()))) {
+    if (EmptyCopy.read(session, tables.source()).equals(CreateText.parse(before.text()))) {
       throw notExact(tables.source());
     }
     throw new AlterflowException(
@@ -112,17 +120,15 @@ public final class ShadowTable {
 
   /** Returns nothing if the indexes would not come back as they are; then the shadow is spoilt. */
   private static Optional<List<String>> takeOffIndexes(
-      TargetSession session, WorkingTables tables, Statement statement, JobPlan plan) {
-    TableDefinition after = requireNonNull(plan.after());
+      TargetSession session,
+      WorkingTables tables,
+      Statement statement,
+      TableDefinition before,
+      TableDefinition after) {
+
     Alteration alteration = requireNonNull(statement.alteration());
     RowMapping mapping =
-        RowMapping.forward(
-            session,
-            requireNonNull(plan.before()),
-            after,
-            alteration,
-            statement.session(),
-            Instant.now());
+        RowMapping.forward(session, before, after, alteration, statement.session(), Instant.now());
     List<CreateText.Item> late = LateIndexes.choose(after, mapping.shadowKey().index(), alteration);
     if (late.isEmpty()) {
       return Optional.of(List.of());
@@ -139,7 +145,7 @@ public final class ShadowTable {
       // A rehearsal costs little while the table is empty, and a surprise later costs the copy.
       session.executeAs(statement.session(), schema, drop);
       session.executeAs(statement.session(), schema, build);
-      if (!isAsPlanned(session, tables, plan)) {
+      if (!isAsPlanned(session, tables, after)) {
         return Optional.empty();
       }
       session.executeAs(statement.session(), schema, drop);
@@ -152,9 +158,9 @@ public final class ShadowTable {
     }
   }
 
-  private static boolean isAsPlanned(TargetSession session, WorkingTables tables, JobPlan plan) {
-    return EmptyCopy.read(session, tables.shadow())
-        .becomes(CreateText.parse(requireNonNull(plan.after()).text()));
+  private static boolean isAsPlanned(
+      TargetSession session, WorkingTables tables, TableDefinition after) {
+    return EmptyCopy.read(session, tables.shadow()).becomes(CreateText.parse(after.text()));
   }
 
   private static String firstIndex(String build) {

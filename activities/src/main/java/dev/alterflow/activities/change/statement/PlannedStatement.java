@@ -1,33 +1,41 @@
 package dev.alterflow.activities.change.statement;
 
+import dev.alterflow.activities.change.Applied;
+import dev.alterflow.activities.change.ChangeContext;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
-import dev.alterflow.activities.change.plan.JobPlan;
 import dev.alterflow.activities.change.shadow.IndexBuilds;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.sql.Statement;
 
 /** The user's statement, with the algorithm that was planned for it. */
-record PlannedStatement(Statement statement, JobPlan plan) implements NativeChange {
+public record PlannedStatement(ChangeContext context, Plan.Native plan) implements NativeChange {
   @Override
   public Verdict verdict(Fence fence) {
     Fingerprint before = fence.found().intent();
     return before == null
         ? Verdict.NOT_APPLIED
-        : before.compare(Fingerprint.take(fence.session(), statement));
+        : before.compare(Fingerprint.take(fence.session(), context.statement()));
+  }
+
+  @Override
+  public boolean bounded() {
+    return plan.bounded();
   }
 
   @Override
   public boolean prepare(TargetSession session) {
     if (plan.method().readsRows()) {
-      IndexBuilds.widenSortBuffer(session, plan.rowsEstimated());
+      IndexBuilds.widenSortBuffer(session, plan.summary().rowsEstimated());
     }
     return true;
   }
 
   @Override
   public void run(TargetSession session) {
+    Statement statement = context.statement();
     session.executeAs(
         statement.session().withTimeZone(plan.timeZone()), statement.database(), plan.sql());
   }
@@ -35,5 +43,12 @@ record PlannedStatement(Statement statement, JobPlan plan) implements NativeChan
   @Override
   public void tidy(TargetSession session, boolean applied) {
     // A statement of MySQL's own leaves nothing behind.
+  }
+
+  @Override
+  public Applied describe(TargetSession session) {
+    return plan.before() != null && plan.after() != null
+        ? new Applied(plan.before().text(), plan.after().text(), null)
+        : NativeChange.describeByFingerprints(session, context, null);
   }
 }

@@ -1,6 +1,11 @@
 package dev.alterflow.activities.change.statement;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.alterflow.activities.change.Applied;
+import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.change.Original;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.plan.RevertPlan;
@@ -10,19 +15,20 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.sql.Statement;
-import dev.alterflow.activities.steps.Attempt.Original;
 import java.util.List;
 
 /** The revert of a DROP TABLE or TRUNCATE: the kept tables come back by one rename. */
 public final class Restore implements NativeChange {
+  private final ChangeContext context;
   private final Original original;
   private final Kept kept;
   private final WorkingTables working;
 
-  public Restore(String mark, Original original) {
-    this.original = original;
+  public Restore(ChangeContext context) {
+    this.context = context;
+    original = requireNonNull(context.original());
     kept = original.kept();
-    working = new WorkingTables(mark, kept.tables().get(0).original(), false);
+    working = new WorkingTables(context.mark(), kept.tables().get(0).original(), false);
   }
 
   @Override
@@ -64,6 +70,11 @@ public final class Restore implements NativeChange {
               List.of(new Statement.Rename(live, working.kept()), new Statement.Rename(old, live)));
           return live;
         });
+  }
+
+  @Override
+  public Applied describe(TargetSession session) {
+    return NativeChange.describeByFingerprints(session, context, null);
   }
 
   /** The table that a TRUNCATE left was empty when it was replaced. */

@@ -1,5 +1,9 @@
 package dev.alterflow.activities.change.statement;
 
+import dev.alterflow.activities.change.Applied;
+import dev.alterflow.activities.change.ChangeContext;
+import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.shadow.Renames;
@@ -13,17 +17,20 @@ import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.StatementType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** DROP TABLE or TRUNCATE by one rename, which keeps the tables for a revert. */
 public final class SetAside implements NativeChange {
+  private final ChangeContext context;
   private final Statement statement;
   private final List<TableName> tables;
   private final WorkingTables working;
 
-  public SetAside(String mark, Statement statement, List<TableName> tables) {
-    this.statement = statement;
-    this.tables = tables;
-    working = new WorkingTables(mark, tables.get(0), false);
+  public SetAside(ChangeContext context, Plan.SetAside plan) {
+    this.context = context;
+    statement = context.statement();
+    tables = plan.tables();
+    working = new WorkingTables(context.mark(), tables.get(0), false);
   }
 
   @Override
@@ -31,7 +38,10 @@ public final class SetAside implements NativeChange {
     return Catalog.exists(fence.session(), working.kept(0)) ? Verdict.APPLIED : Verdict.NOT_APPLIED;
   }
 
-  /** The job may have waited long for its lock, and a rename would carry ties along. */
+  /**
+   * The job may have waited long for its lock, and a rename would take new triggers and foreign
+   * keys along.
+   */
   @Override
   public boolean prepare(TargetSession session) {
     for (ObjectName named : statement.changes()) {
@@ -51,10 +61,7 @@ public final class SetAside implements NativeChange {
 
   @Override
   public void run(TargetSession session) {
-    List<Statement.Rename> renames = new ArrayList<>();
-    for (int n = 0; n < tables.size(); n++) {
-      renames.add(new Statement.Rename(tables.get(n), working.kept(n)));
-    }
+    List<Statement.Rename> renames = new ArrayList<>(asides());
     if (truncates()) {
       renames.add(new Statement.Rename(working.shadow(), working.source()));
     }
@@ -66,6 +73,19 @@ public final class SetAside implements NativeChange {
     if (truncates() && !applied) {
       working.dropScratch(session);
     }
+  }
+
+  @Override
+  public Applied describe(TargetSession session) {
+    Kept kept =
+        Kept.describe(session, working, asides(), null, truncates() ? working.source() : null);
+    return NativeChange.describeByFingerprints(session, context, kept);
+  }
+
+  private List<Statement.Rename> asides() {
+    return IntStream.range(0, tables.size())
+        .mapToObj(n -> new Statement.Rename(tables.get(n), working.kept(n)))
+        .toList();
   }
 
   private boolean truncates() {

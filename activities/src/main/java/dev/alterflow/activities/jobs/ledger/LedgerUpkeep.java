@@ -2,7 +2,6 @@ package dev.alterflow.activities.jobs.ledger;
 
 import dev.alterflow.activities.jobs.store.EventTable;
 import dev.alterflow.activities.jobs.store.JobOutcome;
-import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.activities.jobs.store.KeptTable;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.LostTable.Done;
@@ -15,6 +14,7 @@ import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.api.JobEvent;
+import dev.alterflow.workflows.JobRef;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

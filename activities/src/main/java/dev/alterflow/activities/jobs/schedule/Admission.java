@@ -1,6 +1,5 @@
 package dev.alterflow.activities.jobs.schedule;
 
-import dev.alterflow.activities.change.Method;
 import dev.alterflow.activities.change.plan.Planner;
 import dev.alterflow.activities.jobs.store.HistoryTable;
 import dev.alterflow.activities.jobs.store.JobQueue;
@@ -15,20 +14,19 @@ import dev.alterflow.activities.jobs.store.TargetTable.Switches;
 import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.SchedulingMode;
+import dev.alterflow.api.WaitCode;
 import dev.alterflow.api.WaitingFor;
-import dev.alterflow.workflows.Outcome;
-import dev.alterflow.workflows.Outcome.Kind;
+import dev.alterflow.workflows.Decision;
+import dev.alterflow.workflows.Decision.Kind;
+import dev.alterflow.workflows.JobRef;
 import dev.alterflow.workflows.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The step {@code admit}: decides, without waiting, whether a job may go on. */
+/** Decides, without waiting and from the job's row alone, whether a job may run a step. */
 public final class Admission {
-  static final String TARGET_PAUSED = "TARGET_PAUSED";
-  private static final String FREE_SLOT = "FREE_SLOT";
-
   private final MetadataStore store;
   private final Scheduler scheduler;
   private final Timings timings;
@@ -39,64 +37,72 @@ public final class Admission {
     this.timings = timings;
   }
 
-  public Outcome admit(long jobId, Step next, boolean cancel) {
+  public Decision admit(JobRef ref, Step step, boolean cancel) {
     return store.transact(
         "admit",
         session -> {
-          Optional<Switches> switches = TargetTable.lockFor(session, jobId);
-          Optional<OpenJob> found = JobTable.lock(session, jobId);
+          Optional<Switches> switches = TargetTable.lockFor(session, ref.id());
+          Optional<OpenJob> found = JobTable.lock(session, ref);
           if (found.isEmpty()) {
-            return finished(session, jobId);
+            return new Decision(noStepLeft(step), HistoryTable.finalState(session, ref), null, "");
           }
           OpenJob job = found.get();
           if (cancel && job.state() != JobState.ROLLING_BACK) {
             job.cancel("temporal", "Its workflow was cancelled");
           }
           boolean heldSlot = job.slot() == Slot.HELD;
-          Outcome outcome = decide(session, switches.orElseThrow(), job, next);
-          job.answer(outcome.kind() == Kind.PARKED);
+          Decision decision = decide(session, switches.orElseThrow(), job, step);
+          job.answer(decision.kind() == Kind.WAIT);
           scheduler.save(session, job, false);
           if (heldSlot && job.slot() != Slot.HELD) {
             scheduler.grantSlots(session, job.request().target());
           }
-          return outcome;
+          return decision;
         });
   }
 
-  /** The outcome of any step of a job that is no longer unfinished. */
-  public static Outcome finished(MetadataSession session, long jobId) {
-    // With no such job at all, the workflow is left over from a metadata schema that is gone.
-    return Outcome.of(
-        Kind.FINISHED,
-        HistoryTable.find(session, jobId).map(job -> job.state().wireName()).orElse("unknown"));
-  }
-
-  private Outcome decide(MetadataSession session, Switches switches, OpenJob job, Step next) {
-    if (next == Step.PUBLISH) {
-      return Outcome.of(Kind.ADMITTED);
+  private Decision decide(MetadataSession session, Switches switches, OpenJob job, Step step) {
+    if (job.isAt(Step.PUBLISH)) {
+      return answer(job, noStepLeft(step));
     }
     if (job.state() == JobState.ROLLING_BACK) {
       job.setSlot(Slot.NONE);
-      return Outcome.of(job.startedAt() == null ? Kind.UNDONE : Kind.ABANDONED);
+      boolean hasWork = step == Step.ROLL_BACK && job.startedAt() != null;
+      return answer(job, hasWork ? Kind.RUN : noStepLeft(step));
     }
     if (job.pauseRequested()) {
       job.setSlot(Slot.NONE);
       job.stopWaiting();
       job.moveTo(JobState.PAUSED);
-      return Outcome.of(Kind.PARKED, "paused");
+      return waitFor(job, "paused");
     }
     if (switches.paused()) {
-      job.waitFor(TARGET_PAUSED, "Target " + job.request().target() + " is paused");
-      return Outcome.of(Kind.PARKED, "the target is paused");
+      job.waitFor(WaitCode.TARGET_PAUSED, "Target " + job.request().target() + " is paused");
+      return waitFor(job, "the target is paused");
     }
     if (job.startedAt() == null) {
       List<Long> blockers = blockers(session, switches.mode(), job);
       if (!blockers.isEmpty()) {
-        return Outcome.of(Kind.PARKED, "earlier jobs " + blockers);
+        return waitFor(job, "earlier jobs " + blockers);
       }
       start(session, switches.mode(), job);
     }
-    return proceed(session, job, next);
+    Step due = due(job);
+    if (step == due) {
+      return run(session, job, step);
+    }
+    boolean onRoute =
+        step == Step.PLAN || (job.route() != null && job.route().steps().contains(step));
+    return answer(job, onRoute && step.compareTo(due) < 0 ? Kind.SKIP : Kind.START_OVER);
+  }
+
+  /** A complete copy follows its table until the cut-over is asked for, which can be taken back. */
+  private static Step due(OpenJob job) {
+    Step due = job.dueStep();
+    if (due == Step.FOLLOW || due == Step.CUT_OVER) {
+      return job.cutOverRequested() ? Step.CUT_OVER : Step.FOLLOW;
+    }
+    return due;
   }
 
   private static List<Long> blockers(MetadataSession session, SchedulingMode mode, OpenJob job) {
@@ -116,43 +122,37 @@ public final class Admission {
     }
     Duration queued = Duration.between(job.request().createdAt(), Instant.now());
     session.afterCommit(() -> timings.record(Timings.Kind.QUEUED, job.request().target(), queued));
-    // Planning these needs no look at the server, so it saves a transaction to do it here.
+    // Planning these needs no look at the server, so it saves an activity to do it here.
     if (job.lane() == JobQueue.GENERAL && job.request().revertOf() == null) {
       Planner.trivial(job.request().statement())
-          .ifPresent(
-              plan -> {
-                job.setPlan(plan, JobQueue.GENERAL);
-                job.moveTo(JobState.RUNNING);
-                job.enter(Step.APPLY);
-              });
+          .ifPresent(plan -> job.setPlan(plan, JobQueue.GENERAL));
     }
   }
 
-  private Outcome proceed(MetadataSession session, OpenJob job, Step next) {
-    Method method = job.method();
-    if (next == Step.CUT_OVER && !job.cutOverRequested()) {
+  private Decision run(MetadataSession session, OpenJob job, Step step) {
+    if (step == Step.PLAN) {
+      return answer(job, Kind.RUN);
+    }
+    if (step == Step.FOLLOW || (job.destroysAtOnce() && !job.cutOverRequested())) {
       job.setSlot(Slot.NONE);
       job.moveTo(JobState.READY);
-      return Outcome.of(Kind.READY);
+      return step == Step.FOLLOW ? answer(job, Kind.RUN) : waitFor(job, "a manual cut-over");
     }
-    boolean needsSlot =
-        method != null && method.readsRows() && next != Step.PLAN && next != Step.CUT_OVER;
-    if (needsSlot && !takeSlot(session, job)) {
+    if (step != Step.APPLY && step != Step.CUT_OVER && !takeSlot(session, job)) {
       job.moveTo(JobState.QUEUED);
-      job.waitFor(FREE_SLOT, "All reorg slots of target " + job.request().target() + " are taken");
-      return Outcome.of(Kind.PARKED, "a free reorg slot");
+      job.waitFor(
+          WaitCode.FREE_SLOT, "All reorg slots of target " + job.request().target() + " are taken");
+      return waitFor(job, "a free reorg slot");
     }
     WaitingFor waiting = job.waitingFor();
-    if (waiting != null && waiting.code().equals(FREE_SLOT)) {
+    if (waiting != null && waiting.is(WaitCode.FREE_SLOT)) {
       job.stopWaiting();
     }
-    if (method != null && (needsSlot || !method.readsRows() || next == Step.CUT_OVER)) {
-      job.moveTo(JobState.RUNNING);
+    job.moveTo(JobState.RUNNING);
+    if (step == Step.APPLY) {
+      job.enter(step); // Saves a small job one commit.
     }
-    // A small job that has its plan already saves that step.
-    return next == Step.PLAN && method != null && !method.readsRows()
-        ? Outcome.of(Kind.NATIVE, method.wireName())
-        : Outcome.of(Kind.ADMITTED);
+    return answer(job, Kind.RUN);
   }
 
   /** A slot that comes free goes to a waiting job at once, so a free one means that none waits. */
@@ -162,5 +162,17 @@ public final class Admission {
           scheduler.freeSlots(session, job.request().target()) > 0 ? Slot.HELD : Slot.WANTED);
     }
     return job.slot() == Slot.HELD;
+  }
+
+  private static Kind noStepLeft(Step step) {
+    return step == Step.ROLL_BACK ? Kind.SKIP : Kind.STOP;
+  }
+
+  private static Decision answer(OpenJob job, Kind kind) {
+    return new Decision(kind, job.state(), job.route(), "");
+  }
+
+  private static Decision waitFor(OpenJob job, String reason) {
+    return new Decision(Kind.WAIT, job.state(), job.route(), reason);
   }
 }

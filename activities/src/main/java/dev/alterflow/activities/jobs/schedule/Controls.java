@@ -23,6 +23,8 @@ import dev.alterflow.api.Json;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.Strategy;
+import dev.alterflow.api.WaitCode;
+import dev.alterflow.workflows.Step;
 import java.time.Instant;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,12 +77,13 @@ public final class Controls {
               method == null
                   ? job.lane() == JobQueue.REORG && job.options().strategy() != Strategy.NATIVE
                   : method == Method.COPY;
-          if (patch.cutOver() == CutOverMode.MANUAL && !mayCopy) {
+          boolean mayHold = mayCopy || (job.destroysAtOnce() && !job.isAt(Step.APPLY));
+          if (patch.cutOver() == CutOverMode.MANUAL && !mayHold) {
             throw new AlterflowException(
                 ErrorCode.ILLEGAL_STATE,
                 "Cannot hold job "
                     + id
-                    + " for a manual cut-over: only a copy has one"
+                    + " for a manual cut-over: only a copy, or a drop or truncation that has not begun, can wait for one"
                     + (method == null ? "" : ", and its method is " + method.wireName())
                     + ". Pause or cancel it instead");
           }
@@ -128,7 +131,7 @@ public final class Controls {
                 new JobEvent(
                     Instant.now(), actor, paused ? "pause-target" : "resume-target", target));
             if (!paused) {
-              JobTable.stopWaitingFor(session, target, Admission.TARGET_PAUSED);
+              JobTable.stopWaitingFor(session, target, WaitCode.TARGET_PAUSED.name());
               scheduler.wakeAll(session, target, switches.mode());
             }
           }

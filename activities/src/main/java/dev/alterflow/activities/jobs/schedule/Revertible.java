@@ -1,14 +1,15 @@
 package dev.alterflow.activities.jobs.schedule;
 
 import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.change.Original;
 import dev.alterflow.activities.jobs.store.HistoryTable;
+import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.KeptTable;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.SubmissionTable;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
-import dev.alterflow.activities.steps.Attempt.Original;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobState;
@@ -17,18 +18,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What the metadata schema alone can say about whether a job may be reverted. */
-public final class Revertible {
-  private Revertible() {}
-
+/** A finished job that may be reverted, as far as the metadata schema alone can say. */
+public record Revertible(JobRequest request, Original original) {
   /** Returns the job with its kept tables locked against a purge, or throws NOT_REVERTIBLE. */
-  public static Original require(MetadataSession session, long id) {
-    JobState state =
+  public static Revertible require(MetadataSession session, long id) {
+    HistoryTable.Finished job =
         HistoryTable.find(session, id)
-            .map(HistoryTable.Finished::state)
             .orElseThrow(() -> refusal(id, "it is not finished. Cancel it instead"));
-    if (state != JobState.DONE) {
-      throw refusal(id, "it changed nothing, as it ended " + state.wireName());
+    if (job.state() != JobState.DONE) {
+      throw refusal(id, "it changed nothing, as it ended " + job.state().wireName());
     }
     if (LostTable.contains(session, id)) {
       throw refusal(id, "the target has lost its change in a failover or a restore");
@@ -44,9 +42,9 @@ public final class Revertible {
     if (entry.usedBy() != null) {
       throw refusal(id, "job " + entry.usedBy() + " is already reverting it");
     }
-    Original original = Original.of(session, id, entry.kept());
-    for (TableName table : tables(original)) {
-      Optional<Long> later = SubmissionTable.laterChange(session, original.request(), table);
+    Revertible revertible = new Revertible(job.request(), job.asOriginal(entry.kept()));
+    for (TableName table : revertible.tables()) {
+      Optional<Long> later = SubmissionTable.laterChange(session, job.request(), table);
       if (later.isPresent()) {
         throw refusal(
             id,
@@ -57,11 +55,11 @@ public final class Revertible {
                 + ", and only the latest can be reverted");
       }
     }
-    return original;
+    return revertible;
   }
 
   /** The tables that the revert changes: the old names, and the new one after a rename. */
-  public static List<TableName> tables(Original original) {
+  public List<TableName> tables() {
     return Stream.concat(
             original.kept().tables().stream().map(Kept.Table::original),
             Stream.ofNullable(original.plan().after()).map(TableDefinition::name))

@@ -3,12 +3,16 @@ package dev.alterflow.activities.jobs.store;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_HISTORY;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_JOB;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
+import static java.util.Objects.requireNonNull;
 
-import dev.alterflow.activities.change.plan.JobPlan;
+import dev.alterflow.activities.change.Kept;
+import dev.alterflow.activities.change.Original;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlHistoryRecord;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.WireName;
+import dev.alterflow.workflows.JobRef;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -22,7 +26,11 @@ public final class HistoryTable {
 
   /** What a revert needs to know of the job that it undoes. */
   public record Finished(
-      JobRequest request, JobState state, @Nullable JobPlan plan, @Nullable Instant startedAt) {}
+      JobRequest request, JobState state, @Nullable Plan plan, @Nullable Instant startedAt) {
+    public Original asOriginal(Kept kept) {
+      return new Original(request.id(), requireNonNull(plan), requireNonNull(startedAt), kept);
+    }
+  }
 
   /** Moves jobs of one target from ddl_job and ddl_reorg to ddl_history. */
   public static void add(
@@ -87,20 +95,25 @@ public final class HistoryTable {
                 new Finished(
                     JobTable.request(session, id),
                     WireName.parse(JobState.class, row.getState()),
-                    Columns.parse(row.getPlanJson(), JobPlan.class),
+                    Columns.parse(row.getPlanJson(), Plan.class),
                     Columns.instantOrNull(row.getStartedAt())));
   }
 
-  /** Returns those of the jobs that are finished; their tokens must match too. */
-  public static List<JobRef> finished(MetadataSession session, Collection<JobRef> jobs) {
+  /** How the job ended. One that the metadata has lost counts as cancelled, as it runs no more. */
+  public static JobState finalState(MetadataSession session, JobRef ref) {
+    return find(session, ref.id())
+        .filter(job -> job.request().ref().equals(ref))
+        .map(Finished::state)
+        .orElse(JobState.CANCELLED);
+  }
+
+  /** Returns the marks of the finished jobs among those with these ids. */
+  public static Set<String> marks(MetadataSession session, Collection<Long> ids) {
     return session
         .sql()
         .select(DDL_STATEMENT.JOB_ID, DDL_STATEMENT.TOKEN)
         .from(DDL_HISTORY.join(DDL_STATEMENT).on(DDL_STATEMENT.JOB_ID.eq(DDL_HISTORY.JOB_ID)))
-        .where(DDL_HISTORY.JOB_ID.in(jobs.stream().map(JobRef::id).toList()))
-        .fetch(row -> new JobRef(row.value1(), row.value2()))
-        .stream()
-        .filter(Set.copyOf(jobs)::contains)
-        .toList();
+        .where(DDL_HISTORY.JOB_ID.in(ids))
+        .fetchSet(row -> JobRequest.mark(new JobRef(row.value1(), row.value2())));
   }
 }

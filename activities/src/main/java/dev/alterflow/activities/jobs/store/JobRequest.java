@@ -2,11 +2,13 @@ package dev.alterflow.activities.jobs.store;
 
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlStatementRecord;
 import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Json;
 import dev.alterflow.api.NamedObject;
+import dev.alterflow.workflows.JobRef;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,15 @@ public record JobRequest(
 
   public long id() {
     return ref.id();
+  }
+
+  /** Part of the name of all that the job makes on its target. */
+  public String mark() {
+    return mark(ref);
+  }
+
+  public static String mark(JobRef job) {
+    return Target.WORKING_PREFIX + job.id() + "_" + job.token();
   }
 
   /** Parses the statement. A revert has none of its own. */

@@ -11,6 +11,7 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
 import dev.alterflow.api.NamedObject;
+import dev.alterflow.workflows.JobRef;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,7 +25,9 @@ import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.Record2;
+import org.jooq.SelectConditionStep;
 import org.jooq.SelectOnConditionStep;
+import org.jooq.SelectSelectStep;
 import org.jooq.impl.DSL;
 
 /** Reads and changes unfinished jobs. */
@@ -33,6 +36,25 @@ public final class JobTable {
 
   public static Optional<OpenJob> find(MetadataSession session, long id) {
     return select(session).where(DDL_JOB.JOB_ID.eq(id)).fetchOptional(JobTable::openJob);
+  }
+
+  /** Finds the job by its token too, as a workflow may outlive the metadata that had its id. */
+  public static Optional<OpenJob> find(MetadataSession session, JobRef ref) {
+    return find(session, ref.id()).filter(job -> job.request().ref().equals(ref));
+  }
+
+  public static Optional<OpenJob> lock(MetadataSession session, JobRef ref) {
+    return lock(session, ref.id()).filter(job -> job.request().ref().equals(ref));
+  }
+
+  /** Reads a job again, but not its statement, which may have megabytes and never changes. */
+  public static Optional<OpenJob> reload(
+      MetadataSession session, JobRequest request, boolean lock) {
+    SelectConditionStep<Record> query =
+        joinJob(session.sql().select(DDL_JOB.fields()))
+            .where(DDL_JOB.JOB_ID.eq(request.id()), DDL_STATEMENT.TOKEN.eq(request.ref().token()));
+    return (lock ? query.forUpdate().of(DDL_JOB) : query)
+        .fetchOptional(row -> openJob(request, row));
   }
 
   /** Returns the job and holds its row until the transaction ends. */
@@ -228,10 +250,11 @@ public final class JobTable {
   }
 
   private static SelectOnConditionStep<Record> select(MetadataSession session) {
-    return session
-        .sql()
-        .select(DDL_JOB.fields())
-        .select(DDL_STATEMENT.fields())
+    return joinJob(session.sql().select(DDL_JOB.fields()).select(DDL_STATEMENT.fields()));
+  }
+
+  private static SelectOnConditionStep<Record> joinJob(SelectSelectStep<Record> fields) {
+    return fields
         .select(DDL_TARGET.PAUSED)
         .from(DDL_JOB)
         .join(DDL_STATEMENT)
@@ -241,8 +264,12 @@ public final class JobTable {
   }
 
   private static OpenJob openJob(Record row) {
+    return openJob(JobRequest.of(row.into(DDL_STATEMENT)), row);
+  }
+
+  private static OpenJob openJob(JobRequest request, Record row) {
     DdlJobRecord job = row.into(DDL_JOB);
     job.changed(false);
-    return new OpenJob(JobRequest.of(row.into(DDL_STATEMENT)), job, row.get(DDL_TARGET.PAUSED));
+    return new OpenJob(request, job, row.get(DDL_TARGET.PAUSED));
   }
 }

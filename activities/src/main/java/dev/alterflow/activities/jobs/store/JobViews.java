@@ -12,7 +12,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
-import dev.alterflow.activities.change.plan.JobPlan;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobDetail;
@@ -229,15 +229,13 @@ public final class JobViews {
             .where(DDL_STATEMENT.JOB_ID.eq(id))
             .fetchOptional()
             .orElseThrow(() -> JobTable.notFound(id));
-    Optional<JobPlan> plan =
+    Optional<Plan> plan =
         firstOf(row, DDL_JOB.PLAN_JSON, DDL_HISTORY.PLAN_JSON)
-            .map(json -> Json.read(json, JobPlan.class));
+            .map(json -> Json.read(json, Plan.class));
     return new JobDetail(
-        plan.map(JobPlan::reason).orElse(null),
-        plan.map(JobPlan::before)
-            .map(TableDefinition::text)
-            .orElse(row.get(DDL_CHANGE.BEFORE_TEXT)),
-        plan.map(JobPlan::after).map(TableDefinition::text).orElse(row.get(DDL_CHANGE.AFTER_TEXT)),
+        plan.map(Plan::summary).map(Plan.Summary::reason).orElse(null),
+        plan.map(Plan::before).map(TableDefinition::text).orElse(row.get(DDL_CHANGE.BEFORE_TEXT)),
+        plan.map(Plan::after).map(TableDefinition::text).orElse(row.get(DDL_CHANGE.AFTER_TEXT)),
         Json.readList(
             firstOf(row, DDL_REORG.RATES_JSON, DDL_HISTORY.RATES_JSON).orElse("[]"),
             JobDetail.RateSample.class));

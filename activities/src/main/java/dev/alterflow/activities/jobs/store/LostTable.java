@@ -8,6 +8,7 @@ import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlLostRecord;
 import dev.alterflow.api.Warning;
 import dev.alterflow.api.WarningCode;
+import dev.alterflow.workflows.JobRef;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

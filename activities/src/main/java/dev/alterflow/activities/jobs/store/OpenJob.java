@@ -1,14 +1,14 @@
 package dev.alterflow.activities.jobs.store;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
 import dev.alterflow.activities.change.Method;
-import dev.alterflow.activities.change.plan.JobPlan;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord;
+import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
@@ -16,9 +16,11 @@ import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
 import dev.alterflow.api.Problem;
+import dev.alterflow.api.WaitCode;
 import dev.alterflow.api.WaitingFor;
 import dev.alterflow.api.Warning;
 import dev.alterflow.api.WireName;
+import dev.alterflow.workflows.Route;
 import dev.alterflow.workflows.Step;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +28,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +84,25 @@ public final class OpenJob {
     return step.label().equals(row.getStep());
   }
 
+  /** The steps that its plan needs; null without a plan. */
+  public @Nullable Route route() {
+    Method method = method();
+    if (method == null) {
+      return null;
+    }
+    return method == Method.COPY
+        ? Route.COPY
+        : method.readsRows() ? Route.REBUILD : Route.STATEMENT;
+  }
+
+  /** The step of the change that is to run next, or is running. */
+  public Step dueStep() {
+    Route route = route();
+    return route == null
+        ? Step.PLAN
+        : route.steps().stream().filter(this::isAt).findFirst().orElse(route.steps().get(0));
+  }
+
   public void enter(Step step) {
     if (!isAt(step)) {
       row.setStep(step.label());
@@ -88,7 +110,7 @@ public final class OpenJob {
       note(SYSTEM, "step", step.label());
       row.setSchemaState(
           switch (step) {
-            case ADMIT, PLAN, APPLY, ROLL_BACK, PUBLISH -> "none";
+            case PLAN, APPLY, REBUILD, ROLL_BACK, PUBLISH -> "none";
             case PREPARE -> "write_only";
             case BACKFILL, BUILD_INDEXES, VERIFY, FOLLOW, CUT_OVER -> "write_reorganization";
           });
@@ -109,10 +131,6 @@ public final class OpenJob {
         Json.write(changes.applyTo(Json.read(row.getOptionsJson(), JobOptions.class))));
   }
 
-  public Duration lockTimeout() {
-    return Duration.ofSeconds(requireNonNullElse(options().lockTimeoutSeconds(), 600));
-  }
-
   public JobQueue lane() {
     return WireName.parse(JobQueue.class, row.getLane());
   }
@@ -121,15 +139,15 @@ public final class OpenJob {
     return row.getMethod() == null ? null : WireName.parse(Method.class, row.getMethod());
   }
 
-  public @Nullable JobPlan plan() {
-    return Columns.parse(row.getPlanJson(), JobPlan.class);
+  public @Nullable Plan plan() {
+    return Columns.parse(row.getPlanJson(), Plan.class);
   }
 
-  public void setPlan(JobPlan plan, JobQueue queue) {
+  public void setPlan(Plan plan, JobQueue queue) {
     row.setPlanJson(Json.write(plan));
     row.setMethod(plan.method().wireName());
     row.setQueue(queue.wireName());
-    note(SYSTEM, "planned", plan.method().wireName() + ": " + plan.reason());
+    note(SYSTEM, "planned", plan.method().wireName() + ": " + plan.summary().reason());
   }
 
   public Set<Method> ruledOut() {
@@ -212,6 +230,18 @@ public final class OpenJob {
     return row.getCutOverRequested();
   }
 
+  /**
+   * Whether it is a drop or a truncation, or the revert of one. These have nothing to prepare, so a
+   * manual cut-over holds the statement itself.
+   */
+  public boolean destroysAtOnce() {
+    return request.revertOf() != null
+        ? lane() == JobQueue.GENERAL
+        : Stream.of(
+                StatementType.DROP_TABLE, StatementType.DROP_DATABASE, StatementType.TRUNCATE_TABLE)
+            .anyMatch(type -> type.wireName().equals(request.type()));
+  }
+
   public void requestCutOver(boolean requested) {
     row.setCutOverRequested(requested);
   }
@@ -259,12 +289,12 @@ public final class OpenJob {
   }
 
   /** Waits of the same code count as one. */
-  public void waitFor(String code, String message) {
+  public void waitFor(WaitCode code, String message) {
     WaitingFor before = waitingFor();
-    boolean same = before != null && before.code().equals(code);
+    boolean same = before != null && before.is(code);
     Instant since =
         before != null && same ? before.since() : Instant.now().truncatedTo(ChronoUnit.MILLIS);
-    row.setWaitingJson(Json.write(new WaitingFor(code, message, since)));
+    row.setWaitingJson(Json.write(new WaitingFor(code.name(), message, since)));
   }
 
   /** Returns for how long its step has tried for a lock, and starts that clock if need be. */

@@ -5,6 +5,7 @@ import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_UNRECORDED;
 
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlUnrecordedRecord;
+import dev.alterflow.workflows.JobRef;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -3,14 +3,13 @@ package dev.alterflow.activities.jobs.submit;
 import dev.alterflow.activities.change.Method;
 import dev.alterflow.activities.jobs.schedule.Revertible;
 import dev.alterflow.activities.jobs.store.JobQueue;
-import dev.alterflow.activities.jobs.store.JobRef;
 import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.SubmissionTable.NewJob;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
-import dev.alterflow.activities.steps.Attempt;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.NamedObject;
+import dev.alterflow.workflows.JobRef;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -66,12 +65,10 @@ final class NewJobs {
         script.options());
   }
 
-  static NewJob revertOf(Attempt.Original original, JobOptions options, String actor) {
-    JobRequest undone = original.request();
+  static NewJob revertOf(Revertible job, JobOptions options, String actor) {
+    JobRequest undone = job.request();
     List<NamedObject> objects =
-        Revertible.tables(original).stream()
-            .map(table -> new NamedObject(table.schema(), table.name()))
-            .toList();
+        job.tables().stream().map(table -> new NamedObject(table.schema(), table.name())).toList();
     JobRequest request =
         new JobRequest(
             newRef(),
@@ -85,7 +82,8 @@ final class NewJobs {
             undone.id(),
             actor,
             Instant.now());
-    JobQueue lane = original.plan().method() == Method.COPY ? JobQueue.REORG : JobQueue.GENERAL;
+    JobQueue lane =
+        job.original().plan().method() == Method.COPY ? JobQueue.REORG : JobQueue.GENERAL;
     return new NewJob(request, Set.copyOf(objects), lane, options);
   }
 

@@ -33,7 +33,6 @@ import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
-import dev.alterflow.activities.steps.Attempt;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Plan;
@@ -162,12 +161,12 @@ public final class Submissions {
   /** Returns the id of a new job that undoes this one. */
   public long revert(long id, JobOptions options, String actor) {
     // This asks the target, and may take longer than a transaction should.
-    Attempt.Original checked =
+    Revertible checked =
         store.read(
             "get", session -> Revertible.require(session, JobTable.request(session, id).id()));
     Target target = targets.get(checked.request().target());
     Optional<Recognised> server = guard.checkForSubmission(target);
-    targets.ask(target.name(), on -> RevertPlan.of(target, on, checked));
+    targets.ask(target.name(), on -> RevertPlan.of(target, on, checked.original()));
     return store.transact(
         "add",
         session -> {
@@ -178,13 +177,13 @@ public final class Submissions {
                   target.name(),
                   on ->
                       ClaimRules.claimTables(
-                          Revertible.tables(checked),
-                          checked.plan().before(),
+                          checked.tables(),
+                          checked.original().plan().before(),
                           pending,
                           on,
                           ServerFacts.read(on).foldsNames()));
           Switches switches = TargetTable.lock(session, target.name());
-          Attempt.Original original = Revertible.require(session, id);
+          Revertible original = Revertible.require(session, id);
           long revertId =
               add(
                       session,

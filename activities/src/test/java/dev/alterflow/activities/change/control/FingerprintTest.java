@@ -11,6 +11,7 @@ import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.InnoDbTable;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.activities.testing.Statements;
 import dev.alterflow.api.Json;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -138,16 +140,16 @@ class FingerprintTest {
   void givesDefinitionsAndTableIds() {
     TableName table = new TableName(schema, "t");
     assertThat(take("DROP TABLE t").definitions()).isNull();
-    assertThat(Fingerprint.tableId(session, table)).isEmpty();
+    assertThat(tableId(session, table)).isEmpty();
     session.execute("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 7");
     assertThat(take("DROP TABLE t, gone").definitions())
         .startsWith("CREATE TABLE `t`")
         .doesNotContain("AUTO_INCREMENT=");
-    long id = Fingerprint.tableId(session, table).orElseThrow();
+    long id = tableId(session, table).orElseThrow();
     session.execute("ALTER TABLE t COMMENT 'no rebuild'");
-    assertThat(Fingerprint.tableId(session, table)).hasValue(id);
+    assertThat(tableId(session, table)).hasValue(id);
     session.execute("ALTER TABLE t FORCE");
-    assertThat(Fingerprint.tableId(session, table).orElseThrow()).isGreaterThan(id);
+    assertThat(tableId(session, table).orElseThrow()).isGreaterThan(id);
   }
 
   @Test
@@ -229,5 +231,9 @@ class FingerprintTest {
 
   private Fingerprint take(TargetSession through, String sql) {
     return Fingerprint.take(through, Statements.parse(schema, sql));
+  }
+
+  private static OptionalLong tableId(TargetSession session, TableName table) {
+    return InnoDbTable.find(session, table).stream().mapToLong(InnoDbTable::id).max();
   }
 }

@@ -3,6 +3,7 @@ package dev.alterflow.activities.change.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.api.AlterflowException;
 import java.util.List;
@@ -28,7 +29,7 @@ class PlannerPropertyTest {
   }
 
   private static Optional<Integer> errorOfPlanned(Workbench bench, String sql) {
-    JobPlan plan;
+    Plan plan;
     try {
       plan = bench.plan(sql);
     } catch (AlterflowException e) {
@@ -40,7 +41,7 @@ class PlannerPropertyTest {
       return Optional.empty();
     } catch (MySqlException e) {
       assertThat(plan.method()).as(sql).isEqualTo(Method.DIRECT);
-      assertThat(plan.setAside()).as(sql).isEmpty();
+      assertThat(plan).as(sql).isInstanceOf(Plan.Native.class);
       return Optional.of(e.errno());
     }
   }

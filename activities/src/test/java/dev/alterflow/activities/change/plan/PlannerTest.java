@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.shadow.WorkingSchemas;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.SessionSettings;
@@ -64,14 +65,14 @@ class PlannerTest {
       })
   void takesTheCheapestMethodAndForeseesItsResult(Method method, String sql) {
     bench.run(TABLE);
-    JobPlan plan = bench.plan(sql, REPLICA_SAFE);
+    Plan plan = bench.plan(sql, REPLICA_SAFE);
     assertThat(plan.method()).isEqualTo(method);
-    assertThat(plan.bounded()).isEqualTo(method == Method.BLOCKING);
+    assertThat(((Plan.Native) plan).bounded()).isEqualTo(method == Method.BLOCKING);
     assertThat(requireNonNull(plan.before()).text()).isEqualTo(bench.definition("t"));
     bench.carryOut(sql, plan);
     TableDefinition after = requireNonNull(plan.after());
     assertThat(after.text()).isEqualTo(bench.definition(after.name().name()));
-    assertThat(Json.read(Json.write(plan), JobPlan.class)).isEqualTo(plan);
+    assertThat(Json.read(Json.write(plan), Plan.class)).isEqualTo(plan);
   }
 
   @Test
@@ -87,14 +88,16 @@ class PlannerTest {
     String index = "ALTER TABLE t ADD KEY (s)";
     assertThat(bench.plan(index, FAST).method()).isEqualTo(Method.INPLACE);
     assertThat(bench.plan(index, REPLICA_SAFE).method()).isEqualTo(Method.COPY);
-    JobPlan copy = bench.plan(WIDEN);
+    Plan copy = bench.plan(WIDEN);
     assertThat(copy.method()).isEqualTo(Method.COPY);
     assertThat(copy.revertible()).isTrue();
-    assertThat(copy.rowsEstimated()).isGreaterThan(5000);
-    JobPlan blocking = bench.plan(WIDEN, NATIVE);
+    assertThat(copy.summary().rowsEstimated()).isGreaterThan(5000);
+    Plan blocking = bench.plan(WIDEN, NATIVE);
     assertThat(blocking.method()).isEqualTo(Method.BLOCKING);
-    assertThat(blocking.bounded()).isFalse();
-    assertThat(blocking.warnings()).extracting(Warning::code).containsExactly("BLOCKS_WRITES");
+    assertThat(((Plan.Native) blocking).bounded()).isFalse();
+    assertThat(blocking.summary().warnings())
+        .extracting(Warning::code)
+        .containsExactly("BLOCKS_WRITES");
   }
 
   @Test
@@ -175,7 +178,7 @@ class PlannerTest {
     bench.run(TABLE, "CREATE TABLE p (id INT PRIMARY KEY)");
     bench.run("BEGIN", "INSERT INTO p VALUES (1)", "INSERT INTO t (id) VALUES (1)");
     String sql = "ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES `%s`.p (id)";
-    JobPlan plan = bench.plan(sql.formatted(bench.schema()));
+    Plan plan = bench.plan(sql.formatted(bench.schema()));
     bench.run("ROLLBACK");
     assertThat(requireNonNull(plan.after()).text()).contains("REFERENCES `p` (`id`)");
   }
@@ -195,9 +198,9 @@ class PlannerTest {
             "EXCHANGE PARTITION p0 WITH TABLE other",
             "DISCARD TABLESPACE")) {
       String sql = "ALTER TABLE t " + command;
-      JobPlan plan = bench.plan(sql, REPLICA_SAFE);
+      Plan plan = bench.plan(sql, REPLICA_SAFE);
       assertThat(plan.method()).as(sql).isEqualTo(Method.METADATA);
-      assertThat(plan.warnings()).hasSize(command.startsWith("EXCHANGE") ? 0 : 1);
+      assertThat(plan.summary().warnings()).hasSize(command.startsWith("EXCHANGE") ? 0 : 1);
       assertThat(refusal(sql, Workbench.COPY).code()).isEqualTo("UNSUPPORTED_TABLE");
     }
     assertThat(bench.root().one("SELECT COUNT(*) FROM other").number(0)).isEqualTo(1);
@@ -224,7 +227,8 @@ class PlannerTest {
             "INSERT INTO t (id, at) VALUES (1, '2023-10-29 00:30:00'), (2, '2023-10-29 01:30:00')");
     String inBerlin = "SET time_zone = 'Europe/Berlin'; ";
     for (JobOptions options : List.of(JobOptions.NONE, NATIVE)) {
-      assertThat(bench.plan(inBerlin + WIDEN, options).timeZone()).isEqualTo(SessionSettings.UTC);
+      assertThat(((Plan.Native) bench.plan(inBerlin + WIDEN, options)).timeZone())
+          .isEqualTo(SessionSettings.UTC);
     }
     bench.carryOut(WIDEN, bench.plan(inBerlin + WIDEN));
     assertThat(bench.root().one("SELECT COUNT(DISTINCT at) FROM t").number(0)).isEqualTo(2);
@@ -264,7 +268,7 @@ class PlannerTest {
         ALTER TABLE t COMMENT 'REFERENCES a.b \\', ADD FOREIGN KEY (a) REFERENCES "%s"."p`'.x" (id)
         """
             .formatted(bench.schema());
-    JobPlan plan = bench.plan(sql);
+    Plan plan = bench.plan(sql);
     bench.carryOut(sql, plan);
     assertThat(requireNonNull(plan.after()).text()).isEqualTo(bench.definition("t"));
   }
@@ -278,7 +282,7 @@ class PlannerTest {
         "CREATE TABLE p (id INT PRIMARY KEY)",
         "CREATE TABLE c (id INT, FOREIGN KEY (id) REFERENCES p (id))",
         "CREATE VIEW v AS SELECT 1");
-    assertThat(bench.plan("DROP TABLE IF EXISTS t, missing, numbered").setAside())
+    assertThat(((Plan.SetAside) bench.plan("DROP TABLE IF EXISTS t, missing, numbered")).tables())
         .containsExactly(bench.table("t"), bench.table("numbered"));
     assertThat(bench.plan("TRUNCATE numbered").revertible()).isTrue();
     for (String sql :
@@ -290,11 +294,11 @@ class PlannerTest {
             "DROP TABLE p, c",
             "TRUNCATE c",
             "TRUNCATE missing")) {
-      JobPlan plan = bench.plan(sql);
-      assertThat(plan.setAside()).as(sql).isEmpty();
+      Plan plan = bench.plan(sql);
+      assertThat(plan).as(sql).isInstanceOf(Plan.Native.class);
       assertThat(plan.revertible()).isFalse();
     }
-    assertThat(bench.plan("DROP TABLE named").warnings())
+    assertThat(bench.plan("DROP TABLE named").summary().warnings())
         .extracting(Warning::code)
         .containsExactly("DESTROYS_DATA");
   }
@@ -303,7 +307,7 @@ class PlannerTest {
   void clearsAwayTheClonesOfAnEarlierAttempt() {
     String scratch = WorkingSchemas.clonePrefix(bench.mark()) + "0_";
     bench.run(TABLE, "CREATE DATABASE " + scratch, "CREATE TABLE " + scratch + ".t (a INT)");
-    assertThat(bench.plan("ALTER TABLE t DROP s").warnings())
+    assertThat(bench.plan("ALTER TABLE t DROP s").summary().warnings())
         .extracting(Warning::code)
         .containsExactly("DESTROYS_DATA");
   }

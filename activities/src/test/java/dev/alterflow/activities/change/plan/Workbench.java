@@ -2,6 +2,7 @@ package dev.alterflow.activities.change.plan;
 
 import com.google.common.collect.Iterables;
 import dev.alterflow.activities.change.Method;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.shadow.WorkingSchemas;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.SessionSettings;
@@ -98,16 +99,17 @@ public final class Workbench implements AutoCloseable {
     return Iterables.getOnlyElement(read(script));
   }
 
-  public JobPlan plan(String sql) {
+  public Plan plan(String sql) {
     return plan(sql, JobOptions.NONE);
   }
 
-  public JobPlan plan(String sql, JobOptions options, Method... ruledOut) {
+  public Plan plan(String sql, JobOptions options, Method... ruledOut) {
     return Planner.plan(target, session, statement(sql), options, mark, Set.of(ruledOut));
   }
 
   /** Runs the statement of a native plan. */
-  public void carryOut(String sql, JobPlan plan) {
+  public void carryOut(String sql, Plan chosen) {
+    Plan.Native plan = (Plan.Native) chosen;
     Statement statement = statement(sql);
     session.executeAs(
         statement.session().withTimeZone(plan.timeZone()), statement.database(), plan.sql());

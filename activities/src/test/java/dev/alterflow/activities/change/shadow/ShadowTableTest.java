@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.alterflow.activities.change.plan.JobPlan;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.plan.Workbench;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
@@ -67,16 +67,17 @@ class ShadowTableTest {
     bench.run("DROP TABLE " + result.quoted(), create);
     String original = bench.definition("t");
 
-    JobPlan plan = bench.plan(sql, FAST_COPY);
+    Plan.Copy plan = (Plan.Copy) bench.plan(sql, FAST_COPY);
     WorkingTables tables = new WorkingTables(bench.mark(), bench.table("t"), plan.sideSchemas());
-    List<String> builds = ShadowTable.create(session, tables, statement, plan);
-    List<String> lacking = indexNames(requireNonNull(plan.after()));
+    List<String> builds =
+        ShadowTable.create(session, tables, statement, plan.before(), plan.after(), false);
+    List<String> lacking = indexNames(plan.after());
     lacking.removeAll(indexNames(Catalog.table(session, tables.shadow()).orElseThrow()));
     assertThat(String.join(" ", lacking)).isEqualTo(requireNonNullElse(late, ""));
     assertThat(ShadowTable.remaining(session, tables, builds)).isEqualTo(builds);
     builds.forEach(build -> session.executeAs(statement.session(), null, build));
     assertThat(ShadowTable.remaining(session, tables, builds)).isEmpty();
-    ShadowTable.requireAsPlanned(session, tables, plan);
+    ShadowTable.requireAsPlanned(session, tables, plan.after());
     swap(tables, tables.shadow(), result);
     assertThat(bench.definition(result.name())).isEqualTo(wanted);
 
@@ -116,13 +117,19 @@ class ShadowTableTest {
   void noticesAShadowThatIsNotAsPlanned() {
     bench.run("CREATE TABLE t (id INT PRIMARY KEY, a INT, KEY (a))");
     String sql = "ALTER TABLE t MODIFY a BIGINT";
-    JobPlan plan = bench.plan(sql, FAST_COPY);
+    Plan.Copy plan = (Plan.Copy) bench.plan(sql, FAST_COPY);
     WorkingTables tables = new WorkingTables(bench.mark(), bench.table("t"), false);
-    assertThat(ShadowTable.create(session, tables, bench.statement(sql), plan)).hasSize(1);
-    assertThatThrownBy(() -> ShadowTable.requireAsPlanned(session, tables, plan))
+    assertThat(
+            ShadowTable.create(
+                session, tables, bench.statement(sql), plan.before(), plan.after(), false))
+        .hasSize(1);
+    assertThatThrownBy(() -> ShadowTable.requireAsPlanned(session, tables, plan.after()))
         .hasMessageContaining("planned definition");
     bench.run("ALTER TABLE t ADD b INT");
-    assertThatThrownBy(() -> ShadowTable.create(session, tables, bench.statement(sql), plan))
+    assertThatThrownBy(
+            () ->
+                ShadowTable.create(
+                    session, tables, bench.statement(sql), plan.before(), plan.after(), false))
         .hasMessageContaining("changed after the job was planned");
   }
 

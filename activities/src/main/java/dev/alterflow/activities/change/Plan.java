@@ -1,0 +1,119 @@
+package dev.alterflow.activities.change;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.api.Warning;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How a job will run, with a record for each kind of change. It is stored with the job as JSON. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+  @JsonSubTypes.Type(name = "native", value = Plan.Native.class),
+  @JsonSubTypes.Type(name = "set-aside", value = Plan.SetAside.class),
+  @JsonSubTypes.Type(name = "restore", value = Plan.Restore.class),
+  @JsonSubTypes.Type(name = "copy", value = Plan.Copy.class),
+  @JsonSubTypes.Type(name = "reverse-copy", value = Plan.ReverseCopy.class)
+})
+public sealed interface Plan {
+  /** What users are told of any plan. */
+  record Summary(
+      Method method, String reason, long rowsEstimated, long extraBytes, List<Warning> warnings) {
+    public Summary {
+      warnings = List.copyOf(warnings);
+    }
+
+    public static Summary of(Method method, String reason, Warning... warnings) {
+      return new Summary(method, reason, 0, 0, List.of(warnings));
+    }
+
+    public Summary with(List<Warning> more) {
+      return new Summary(
+          method,
+          reason,
+          rowsEstimated,
+          extraBytes,
+          Stream.concat(warnings.stream(), more.stream()).toList());
+    }
+  }
+
+  /**
+   * MySQL runs the user's statement.
+   *
+   * @param sql the statement, with the algorithm and lock that were tried on a clone
+   * @param timeZone the zone to run it in
+   * @param bounded whether it blocks writes, and so is cancelled unless it ends in a moment
+   */
+  record Native(
+      Summary summary,
+      String sql,
+      String timeZone,
+      boolean bounded,
+      @Override @Nullable TableDefinition before,
+      @Override @Nullable TableDefinition after)
+      implements Plan {
+    public static Native asWritten(Statement statement, Summary summary) {
+      return new Native(
+          summary, statement.sql(), statement.session().timeZone(), false, null, null);
+    }
+  }
+
+  /** A DROP TABLE or TRUNCATE, done by a rename that keeps these tables for a revert. */
+  record SetAside(Summary summary, List<TableName> tables) implements Plan {
+    @Override
+    public boolean revertible() {
+      return true;
+    }
+  }
+
+  /** The revert of a {@link SetAside}. */
+  record Restore(Summary summary) implements Plan {}
+
+  /**
+   * An ALTER, done by a copy into a shadow table and a swap.
+   *
+   * @param replicaSafe whether the shadow has its indexes from the start, as one long statement
+   *     that adds them would hold up the replicas
+   * @param sideSchemas whether the working tables need schemas of their own, to keep CHECK names
+   */
+  record Copy(
+      Summary summary,
+      @Override TableDefinition before,
+      @Override TableDefinition after,
+      boolean replicaSafe,
+      boolean sideSchemas,
+      @Override boolean revertible)
+      implements Plan {}
+
+  /** The revert of a {@link Copy}: the kept table is brought up to date, and swapped back. */
+  record ReverseCopy(
+      Summary summary,
+      @Override TableDefinition before,
+      @Override TableDefinition after,
+      boolean sideSchemas)
+      implements Plan {}
+
+  Summary summary();
+
+  default Method method() {
+    return summary().method();
+  }
+
+  /** The table that an ALTER changes; null for other statements. */
+  default @Nullable TableDefinition before() {
+    return null;
+  }
+
+  /** What that table becomes, under its final name. */
+  default @Nullable TableDefinition after() {
+    return null;
+  }
+
+  default boolean revertible() {
+    return false;
+  }
+}

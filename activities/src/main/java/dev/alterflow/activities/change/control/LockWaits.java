@@ -1,0 +1,48 @@
+package dev.alterflow.activities.change.control;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.change.Supervisor;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobOptions;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** What a change does when its table's lock is out of reach. */
+public final class LockWaits {
+  private static final int DEFAULT_TIMEOUT_SECONDS = 600;
+
+  private LockWaits() {}
+
+  /** For how long a job tries to get its lock. */
+  public static Duration timeout(JobOptions options) {
+    return Duration.ofSeconds(
+        requireNonNullElse(options.lockTimeoutSeconds(), DEFAULT_TIMEOUT_SECONDS));
+  }
+
+  /** Returns what to throw: a stop until the next try, or LOCK_TIMEOUT once the time is up. */
+  public static RuntimeException tryLater(Supervisor supervisor, String obstacle) {
+    Duration waited = supervisor.waitForLock(obstacle);
+    return waited.compareTo(timeout(supervisor.options())) >= 0
+        ? timedOut(supervisor, obstacle)
+        : new Stopped("a metadata lock", backOff(waited));
+  }
+
+  public static AlterflowException timedOut(Supervisor supervisor, String obstacle) {
+    return new AlterflowException(
+        ErrorCode.LOCK_TIMEOUT,
+        "No lock within "
+            + timeout(supervisor.options()).toSeconds()
+            + " s. "
+            + obstacle
+            + ". End that transaction, or raise lockTimeoutSeconds, and submit the change again");
+  }
+
+  /** The longer a lock has been out of reach, the more room the application gets between tries. */
+  public static Duration backOff(Duration waited) {
+    long millis = Math.max(250, Math.min(2000, waited.toMillis() / 4));
+    return Duration.ofMillis(millis + ThreadLocalRandom.current().nextLong(millis / 2));
+  }
+}

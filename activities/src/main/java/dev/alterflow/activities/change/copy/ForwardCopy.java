@@ -1,0 +1,125 @@
+package dev.alterflow.activities.change.copy;
+
+import com.google.common.base.Stopwatch;
+import dev.alterflow.activities.change.ChangeContext;
+import dev.alterflow.activities.change.Plan;
+import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.change.Supervisor;
+import dev.alterflow.activities.change.control.Fence;
+import dev.alterflow.activities.change.copy.Checkpoint.Phase;
+import dev.alterflow.activities.change.rows.RowMapping;
+import dev.alterflow.activities.change.shadow.ShadowTable;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.BinaryLog;
+import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.lock.Watchdog;
+import dev.alterflow.api.WaitCode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The copy that makes an ALTER: its shadow is a new, empty table. */
+public final class ForwardCopy extends CopyTables {
+  private static final Duration XA_POLL_INTERVAL = Duration.ofMillis(50);
+
+  /** A prepared transaction that outlasts this is shown to the operator. */
+  private static final Duration LONG_XA_WAIT = Duration.ofSeconds(1);
+
+  private final Plan.Copy plan;
+  private final Supervisor supervisor;
+
+  public ForwardCopy(ChangeContext context, Plan.Copy plan) {
+    super(context, plan, plan.sideSchemas());
+    this.plan = plan;
+    supervisor = context.supervisor();
+  }
+
+  @Override
+  TableName shadow() {
+    return working().shadow();
+  }
+
+  @Override
+  String shadowMark() {
+    return context().mark();
+  }
+
+  @Override
+  Instant shadowSince() {
+    return context().startedAt();
+  }
+
+  @Override
+  Checkpoint prepare(Fence fence, LogPosition now) {
+    TargetSession session = fence.session();
+    // The job may have waited for a slot for days.
+    if (sourceAsPlanned(session).isEmpty()) {
+      tidy(session, false);
+      throw new Stopped.PlanOutdated();
+    }
+    supervisor.reach("before-shadow");
+    List<String> builds;
+    // Dropping the shadow of a copy that starts again may take long.
+    try (Watchdog watchdog =
+        Watchdog.watch(
+            context().target(), session, Watchdog.Limits.LOCK_WAITS, supervisor::shouldStop)) {
+      builds =
+          ShadowTable.create(
+              session, working(), context().statement(), source(), result(), plan.replicaSafe());
+    }
+    supervisor.reach("after-shadow");
+    awaitPreparedTransactions(session);
+    return Checkpoint.start(Phase.BACKFILL, now, 0, builds);
+  }
+
+  @Override
+  RowMapping mapping(TargetSession session) {
+    return RowMapping.forward(
+        session,
+        source(),
+        result().at(shadow()),
+        alteration(),
+        context().statement().session(),
+        context().startedAt());
+  }
+
+  @Override
+  boolean refusesRounding() {
+    return false;
+  }
+
+  @Override
+  boolean carriesAutoIncrement() {
+    return !alteration().setsAutoIncrement() && super.carriesAutoIncrement();
+  }
+
+  @Override
+  void requireShadowAsPlanned(TargetSession session) {
+    ShadowTable.requireAsPlanned(session, working(), result());
+  }
+
+  @Override
+  void requireRestartable() {
+    // The source has all that the shadow needs.
+  }
+
+  /** XA logs its rows when it prepares, so these may lie before the start and commit after it. */
+  private void awaitPreparedTransactions(TargetSession session) {
+    Set<String> open = new HashSet<>(BinaryLog.preparedTransactions(session));
+    Stopwatch waited = Stopwatch.createStarted();
+    while (!open.isEmpty()) {
+      if (waited.elapsed().compareTo(LONG_XA_WAIT) > 0) {
+        supervisor.waitFor(
+            WaitCode.PREPARED_TRANSACTION,
+            open.size()
+                + " prepared XA transaction(s) must end before the copy starts; XA RECOVER lists them");
+      }
+      supervisor.sleep(XA_POLL_INTERVAL);
+      open.retainAll(BinaryLog.preparedTransactions(session));
+    }
+    supervisor.stopWaitingFor(Set.of(WaitCode.PREPARED_TRANSACTION));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.alterflow.activities.steps;
+
+import dev.alterflow.activities.change.ChangeContext;
+import dev.alterflow.activities.change.Plan;
+import dev.alterflow.activities.change.control.Effect;
+import dev.alterflow.activities.change.copy.ForwardCopy;
+import dev.alterflow.activities.change.copy.ReverseCopy;
+import dev.alterflow.activities.change.statement.PlannedStatement;
+import dev.alterflow.activities.change.statement.Restore;
+import dev.alterflow.activities.change.statement.SetAside;
+
+/** The one place that maps each kind of plan to the code that carries it out. */
+final class Effects {
+  private Effects() {}
+
+  static Effect of(Plan plan, ChangeContext context) {
+    if (plan instanceof Plan.Native statement) {
+      return new PlannedStatement(context, statement);
+    }
+    if (plan instanceof Plan.SetAside setAside) {
+      return new SetAside(context, setAside);
+    }
+    if (plan instanceof Plan.Restore) {
+      return new Restore(context);
+    }
+    if (plan instanceof Plan.Copy copy) {
+      return new ForwardCopy(context, copy);
+    }
+    return new ReverseCopy(context, (Plan.ReverseCopy) plan);
+  }
+}

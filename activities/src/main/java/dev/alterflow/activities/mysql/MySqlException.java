@@ -23,7 +23,8 @@ public final class MySqlException extends RuntimeException {
   public static final int QUERY_INTERRUPTED = 1317;
 
   /** Too many connections, shutdown, a killed or timed-out session, offline mode. */
-  private static final Set<Integer> SERVER_AWAY = Set.of(1040, 1053, 1203, 1927, 3032, 3169, 4031);
+  private static final Set<Integer> SERVER_UNAVAILABLE =
+      Set.of(1040, 1053, 1203, 1927, 3032, 3169, 4031);
 
   /** A missing privilege on a schema, a table, a column or the server. */
   private static final Set<Integer> ACCESS_DENIED = Set.of(1044, 1142, 1143, 1227);
@@ -40,12 +41,12 @@ public final class MySqlException extends RuntimeException {
     errno = cause.getErrorCode();
     connectionLoss =
         whileConnecting
-            || SERVER_AWAY.contains(errno)
+            || SERVER_UNAVAILABLE.contains(errno)
             || cause instanceof SQLRecoverableException
             || cause instanceof SQLTransientConnectionException
             || cause instanceof SQLNonTransientConnectionException
             || requireNonNullElse(cause.getSQLState(), "").startsWith("08")
-            // The driver's and the pool's own errors have no number: MySQL gave no verdict.
+            // The driver's and the pool's own errors have no number: MySQL never answered.
             || errno == 0;
   }
 

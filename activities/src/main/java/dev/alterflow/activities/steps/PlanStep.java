@@ -102,7 +102,9 @@ final class PlanStep {
     job.setError(null);
     job.stopWaiting();
     plan.summary().warnings().stream()
-        .filter(warning -> warning.is(WarningCode.LOG_RETENTION))
+        .filter(
+            warning ->
+                warning.is(WarningCode.LOG_RETENTION) || warning.is(WarningCode.UNLISTED_REPLICA))
         .forEach(job::warn);
   }
 }

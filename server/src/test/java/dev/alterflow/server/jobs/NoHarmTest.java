@@ -9,13 +9,18 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.server.testing.Ledger;
 import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,6 +67,68 @@ class NoHarmTest {
       report.execute("COMMIT");
       Checks.eventually("the swap", () -> cutOverIfReady(copy).state().isFinal());
       stack.finish(copy);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"ALTER TABLE t ADD note TEXT", "ALTER TABLE t MODIFY n BIGINT, ALGORITHM=COPY"})
+  void theAdvisedLockWaitGetsPastTransactionsThatAlwaysOverlap(String change) {
+    String database = stack.mysql().newDatabase();
+    Checks.run(
+        stack,
+        database,
+        "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+        "INSERT INTO t VALUES (0, 0), (1, 0)");
+    AtomicBoolean over = new AtomicBoolean();
+    List<CompletableFuture<Void>> writers =
+        Stream.of(0, 1)
+            .map(
+                id ->
+                    CompletableFuture.runAsync(
+                        () -> writeSlowly(database, id, over), work -> new Thread(work).start()))
+            .toList();
+    try {
+      Checks.eventually(
+          "the writers",
+          () -> Checks.value(stack, database, "SELECT MIN(n) > 0 FROM t").equals("1"));
+      Job job = stack.submit(database, change);
+      Pattern advice = Pattern.compile("maxLockWaitMillis (\\d+) would");
+      Job waiting =
+          stack.await(
+              job,
+              "to advise a lock wait",
+              seen ->
+                  seen.waitingFor() != null && advice.matcher(seen.waitingFor().message()).find());
+      int advised =
+          Integer.parseInt(
+              advice
+                  .matcher(waiting.waitingFor().message())
+                  .results()
+                  .findFirst()
+                  .orElseThrow()
+                  .group(1));
+
+      stack.jobs().tune(job.id(), new JobPatch(null, null, null, null, advised, null), Stack.ACTOR);
+
+      stack.finish(job);
+    } finally {
+      over.set(true);
+    }
+    writers.forEach(CompletableFuture::join);
+  }
+
+  /** Two of these, half a transaction apart, never leave the table free. */
+  private void writeSlowly(String database, int id, AtomicBoolean over) {
+    try (TargetSession session = stack.connect(database)) {
+      session.execute("SET transaction_isolation = 'READ-COMMITTED'");
+      session.execute("DO SLEEP(?)", id * 0.5);
+      while (!over.get()) {
+        session.execute("BEGIN");
+        session.execute("UPDATE t SET n = n + 1 WHERE id = ?", id);
+        session.execute("DO SLEEP(1)");
+        session.execute("COMMIT");
+      }
     }
   }
 

@@ -4,10 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.lock.MetadataLocks;
+import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobOptions;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** What a change does when its table's lock is out of reach. */
@@ -20,6 +25,21 @@ public final class LockWaits {
   public static Duration timeout(JobOptions options) {
     return Duration.ofSeconds(
         requireNonNullElse(options.lockTimeoutSeconds(), DEFAULT_TIMEOUT_SECONDS));
+  }
+
+  /** For how long one request for the lock may stall the table. */
+  public static Duration maxWait(JobOptions options) {
+    return Duration.ofMillis(
+        requireNonNullElse(options.maxLockWaitMillis(), JobOptions.DEFAULT_MAX_LOCK_WAIT_MILLIS));
+  }
+
+  /**
+   * Returns nothing if the locks should be asked for now, or else a message that names a holder.
+   */
+  public static Optional<String> awaitGap(
+      Supervisor supervisor, TargetSession session, Collection<ObjectName> names) {
+    return MetadataLocks.awaitGap(
+        session, names, maxWait(supervisor.options()), supervisor::shouldStop);
   }
 
   /** Returns what to throw: a stop until the next try, or LOCK_TIMEOUT once the time is up. */
@@ -37,7 +57,7 @@ public final class LockWaits {
             + timeout(supervisor.options()).toSeconds()
             + " s. "
             + obstacle
-            + ". End that transaction, or raise lockTimeoutSeconds, and submit the change again");
+            + ". Submit the change again once the table is free, or with a higher maxLockWaitMillis or lockTimeoutSeconds");
   }
 
   /** The longer a lock has been out of reach, the more room the application gets between tries. */

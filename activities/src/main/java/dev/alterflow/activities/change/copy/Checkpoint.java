@@ -1,6 +1,7 @@
 package dev.alterflow.activities.change.copy;
 
 import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.check.UnloggedWrites;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
 import java.util.Collection;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  *     verification; null at the start of each
  * @param deferred rows that were taken out of the shadow to let a unique value move
  * @param builds the statements that add the indexes which the shadow was made without
+ * @param logging reveals whether the server has applied writes without logging them since; null at
+ *     first
  */
 record Checkpoint(
     Phase phase,
@@ -23,7 +26,8 @@ record Checkpoint(
     @Nullable Key frontier,
     long rows,
     List<Key> deferred,
-    List<String> builds) {
+    List<String> builds,
+    UnloggedWrites.@Nullable Baseline logging) {
   /** In order. Stored checkpoints hold these names. */
   enum Phase {
     BACKFILL,
@@ -33,7 +37,7 @@ record Checkpoint(
   }
 
   static Checkpoint start(Phase phase, LogPosition position, long rows, List<String> builds) {
-    return new Checkpoint(phase, position, null, rows, List.of(), builds);
+    return new Checkpoint(phase, position, null, rows, List.of(), builds, null);
   }
 
   /** The keys that the shadow has rows for; empty before the first chunk. */
@@ -45,7 +49,11 @@ record Checkpoint(
   }
 
   Checkpoint synced(LogPosition upTo, Collection<Key> stillDeferred) {
-    return new Checkpoint(phase, upTo, frontier, rows, List.copyOf(stillDeferred), builds);
+    return new Checkpoint(phase, upTo, frontier, rows, List.copyOf(stillDeferred), builds, logging);
+  }
+
+  Checkpoint withLogging(UnloggedWrites.Baseline now) {
+    return new Checkpoint(phase, position, frontier, rows, deferred, builds, now);
   }
 
   /** Moves the frontier; null is the table's end, which ends the phase. */
@@ -58,6 +66,6 @@ record Checkpoint(
               case BUILD -> Phase.VERIFY;
               case VERIFY, FOLLOW -> Phase.FOLLOW;
             };
-    return new Checkpoint(next, position, upTo, rows + moreRows, deferred, builds);
+    return new Checkpoint(next, position, upTo, rows + moreRows, deferred, builds, logging);
   }
 }

@@ -5,7 +5,9 @@ import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
 import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.check.UnloggedWrites;
 import dev.alterflow.activities.mysql.key.Key;
 import java.time.Instant;
 import java.util.Collection;
@@ -58,6 +60,13 @@ final class Copy {
     checkpoint = checkpoint.synced(position, deferred);
   }
 
+  /** Fails if the server may have applied writes to the table that the binary log does not show. */
+  void requireWritesLogged(TargetSession session) {
+    checkpoint =
+        checkpoint.withLogging(
+            UnloggedWrites.requireNone(session, tables.source().name(), checkpoint.logging()));
+  }
+
   /** Stores the checkpoint. Once that has committed, all that was in the log before is visible. */
   void save() {
     fence.recordCheckpoint(checkpoint);
@@ -65,6 +74,7 @@ final class Copy {
 
   /** Runs the work with a log reader and workers, and keeps what it did even if it is stopped. */
   void withApplier(Consumer<Applier> work) {
+    requireWritesLogged(fence.session());
     try (Applier applier = new Applier(this)) {
       work.accept(applier);
     } catch (Stopped e) {

@@ -12,6 +12,7 @@ import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.rows.RowMapping;
+import dev.alterflow.activities.change.shadow.Histograms;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -117,6 +118,10 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
 
   Alteration alteration() {
     return requireNonNull(context.statement().alteration());
+  }
+
+  void carryOverHistograms(TargetSession session) {
+    Histograms.carryOver(session, source, result.at(shadow()), alteration());
   }
 
   List<Statement.Rename> swap() {

@@ -5,7 +5,6 @@ import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.LockWaits;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
-import dev.alterflow.activities.mysql.lock.MetadataLocks;
 import dev.alterflow.activities.mysql.lock.Snapshots;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.activities.mysql.sql.ObjectName;
@@ -55,6 +54,7 @@ final class CutOver {
     try (Watchdog watchdog =
         Watchdog.watch(copy.target(), session, Watchdog.Limits.NONE, supervisor::shouldStop)) {
       session.query("ANALYZE TABLE " + tables.shadow().quoted());
+      tables.carryOverHistograms(session);
     }
     while (supervisor.cutOverRequested()) {
       if (!getClose()) {
@@ -110,7 +110,8 @@ final class CutOver {
     try (TargetSession second = copy.target().connect()) {
       Swap swap = new Swap(copy, applier, second);
       swap.rehearse();
-      Optional<String> holder = MetadataLocks.awaitGap(second, names).or(() -> oldSnapshot(second));
+      Optional<String> holder =
+          LockWaits.awaitGap(supervisor, second, names).or(() -> oldSnapshot(second));
       if (holder.isPresent()) {
         return holder;
       }
@@ -118,7 +119,7 @@ final class CutOver {
       Instant checkedUpTo = caughtUpAt;
       boolean close = catchUp(REST);
       supervisor.confirm();
-      holder = MetadataLocks.awaitGap(second, names);
+      holder = LockWaits.awaitGap(supervisor, second, names);
       if (holder.isEmpty() && caughtUpAt.isAfter(checkedUpTo)) {
         holder = oldSnapshot(second);
       }

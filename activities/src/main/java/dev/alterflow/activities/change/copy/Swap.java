@@ -1,6 +1,7 @@
 package dev.alterflow.activities.change.copy;
 
 import dev.alterflow.activities.change.Supervisor;
+import dev.alterflow.activities.change.control.LockWaits;
 import dev.alterflow.activities.change.rows.Comparison;
 import dev.alterflow.activities.change.rows.RowSync;
 import dev.alterflow.activities.change.shadow.Renames;
@@ -19,11 +20,11 @@ import java.util.concurrent.TimeUnit;
 
 /** One try at the locked swap. One deadline covers it all; past it, the table is let go. */
 final class Swap {
-  /** From the lock request on, which is when the application starts to wait. */
-  private static final Duration DEADLINE = Duration.ofMillis(400);
-
-  /** A rename that has begun to commit cannot be cancelled, so it must not start late. */
-  private static final Duration LAST_START = Duration.ofMillis(320);
+  /**
+   * A rename that has begun to commit cannot be cancelled, so it needs this long before the
+   * deadline.
+   */
+  private static final Duration RENAME_TIME = Duration.ofMillis(80);
 
   private final Copy copy;
   private final Applier applier;
@@ -58,17 +59,22 @@ final class Swap {
     applier.mapping().stashTable().ifPresent(locked::add);
 
     supervisor.reach("before-lock");
+    Duration maxWait = LockWaits.maxWait(supervisor.options());
+    Duration deadline = Watchdog.Limits.deadlineFor(maxWait);
     requestedAt = System.nanoTime();
     // The watchdog sees only the fenced session.
     CompletableFuture<Void> alarm =
         CompletableFuture.runAsync(
             second::abort,
             CompletableFuture.delayedExecutor(
-                DEADLINE.toNanos(), TimeUnit.NANOSECONDS, Runnable::run));
+                deadline.toNanos(), TimeUnit.NANOSECONDS, Runnable::run));
     boolean swapped;
     try (Watchdog watchdog =
-        Watchdog.watch(copy.target(), fenced, Watchdog.Limits.within(DEADLINE), () -> false)) {
-      swapped = Renames.holding(fenced, locked, () -> swapLocked(sync, comparison));
+        Watchdog.watch(
+            copy.target(), fenced, new Watchdog.Limits(maxWait, deadline), () -> false)) {
+      swapped =
+          Renames.holding(
+              fenced, locked, () -> swapLocked(sync, comparison, deadline.minus(RENAME_TIME)));
     } catch (MySqlException e) {
       if (!e.isTransient()) {
         throw e;
@@ -83,17 +89,17 @@ final class Swap {
     return swapped;
   }
 
-  private boolean swapLocked(RowSync sync, Comparison comparison) {
+  private boolean swapLocked(RowSync sync, Comparison comparison, Duration lastStart) {
     supervisor.reach("after-lock");
     LogPosition end = BinaryLog.end(second);
-    if (!applier.stream().awaitPosition(end, LAST_START.minus(elapsed()))
+    if (!applier.stream().awaitPosition(end, lastStart.minus(elapsed()))
         || !applier.drain(sync, comparison)) {
       return false;
     }
     supervisor.reach("after-drain");
     checkSourceAndCarryAutoIncrement();
     copy.fence().recordSwapPosition(second, end);
-    if (elapsed().compareTo(LAST_START) > 0) {
+    if (elapsed().compareTo(lastStart) > 0) {
       return false;
     }
     supervisor.between("rename", () -> Renames.run(fenced, tables.swap()));
@@ -101,6 +107,7 @@ final class Swap {
   }
 
   private void checkSourceAndCarryAutoIncrement() {
+    copy.requireWritesLogged(second);
     String source = tables.sourceAsPlanned(second).orElseThrow(tables::outsideChange);
     if (tables.carriesAutoIncrement()) {
       Renames.carryAutoIncrement(

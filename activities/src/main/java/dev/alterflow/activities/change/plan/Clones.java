@@ -5,12 +5,22 @@ import static java.util.stream.Collectors.joining;
 import dev.alterflow.activities.change.shadow.CreateText;
 import dev.alterflow.activities.change.shadow.EmptyCopy;
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.Column;
+import dev.alterflow.activities.mysql.catalog.Constraints;
+import dev.alterflow.activities.mysql.catalog.ForeignKey;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.sql.ObjectName;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Makes the empty clone of one table, with foreign keys that lead to other clones. */
 final class Clones {
@@ -28,9 +38,12 @@ final class Clones {
     /** Good enough to try a statement on, but a shadow would not be the same table. */
     record Close() implements Likeness {}
 
-    /** It only takes the name. */
+    /** A placeholder that only occupies the name. */
     record NameOnly(String cause) implements Likeness {}
   }
+
+  /** A column of a foreign key, and the different collation of the column that it refers to. */
+  private record Mismatch(Column column, TableName parent, String parentCollation) {}
 
   private final TargetSession session;
   private final ScratchSchemas schemas;
@@ -53,7 +66,7 @@ final class Clones {
       return new Likeness.Exact();
     }
     if (!SELF_CONTAINED.contains(engine)) {
-      return takeName(clone, "its engine is " + engine);
+      return placeholder(clone, "its engine is " + engine);
     }
     try {
       return copyWithOldForeignKeys(table, clone) ? new Likeness.Exact() : new Likeness.Close();
@@ -61,16 +74,30 @@ final class Clones {
       if (e.isTransient() || e.isReadOnly()) {
         throw e;
       }
-      return takeName(clone, schemas.inUsersTerms(e.getMessage()));
+      return placeholder(clone, schemas.inUsersTerms(e.getMessage()));
     }
   }
 
-  /** Replaces a clone that an earlier statement has turned into a window on other tables. */
+  /**
+   * Returns the parents whose key has another collation than the table's foreign key, as it does
+   * halfway through converting both. MySQL refuses to create such a parent after its child.
+   */
+  List<TableName> parentsToMakeFirst(TableName table) {
+    if (Constraints.linksFrom(session, Set.of(ObjectName.of(table))).isEmpty()) {
+      return List.of();
+    }
+    return mismatches(table, UnaryOperator.identity()).stream().map(Mismatch::parent).toList();
+  }
+
+  /**
+   * Replaces a clone that an earlier statement has made a MERGE or FEDERATED table, through which
+   * the next one would reach real rows.
+   */
   Optional<Likeness> disconnect(TableName table) {
     TableName clone = schemas.of(table);
     return Catalog.engine(session, clone)
         .filter(engine -> !engine.isEmpty() && !SELF_CONTAINED.contains(engine))
-        .map(engine -> takeName(clone, "its engine is " + engine));
+        .map(engine -> placeholder(clone, "its engine is " + engine));
   }
 
   /** MySQL 8.4 keeps the foreign keys to non-unique columns that it finds, but makes no new one. */
@@ -101,18 +128,67 @@ final class Clones {
         wanted.all(CreateText.Kind.FOREIGN_KEY).stream()
             .map(key -> "ADD " + schemas.redirect(key.text(), "").parents().text())
             .collect(joining(", ", "ALTER TABLE " + clone.quoted() + " ", ""));
-    run(clone, addForeignKeys);
+    List<String> statements = aroundMismatches(table, clone, wanted, addForeignKeys);
+    statements.forEach(sql -> run(clone, sql));
     // A new foreign key replaces the index that MySQL once made for it, under another name.
     List<CreateText.Item> indexes = EmptyCopy.read(session, clone).all(CreateText.Kind.PLAIN_INDEX);
     if (!indexes.equals(wanted.all(CreateText.Kind.PLAIN_INDEX))) {
       drop(clone);
       run(clone, wanted.create(clone));
-      run(clone, addForeignKeys);
+      statements.forEach(sql -> run(clone, sql));
     }
     return exact;
   }
 
-  private Likeness takeName(TableName clone, String cause) {
+  /**
+   * MySQL adds a foreign key only between columns of one collation, but with foreign_key_checks off
+   * it lets them differ afterwards. So the clone's columns match their parents' while the keys are
+   * added.
+   */
+  private List<String> aroundMismatches(
+      TableName table, TableName clone, CreateText wanted, String addForeignKeys) {
+    String modify = "ALTER TABLE " + clone.quoted() + " MODIFY ";
+    Deque<String> statements = new ArrayDeque<>(List.of(addForeignKeys));
+    for (Mismatch mismatch : mismatches(table, schemas::of)) {
+      Column column = mismatch.column();
+      statements.addFirst(
+          modify
+              + "%s %s COLLATE %s %s"
+                  .formatted(
+                      Quote.identifier(column.name()),
+                      column.columnType(),
+                      Quote.identifier(mismatch.parentCollation()),
+                      column.nullable() ? "" : "NOT NULL"));
+      // SHOW CREATE TABLE lists the columns first, in their order.
+      statements.addLast(modify + wanted.items().get(column.position()).text());
+    }
+    return List.copyOf(statements);
+  }
+
+  /** Compares a real table's foreign keys with its parents, which {@code place} locates. */
+  private List<Mismatch> mismatches(TableName table, UnaryOperator<TableName> place) {
+    TableDefinition child = Catalog.table(session, table).orElse(null);
+    if (child == null) {
+      return List.of();
+    }
+    List<Mismatch> found = new ArrayList<>();
+    for (ForeignKey key : child.foreignKeys()) {
+      for (int i = 0; i < key.columns().size(); i++) {
+        Column column = child.column(key.columns().get(i)).orElseThrow();
+        String referenced = key.parentColumns().get(i);
+        if (column.collation() != null) {
+          Catalog.table(session, place.apply(key.parent()))
+              .flatMap(parent -> parent.column(referenced))
+              .map(Column::collation)
+              .filter(collation -> !collation.equals(column.collation()))
+              .ifPresent(collation -> found.add(new Mismatch(column, key.parent(), collation)));
+        }
+      }
+    }
+    return found;
+  }
+
+  private Likeness placeholder(TableName clone, String cause) {
     drop(clone);
     run(clone, "CREATE TABLE " + clone.quoted() + " (id INT PRIMARY KEY)");
     return new Likeness.NameOnly(cause);

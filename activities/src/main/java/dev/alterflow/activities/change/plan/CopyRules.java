@@ -5,6 +5,7 @@ import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.shadow.CreateText;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.catalog.Stopwords;
 import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.activities.mysql.sql.Alteration;
 import dev.alterflow.api.AlterflowException;
@@ -110,6 +111,18 @@ final class CopyRules {
       return Optional.of(
           "MySQL pads a CHAR that becomes BINARY with spaces, and a copy with zero bytes."
               + " Add ALGORITHM=COPY if you want those");
+    }
+    Optional<String> stopwords =
+        trial.keepsFullText()
+            ? sandbox
+                .holderOfRows(table)
+                .flatMap(real -> Stopwords.signOfOwnList(sandbox.session(), real))
+            : Optional.empty();
+    if (stopwords.isPresent()) {
+      return Optional.of(
+          "its full-text index would get the server's stopwords in place of its own ("
+              + stopwords.get()
+              + "). Add ALGORITHM=COPY to accept those");
     }
     if (!(sandbox.likeness(table) instanceof Clones.Likeness.Exact)) {
       return Optional.of("MySQL does not make a second table with exactly its definition");

@@ -8,7 +8,10 @@ import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.StatementType;
 import java.util.List;
 
-/** Lets the statements of a script, ALTERs aside, take effect in a sandbox. */
+/**
+ * Runs a script's statements other than ALTERs in a sandbox, so that later ones are planned on
+ * their result.
+ */
 final class Rehearsal {
   private static final int TRIGGER_IN_WRONG_SCHEMA = 1435;
 
@@ -34,7 +37,7 @@ final class Rehearsal {
       case TRUNCATE_TABLE -> truncate(statement);
       case CREATE_VIEW, ALTER_VIEW -> defineView(statement);
       case ALTER_TABLE, CREATE_INDEX, DROP_INDEX -> {
-        // Planning it was its rehearsal.
+        // Planning an ALTER has already run it on the clone.
       }
       default -> programs.apply(statement);
     }

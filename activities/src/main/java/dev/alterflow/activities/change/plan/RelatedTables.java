@@ -39,7 +39,7 @@ final class RelatedTables {
    * Returns the tables that hold a constraint name which the statement may need. Without them a
    * copy would learn only at its swap that the name is taken.
    */
-  static List<TableName> withRivalConstraints(TargetSession session, Statement statement) {
+  static List<TableName> withConflictingConstraints(TargetSession session, Statement statement) {
     Alteration alteration = statement.alteration();
     boolean moves = alteration != null && alteration.renamedTo() != null;
     if (!moves

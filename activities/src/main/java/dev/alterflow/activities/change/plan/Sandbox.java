@@ -58,13 +58,13 @@ final class Sandbox implements AutoCloseable {
     return schemas;
   }
 
-  /** Clones all that bears on MySQL's verdict on a statement. */
+  /** Clones every table that can decide whether MySQL accepts the statement. */
   void prepareFor(Statement statement) {
     tables(statement.changes()).stream().filter(this::isCloned).forEach(this::disconnect);
     tables(statement.changes()).forEach(this::cloneWithRelatives);
     tables(statement.reads()).forEach(this::cloneAlone);
     statement.parents().forEach(this::cloneAlone);
-    RelatedTables.withRivalConstraints(session, statement).forEach(this::cloneAlone);
+    RelatedTables.withConflictingConstraints(session, statement).forEach(this::cloneAlone);
   }
 
   void cloneWithRelatives(TableName table) {
@@ -76,7 +76,11 @@ final class Sandbox implements AutoCloseable {
 
   void cloneAlone(TableName table) {
     if (!isCloned(table)) {
-      Clones.Likeness likeness = new Clones(session, schemas).make(table);
+      Clones clones = new Clones(session, schemas);
+      // Counts as cloned from here on, which ends the recursion if foreign keys form a cycle.
+      put(table, Origin.NEW);
+      clones.parentsToMakeFirst(table).forEach(this::cloneAlone);
+      Clones.Likeness likeness = clones.make(table);
       List<Trigger> triggers = StoredPrograms.triggers(session, table);
       put(
           table,
@@ -120,6 +124,12 @@ final class Sandbox implements AutoCloseable {
   TableSize size(TableName table) {
     TableName real = isCloned(table) ? origin(table).rowsIn() : table;
     return real == null ? TableSize.EMPTY : TableSize.read(session, real);
+  }
+
+  /** Returns the real table that holds the rows which this one would have. */
+  Optional<TableDefinition> holderOfRows(TableName table) {
+    return Optional.ofNullable(isCloned(table) ? origin(table).rowsIn() : table)
+        .flatMap(real -> Catalog.table(session, real));
   }
 
   List<String> triggers(TableName table) {

@@ -70,7 +70,7 @@ final class ScratchSchemas implements AutoCloseable {
     return new Redirect(text, Dialect.of(server.version(), sqlMode), this::of);
   }
 
-  /** Runs a statement on clones. MySQL's verdict comes as the job's would. */
+  /** Runs a statement on clones. An error names the real tables, as the job's own error would. */
   void run(SessionSettings settings, String schema, String sql) {
     String scratch = of(schema);
     try {

@@ -26,8 +26,14 @@ import java.util.stream.Stream;
  *
  * @param cheapest INSTANT, METADATA, INPLACE, or BLOCKING if MySQL cannot do it beside writes
  * @param accepted the ALGORITHM and LOCK that it took; may be empty
+ * @param keepsFullText whether the table has full-text indexes that MySQL leaves as they are
  */
-record Trial(TableDefinition before, TableDefinition after, Method cheapest, String accepted) {
+record Trial(
+    TableDefinition before,
+    TableDefinition after,
+    Method cheapest,
+    String accepted,
+    boolean keepsFullText) {
   private static final String INSTANT = "ALGORITHM=INSTANT";
   private static final String ONLINE = "ALGORITHM=INPLACE, LOCK=NONE";
   private static final Set<String> INDEX_WORDS =
@@ -39,6 +45,12 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
     ScratchSchemas schemas = sandbox.schemas();
     boolean shared = before.filter(table -> sharesTablespace(sandbox.session(), table)).isPresent();
     List<Long> storage = storage(sandbox, alteration, shared);
+    Optional<List<Long>> fullTextIn =
+        before
+            .filter(Trial::hasFullText)
+            .map(
+                table ->
+                    StorageIds.tablespacesOf(sandbox.session(), schemas.of(alteration.table())));
     String accepted = firstAccepted(schemas, request);
     TableDefinition after = sandbox.definition(alteration.result()).orElseThrow();
     Method cheapest;
@@ -53,7 +65,17 @@ record Trial(TableDefinition before, TableDefinition after, Method cheapest, Str
       boolean builds = rebuilt || buildsIndex(request, before.orElseThrow(), after);
       cheapest = builds ? Method.INPLACE : Method.METADATA;
     }
-    return new Trial(before.orElseThrow(), after, cheapest, accepted);
+    boolean keepsFullText =
+        hasFullText(after)
+            && !request.demands("COPY")
+            && fullTextIn.equals(
+                Optional.of(
+                    StorageIds.tablespacesOf(sandbox.session(), schemas.of(alteration.result()))));
+    return new Trial(before.orElseThrow(), after, cheapest, accepted, keepsFullText);
+  }
+
+  private static boolean hasFullText(TableDefinition table) {
+    return table.indexes().stream().anyMatch(Index::fullText);
   }
 
   private static String firstAccepted(ScratchSchemas schemas, PlanRequest request) {

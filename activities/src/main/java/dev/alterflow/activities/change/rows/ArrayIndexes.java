@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 
 /**
  * The unique multi-valued indexes of a shadow. MySQL cannot look up the row that a value collides
- * with in one, so they are only allowed where the source has them too and every collision passes.
+ * with in one, so they are only allowed where the source has them too and every collision is
+ * therefore transient.
  */
 record ArrayIndexes(List<String> names) {
   private static final int RECORD_NOT_FOUND = 1032;

@@ -42,7 +42,11 @@ public final class Comparison {
   private final Projection projection;
   private final String sameRow;
 
-  /** Takes the values that a conversion can change through MySQL's own. Null if there are none. */
+  /**
+   * A temporary table with the new types of the columns whose values a conversion can change. MySQL
+   * converts the old values into it, which gives the values to expect. Null if there are no such
+   * columns.
+   */
   private final @Nullable KeyedTable converted;
 
   public Comparison(RowMapping mapping, TargetSession session) {
@@ -71,16 +75,20 @@ public final class Comparison {
         changing.isEmpty() ? null : new KeyedTable(scratch, newKey, change.keyParts(), changing);
   }
 
-  /** Returns at most so many differences in a range. One snapshot covers it, so keep it a chunk. */
-  public Differences differences(KeyRange range, int most) {
-    Set<Key> found = inSession(() -> inRange(Selection.of(range), most + 1L));
-    return new Differences(ImmutableSet.copyOf(Iterables.limit(found, most)), found.size() <= most);
+  /**
+   * Returns at most {@code limit} differences in a range. One snapshot covers it, so keep it a
+   * chunk.
+   */
+  public Differences differences(KeyRange range, int limit) {
+    Set<Key> found = inSession(() -> inRange(Selection.of(range), limit + 1L));
+    return new Differences(
+        ImmutableSet.copyOf(Iterables.limit(found, limit)), found.size() <= limit);
   }
 
   /** Returns all differences among any number of keys. */
   public Differences differences(Collection<Key> keys) {
     Set<Key> found = new HashSet<>();
-    for (List<Key> batch : Iterables.partition(keys, Selection.MOST_KEYS)) {
+    for (List<Key> batch : Iterables.partition(keys, Selection.MAX_KEYS)) {
       found.addAll(inSession(() -> among(batch)));
     }
     return new Differences(found, true);
@@ -216,7 +224,7 @@ public final class Comparison {
 
   private Set<Key> inSession(Supplier<Set<Key>> work) {
     Row before = session.one("SELECT @@sql_mode, @@time_zone, @@autocommit");
-    // Without BEGIN, which would release LOCK TABLES.
+    // The swap runs this under LOCK TABLES, which BEGIN would release and autocommit = 0 does not.
     session.change("SET autocommit = 0, " + PLAIN);
     try {
       return work.get();

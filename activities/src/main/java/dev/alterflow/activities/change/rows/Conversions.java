@@ -29,7 +29,7 @@ final class Conversions {
         switch (from) {
           case STRING, JSON, GEOMETRY -> to == TypeFamily.BIT;
           case BLOB -> to == TypeFamily.BIT || (to == TypeFamily.DECIMAL && mode.strict());
-          case BIT -> stampsNulls(pair);
+          case BIT -> replacesNullWithNow(pair);
           case OTHER -> !pair.sameType();
           default -> false;
         };
@@ -76,7 +76,7 @@ final class Conversions {
   static boolean keepsValues(ColumnPair pair, SqlMode mode) {
     Column from = pair.from();
     Column to = pair.to();
-    if (stampsNulls(pair)) {
+    if (replacesNullWithNow(pair)) {
       return false;
     }
     if (!mode.strict()) {
@@ -102,7 +102,7 @@ final class Conversions {
   }
 
   /** Whether ALTER puts the current time in place of NULL, which it does in every SQL mode. */
-  static boolean stampsNulls(ColumnPair pair) {
+  static boolean replacesNullWithNow(ColumnPair pair) {
     return pair.from().nullable()
         && !pair.to().nullable()
         && TypeFamily.TIMESTAMP.includes(pair.to());

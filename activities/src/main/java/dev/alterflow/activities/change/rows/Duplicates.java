@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Tells a real duplicate from a passing one, which arises when a unique value has moved between
+ * Tells a real duplicate from a transient one, which arises when a unique value has moved between
  * rows and the shadow still has it in the old one. MySQL itself finds the rows that collide, so
  * prefixes, collations and functional indexes need no care here.
  */
 final class Duplicates {
   /** Bounds the list of keys in the server's variable, and so the statements made from it. */
-  private static final int MOST_BYTES = 64 * 1024;
+  private static final int MAX_BYTES = 64 * 1024;
 
   private final RowMapping mapping;
   private final TargetSession session;
@@ -32,11 +32,12 @@ final class Duplicates {
   }
 
   /**
-   * Returns some of the other rows of the shadow that keep these rows out, and changes nothing.
-   * Throws DUPLICATE_ROWS if two of these rows collide, as one statement read both from the source.
+   * Returns some of the other rows of the shadow whose unique values keep these rows out, and
+   * changes nothing. Throws DUPLICATE_ROWS if two of these rows collide, as one statement read both
+   * from the source.
    */
-  List<Key> obstacles(Selection rows) {
-    return writes.rehearse(
+  List<Key> conflictingRows(Selection rows) {
+    return writes.dryRun(
         () -> {
           session.execute("SET @af_inside = '', @af_outside = ''");
           writes.delete(rows);
@@ -52,11 +53,12 @@ final class Duplicates {
   }
 
   private String recording(Selection rows) {
-    String met = inHex(mapping.shadowKey());
-    String inside = "@af_inside := CONCAT(%s, ',', %s)".formatted(inHex(mapping.sourceKey()), met);
+    String existing = inHex(mapping.shadowKey());
+    String inside =
+        "@af_inside := CONCAT(%s, ',', %s)".formatted(inHex(mapping.sourceKey()), existing);
     String outside =
         "IF(LENGTH(@af_outside) < %d, @af_outside := CONCAT(@af_outside, %s, ';'), '')"
-            .formatted(MOST_BYTES, met);
+            .formatted(MAX_BYTES, existing);
     return "IF(%s, %s, %s)".formatted(rows.in(mapping.shadowKey()), inside, outside);
   }
 
@@ -67,7 +69,7 @@ final class Duplicates {
         .collect(Collectors.joining(", ", "CONCAT_WS(',', ", ")"));
   }
 
-  /** Has MySQL name the value and the index, unless the rows were mended just now. */
+  /** Has MySQL name the value and the index, unless the rows were fixed just now. */
   private void confirm(String recorded) {
     Row pair = select(recorded).get(0);
     RowKey key = mapping.sourceKey();
@@ -100,7 +102,7 @@ final class Duplicates {
             .omitEmptyStrings()
             .splitToStream(recorded)
             .distinct()
-            .limit(Selection.MOST_KEYS)
+            .limit(Selection.MAX_KEYS)
             .map(literals -> "SELECT " + literals)
             .collect(Collectors.joining(" UNION ALL "));
     return query.isEmpty() ? List.of() : session.query(query);

@@ -10,7 +10,10 @@ import dev.alterflow.api.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the row that the shadow's definition has no room for. */
+/**
+ * MySQL's error says that some row of a statement does not fit the new definition, but not which.
+ * This finds the row by bisection, so that the user can be given its key.
+ */
 final class InvalidRows {
 
   private final RowMapping mapping;
@@ -26,21 +29,21 @@ final class InvalidRows {
   /**
    * Throws DATA_DOES_NOT_FIT for the first of these rows that does not fit, if one still doesn't.
    */
-  void blame(Selection rows) {
+  void reportFirst(Selection rows) {
     List<Key> page = page(rows, null);
     while (!page.isEmpty()) {
       bisect(page);
-      page = page.size() < Selection.MOST_KEYS ? List.of() : page(rows, Iterables.getLast(page));
+      page = page.size() < Selection.MAX_KEYS ? List.of() : page(rows, Iterables.getLast(page));
     }
   }
 
   private List<Key> page(Selection rows, @Nullable Key after) {
-    return writes.rehearse(() -> rows.page(session, mapping.sourceKey(), after));
+    return writes.dryRun(() -> rows.page(session, mapping.sourceKey(), after));
   }
 
   private void bisect(List<Key> keys) {
     try {
-      writes.rehearse(
+      writes.dryRun(
           () -> {
             writes.delete(Selection.of(keys));
             return writes.insertOrEvaluate(Selection.of(keys), "NULL");
@@ -53,12 +56,12 @@ final class InvalidRows {
         bisect(keys.subList(0, keys.size() / 2));
         bisect(keys.subList(keys.size() / 2, keys.size()));
       } else if (RowErrors.isInvalidValue(e)) {
-        throw misfit(keys.get(0), e);
+        throw doesNotFit(keys.get(0), e);
       }
     }
   }
 
-  private AlterflowException misfit(Key key, MySqlException error) {
+  private AlterflowException doesNotFit(Key key, MySqlException error) {
     String cause =
         mapping.projection().carried().keySet().stream()
             .filter(

@@ -66,7 +66,7 @@ final class KeyedTable {
 
   /**
    * Returns the statement that makes it as a temporary table, under an empty SQL mode. The types
-   * come from a SELECT, as the catalog prints labels with loss.
+   * come from a SELECT, because the catalog prints some characters of ENUM and SET labels as "?".
    */
   String createTemporary(TableName name) {
     List<String> elements = new ArrayList<>();
@@ -83,7 +83,7 @@ final class KeyedTable {
     }
     elements.add(
         keyParts.stream()
-            .map(KeyedTable::spelled)
+            .map(KeyedTable::keyPartSql)
             .collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
     return "CREATE TEMPORARY TABLE %s (%s) ENGINE=InnoDB SELECT %s FROM %s LIMIT 0"
         .formatted(name.quoted(), String.join(", ", elements), names(columns), model.quoted());
@@ -95,7 +95,7 @@ final class KeyedTable {
         .collect(Collectors.joining(", "));
   }
 
-  private static String spelled(Index.Part part) {
+  private static String keyPartSql(Index.Part part) {
     return Quote.identifier(Objects.requireNonNull(part.column()))
         + (part.prefix() > 0 ? "(" + part.prefix() + ")" : "")
         + (part.descending() ? " DESC" : "");

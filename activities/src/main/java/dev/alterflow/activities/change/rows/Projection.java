@@ -71,10 +71,11 @@ record Projection(
     refusePadding(request, pairs);
     refuseOwnDocumentIds(request);
     boolean inZone = runsInZone(request, pairs, restored);
-    SqlMode mode = meaning(request, pairs);
+    SqlMode mode = modeForCopy(request, pairs);
     Map<ColumnPair, String> carried = new LinkedHashMap<>();
     for (ColumnPair pair : pairs) {
-      carried.put(pair, stamped(request, pair, expression(request, pair, mode, inZone), inZone));
+      carried.put(
+          pair, withNowForNull(request, pair, expression(request, pair, mode, inZone), inZone));
     }
     Map<Column, String> filled = new LinkedHashMap<>();
     for (Column column : request.added()) {
@@ -98,7 +99,7 @@ record Projection(
         filled);
   }
 
-  /** Returns the assignments of a SET statement that give the expressions their meaning. */
+  /** Returns the assignments of a SET statement that give the expressions their modeForCopy. */
   String settings() {
     return "sql_mode = %s, time_zone = %s".formatted(Quote.text(mode.text()), Quote.text(zone));
   }
@@ -122,8 +123,9 @@ record Projection(
   }
 
   /** In a revert a NULL is a newer value, and must not be replaced. */
-  private static String stamped(Request request, ColumnPair pair, String value, boolean inZone) {
-    if (request.revert() || !Conversions.stampsNulls(pair)) {
+  private static String withNowForNull(
+      Request request, ColumnPair pair, String value, boolean inZone) {
+    if (request.revert() || !Conversions.replacesNullWithNow(pair)) {
       return value;
     }
     String utc = Defaults.literal(request.now(), pair.to().fractionalDigits());
@@ -164,7 +166,7 @@ record Projection(
   }
 
   /** A lax mode with date rules would zero odd dates even in columns that do not change. */
-  private static SqlMode meaning(Request request, List<ColumnPair> pairs) {
+  private static SqlMode modeForCopy(Request request, List<ColumnPair> pairs) {
     boolean makesDates =
         pairs.stream().anyMatch(pair -> !pair.sameType() && TypeFamily.of(pair.to()).hasDate())
             || !Expressions.of(request.written(), request.added()).isEmpty();
@@ -201,7 +203,8 @@ record Projection(
         Stream.concat(converted, used).filter(each -> each.dataType().equals("char")).findFirst();
     if (padded.isPresent()) {
       throw request.refusal(
-          "%s changes the meaning of column %s".formatted(SqlMode.PADS_CHAR, padded.get().name()),
+          "%s changes the modeForCopy of column %s"
+              .formatted(SqlMode.PADS_CHAR, padded.get().name()),
           "Take it out of the option sqlMode");
     }
   }

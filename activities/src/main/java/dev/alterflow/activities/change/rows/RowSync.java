@@ -26,9 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowSync {
   /**
-   * Each try clears up to a thousand obstacles; this is enough for a chunk that is full of them.
+   * Each try clears up to a thousand conflicting rows; this is enough for a chunk that is full of
+   * them.
    */
-  private static final int MOST_TRIES = 50;
+  private static final int MAX_TRIES = 50;
 
   /** Keeps the undo log and the replicas' delay small while the shadow is cleared. */
   private static final int ROWS_PER_DELETE = 5000;
@@ -37,7 +38,7 @@ public final class RowSync {
   private final TargetSession session;
   private final ShadowWrites writes;
   private final Duplicates duplicates;
-  private final InvalidRows misfits;
+  private final InvalidRows invalidRows;
 
   /**
    * Sets the session's SQL mode and time zone, and turns its autocommit off.
@@ -49,7 +50,7 @@ public final class RowSync {
     this.session = session;
     this.writes = new ShadowWrites(mapping, session, guard);
     this.duplicates = new Duplicates(mapping, session, writes);
-    this.misfits = new InvalidRows(mapping, session, writes);
+    this.invalidRows = new InvalidRows(mapping, session, writes);
   }
 
   /**
@@ -76,8 +77,8 @@ public final class RowSync {
    * @param inserted keys that belong to new rows, which a revert gives no old values
    * @param beforeEviction is told of other rows before they are deleted to make room, and must see
    *     to it that they are synced later, even after a crash
-   * @return false if passing duplicates remain; then their rows may be missing from the shadow, and
-   *     all these keys must be given again
+   * @return false if transient duplicates remain; then their rows may be missing from the shadow,
+   *     and all these keys must be given again
    */
   public boolean syncKeys(
       Collection<Key> keys,
@@ -89,23 +90,23 @@ public final class RowSync {
         writes.commit(() -> writes.forget(batch));
       }
     }
-    if (syncInTurn(keys, copied, beforeEviction)) {
+    if (syncBatches(keys, copied, beforeEviction)) {
       return true;
     }
-    // Obstacles that cannot be traced are stale rows, and so most likely among these.
+    // A conflicting row that MySQL could not point to is stale, and so most likely one of these.
     batches(keys, copied).forEach(batch -> writes.commit(() -> writes.delete(batch)));
-    return syncInTurn(keys, copied, beforeEviction);
+    return syncBatches(keys, copied, beforeEviction);
   }
 
   /**
    * Syncs a range as {@link #syncKeys} does keys. Returns the rows written, which may include some
-   * from outside the range, or nothing if passing duplicates remain.
+   * from outside the range, or nothing if transient duplicates remain.
    */
   public OptionalLong syncRange(KeyRange range, Consumer<Collection<Key>> beforeEviction) {
     return sync(Selection.of(range), beforeEviction).stream().mapToLong(rows -> rows).findFirst();
   }
 
-  private boolean syncInTurn(
+  private boolean syncBatches(
       Collection<Key> keys, KeyRange copied, Consumer<Collection<Key>> beforeEviction) {
     Set<Key> toCome = new HashSet<>(keys);
     Consumer<Collection<Key>> unlessToCome =
@@ -115,7 +116,7 @@ public final class RowSync {
             beforeEviction.accept(others);
           }
         };
-    for (List<Key> batch : Iterables.partition(keys, Selection.MOST_KEYS)) {
+    for (List<Key> batch : Iterables.partition(keys, Selection.MAX_KEYS)) {
       batch.forEach(toCome::remove);
       if (sync(Selection.of(batch).and(Selection.of(copied)), unlessToCome).isEmpty()) {
         return false;
@@ -125,25 +126,26 @@ public final class RowSync {
   }
 
   private Optional<Long> sync(Selection rows, Consumer<Collection<Key>> beforeEviction) {
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
       Optional<Long> written = replace(rows);
       if (written.isPresent()) {
         return written;
       }
-      List<Key> obstacles = obstacles(rows);
-      if (obstacles.isEmpty()) {
+      List<Key> conflictingRows = conflictingRows(rows);
+      if (conflictingRows.isEmpty()) {
         // The cause has gone, or cannot be traced.
         return replace(rows);
       }
-      Selection widened = rows.or(Selection.of(obstacles));
+      Selection widened = rows.or(Selection.of(conflictingRows));
       written = replace(widened);
       if (written.isPresent()) {
         return written;
       }
-      // Without this look, two rows that really collide would evict each other for ever.
-      if (!obstacles(widened).isEmpty()) {
-        beforeEviction.accept(obstacles);
-        writes.commit(() -> writes.delete(Selection.of(obstacles)));
+      // Without this check, which throws for a real duplicate, two rows that really collide would
+      // evict each other for ever.
+      if (!conflictingRows(widened).isEmpty()) {
+        beforeEviction.accept(conflictingRows);
+        writes.commit(() -> writes.delete(Selection.of(conflictingRows)));
       }
     }
     return Optional.empty();
@@ -160,17 +162,17 @@ public final class RowSync {
                 }));
   }
 
-  private List<Key> obstacles(Selection rows) {
-    return attempt(rows, () -> duplicates.obstacles(rows)).orElse(List.of());
+  private List<Key> conflictingRows(Selection rows) {
+    return attempt(rows, () -> duplicates.conflictingRows(rows)).orElse(List.of());
   }
 
-  /** Returns nothing after a duplicate, or after a misfit that has been mended since. */
+  /** Returns nothing after a duplicate, or after an invalid row that has been fixed since. */
   private <T> Optional<T> attempt(Selection rows, Supplier<T> transaction) {
     try {
       return Optional.of(transaction.get());
     } catch (MySqlException e) {
       if (RowErrors.isInvalidValue(e)) {
-        misfits.blame(rows);
+        invalidRows.reportFirst(rows);
       } else if (!RowErrors.isDuplicate(e) && !mapping.arrayIndexes().raised(e)) {
         throw e;
       }
@@ -188,7 +190,7 @@ public final class RowSync {
   }
 
   private static List<Selection> batches(Collection<Key> keys, KeyRange copied) {
-    return Streams.stream(Iterables.partition(keys, Selection.MOST_KEYS))
+    return Streams.stream(Iterables.partition(keys, Selection.MAX_KEYS))
         .map(batch -> Selection.of(batch).and(Selection.of(copied)))
         .toList();
   }

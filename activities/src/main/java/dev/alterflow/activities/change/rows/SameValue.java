@@ -15,12 +15,12 @@ final class SameValue {
     String form =
         switch (TypeFamily.of(column)) {
           case INTEGER, DECIMAL, BIT, YEAR, DATE, TIMESTAMP, TIME -> "%1$s <=> %2$s";
-          // FLOAT(M,D) would compare to D digits only, and only an angle tells -0 from 0.
+          // FLOAT(M,D) would compare to D digits only, and ATAN2 is the only way to tell -0 from 0.
           case FLOAT ->
               "%1$s + 0e0 <=> %2$s + 0e0"
                   + " AND IF(%1$s + 0e0 = 0, ATAN2(%1$s, -1) <=> ATAN2(%2$s, -1), TRUE)";
           case STRING, BLOB -> sameBytes(column.characterSet(), serverVersion);
-          // The error value and an empty label read the same.
+          // An ENUM's invalid value and an empty label both read as '', so compare their numbers.
           case LABELS -> "CAST(%1$s AS UNSIGNED) <=> CAST(%2$s AS UNSIGNED)";
           // The text tells 1 from 1.0, equality a date from a string, and the size a DECIMAL from
           // a DOUBLE.

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Some rows by their keys, in whichever table has that key. */
 interface Selection {
   /** The most keys in one statement. */
-  int MOST_KEYS = 1000;
+  int MAX_KEYS = 1000;
 
   /** Returns a predicate in parentheses. */
   String in(RowKey key);
@@ -34,6 +34,6 @@ interface Selection {
 
   /** Returns the next keys of these rows, in order. */
   default List<Key> page(TargetSession session, RowKey key, @Nullable Key after) {
-    return key.keys(session, and(of(new KeyRange(after, null))).in(key), MOST_KEYS);
+    return key.keys(session, and(of(new KeyRange(after, null))).in(key), MAX_KEYS);
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The transactions and the statements that write a shadow, on one session. */
 final class ShadowWrites {
   /** Each deadlock lets another chunk through, so this many in a row mean something else. */
-  private static final int MOST_DEADLOCKS = 20;
+  private static final int MAX_DEADLOCKS = 20;
 
   private final RowMapping mapping;
   private final TargetSession session;
@@ -27,7 +27,7 @@ final class ShadowWrites {
     this.guard = guard;
     this.stash = mapping.stash().orElse(null);
     this.insertHead = insertHead(mapping);
-    // Without BEGIN, which would release LOCK TABLES.
+    // The swap runs this under LOCK TABLES, which BEGIN would release and autocommit = 0 does not.
     session.change("SET autocommit = 0, " + mapping.projection().settings());
   }
 
@@ -35,8 +35,8 @@ final class ShadowWrites {
     return transaction(work, "COMMIT");
   }
 
-  /** Does the work only to see what happens. */
-  <T> T rehearse(Supplier<T> work) {
+  /** Does the work and rolls it back, to see which error or duplicate it meets. */
+  <T> T dryRun(Supplier<T> work) {
     return transaction(work, "ROLLBACK");
   }
 
@@ -61,7 +61,7 @@ final class ShadowWrites {
 
   /**
    * Inserts rows, and for each that meets a duplicate evaluates an expression in its place. That
-   * drops rows, so it is only for {@link #rehearse}.
+   * drops rows, so it is only for {@link #dryRun}.
    */
   long insertOrEvaluate(Selection rows, String expression) {
     // An integer is sure to come through IF unchanged.
@@ -101,7 +101,7 @@ final class ShadowWrites {
         rollBack(e);
         if (!(e instanceof MySqlException error)
             || error.errno() != MySqlException.DEADLOCK
-            || deadlocks == MOST_DEADLOCKS) {
+            || deadlocks == MAX_DEADLOCKS) {
           throw e;
         }
       }

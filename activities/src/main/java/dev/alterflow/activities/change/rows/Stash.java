@@ -64,7 +64,8 @@ final class Stash {
 
   /**
    * Returns the statement that gives new rows their defaults. With an entry for every row, one
-   * statement can insert them all from one snapshot, on which the verdict about duplicates rests.
+   * statement can insert them all from one snapshot, so that two rows which collide there are known
+   * to be real duplicates.
    */
   String complete(RowKey liveKey, Map<Column, String> filled, Selection rows) {
     Map<Column, String> values = new LinkedHashMap<>(filled);

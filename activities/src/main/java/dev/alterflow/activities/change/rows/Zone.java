@@ -26,7 +26,7 @@ record Zone(String name, boolean fixed, boolean utc) {
     }
     List<Row> offsets = session.query(OFFSETS.formatted(Quote.text(name)));
     if (offsets.get(0).textOrNull(0) == null) {
-      // CONVERT_TZ would turn every value into NULL without a word.
+      // CONVERT_TZ would turn every value into NULL, with no error.
       throw new AlterflowException(
           ErrorCode.UNSUPPORTED_SERVER,
           "Cannot use time zone %s: the server does not know it. Load its time zone tables, or give timeZone as an offset"

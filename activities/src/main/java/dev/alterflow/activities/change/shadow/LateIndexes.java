@@ -20,8 +20,8 @@ final class LateIndexes {
 
   /**
    * MySQL lists an index that is added later after those of its kind, so only the last ones can be
-   * late. Full-text indexes and those on virtual columns come later still, and stand in nobody's
-   * way.
+   * late. Full-text indexes and those on virtual columns are always listed last, so they do not
+   * limit the choice.
    */
   static List<CreateText.Item> choose(
       TableDefinition shadow, String keyIndex, Alteration alteration) {
@@ -35,7 +35,7 @@ final class LateIndexes {
             .collect(toMap(CreateText.Item::name, item -> item));
     List<CreateText.Item> late = new ArrayList<>();
     for (Index index : shadow.indexes()) {
-      if (index.type().equals("FULLTEXT") || canFailOnARow(index, shadow)) {
+      if (index.fullText() || canFailOnARow(index, shadow)) {
         continue;
       }
       CreateText.Item item = plain.get(index.name());

@@ -34,9 +34,6 @@ public final class NativeRun {
   public static final String OUTCOME_UNKNOWN =
       "The connection was lost while the statement ran, and this server cannot tell whether it took effect.";
 
-  /** A blocking copy of a small table is cancelled before any query has waited half a second. */
-  private static final Duration BLOCKING_LIMIT = Duration.ofMillis(400);
-
   /** A build that loses its lock later than this has done work that it would lose each time. */
   private static final Duration FIRST_LOCK = Duration.ofSeconds(2);
 
@@ -82,7 +79,7 @@ public final class NativeRun {
     }
     List<ObjectName> locks = MetadataLocks.affected(session, context.statement());
     fence.recordIntent(Fingerprint.take(session, context.statement()));
-    Optional<String> holder = MetadataLocks.awaitGap(session, locks);
+    Optional<String> holder = LockWaits.awaitGap(supervisor, session, locks);
     if (holder.isPresent() || supervisor.shouldStop()) {
       fence.recordIntent(null);
       supervisor.checkStop();
@@ -93,10 +90,11 @@ public final class NativeRun {
 
   private void run(TargetSession session, List<ObjectName> locks) {
     Stopwatch running = Stopwatch.createStarted();
-    Limits limits = change.bounded() ? Limits.within(BLOCKING_LIMIT) : Limits.LOCK_WAITS;
+    Duration maxWait = LockWaits.maxWait(supervisor.options());
+    Limits limits = new Limits(maxWait, change.bounded() ? Limits.deadlineFor(maxWait) : null);
     supervisor.reach("before-statement");
     if (method == Method.INPLACE) {
-      supervisor.stopWaitingAfter(FIRST_LOCK);
+      supervisor.stopWaitingAfter(FIRST_LOCK.plus(maxWait));
     }
     Watchdog watchdog = Watchdog.watch(context.target(), session, limits, supervisor::toldToStop);
     try (watchdog) {
@@ -113,7 +111,9 @@ public final class NativeRun {
         throw new Stopped("stopped");
       }
       supervisor.checkStop();
-      throw e.isContention() ? lostLock(cancelled, running.elapsed(), locks) : refused(e);
+      throw e.isContention()
+          ? lostLock(cancelled, running.elapsed().minus(maxWait), locks)
+          : refused(e);
     }
     supervisor.reach("after-statement");
   }
@@ -137,7 +137,7 @@ public final class NativeRun {
     }
     return LockWaits.tryLater(
         supervisor,
-        MetadataLocks.awaitGap(fence.session(), locks)
+        LockWaits.awaitGap(supervisor, fence.session(), locks)
             .orElse("Other sessions keep " + table + " busy"));
   }
 

@@ -17,26 +17,33 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Finds a moment at which asking for an exclusive lock will not stall the application. */
 public final class MetadataLocks {
-  /** A holder that outlasts this would also outlast the wait that the watchdog allows. */
-  private static final Duration LIMIT = Duration.ofMillis(300);
 
-  /** Short enough to meet the gaps between an application's transactions. */
+  /** Allows for the time that our own polls take. */
+  private static final Duration MARGIN = Duration.ofMillis(50);
+
+  /**
+   * Short enough to meet the gaps between an application's transactions. It grows in a long wait.
+   */
   private static final Duration PAUSE = Duration.ofMillis(3);
 
   private MetadataLocks() {}
 
   /**
-   * Waits up to about 300 ms for the present holders of locks on these names to leave. A schema
-   * stands for everything in it. Where locks cannot be seen, only the watchdog guards. The session
-   * must not be under LOCK TABLES.
+   * Waits for the present holders of locks on these names to leave. One that outlasts {@code
+   * maxWait} would also outlast our request, which would then have stalled the application for
+   * nothing. A schema stands for everything in it. Where locks cannot be seen, only the watchdog
+   * guards. The session must not be under LOCK TABLES.
    *
+   * @param stop ends the wait early
    * @return empty if the locks should be asked for now, or else a message that names a holder
    */
-  public static Optional<String> awaitGap(TargetSession session, Collection<ObjectName> names) {
+  public static Optional<String> awaitGap(
+      TargetSession session, Collection<ObjectName> names, Duration maxWait, BooleanSupplier stop) {
     if (names.isEmpty()) {
       return Optional.empty();
     }
@@ -45,10 +52,13 @@ public final class MetadataLocks {
     // Only the first holders must leave: overlapping transactions always leave some holder.
     Set<HeldLock> first = new LinkedHashSet<>(held);
     while (!first.isEmpty() || anyMayYetWrite(held)) {
-      if (waited.elapsed().compareTo(LIMIT) >= 0) {
-        return first.stream().findFirst().map(lock -> lock.describe(session));
+      if (waited.elapsed().compareTo(maxWait.plus(MARGIN)) >= 0 || stop.getAsBoolean()) {
+        List<HeldLock> holders = held;
+        return first.stream()
+            .findFirst()
+            .map(lock -> lock.describe(session) + LockWaitAdvice.of(session, holders, maxWait));
       }
-      Uninterruptibles.sleepUninterruptibly(PAUSE);
+      Uninterruptibles.sleepUninterruptibly(PAUSE.plus(waited.elapsed().dividedBy(100)));
       held = HeldLock.on(session, names);
       first.retainAll(new HashSet<>(held));
     }

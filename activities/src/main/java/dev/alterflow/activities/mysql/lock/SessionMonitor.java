@@ -17,40 +17,40 @@ final class SessionMonitor implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
   /** The watched session as the server has it. */
-  record Sighting(long connection, boolean waitsForLock) {}
+  record State(long connection, boolean waitsForLock) {}
 
   private final Target target;
-  private final String badge;
+  private final String userLock;
   private @Nullable TargetSession session;
 
   /** Zero until the watched session has been recognised through the present connection. */
   private long connection;
 
-  SessionMonitor(Target target, String badge) {
+  SessionMonitor(Target target, String userLock) {
     this.target = target;
-    this.badge = badge;
+    this.userLock = userLock;
   }
 
   /** Returns the watched session's state, or nothing if this server does not have the session. */
-  Optional<Sighting> look() {
+  Optional<State> poll() {
     try {
       if (session == null) {
         session = target.borrow();
         session.setTimeout(TIMEOUT);
         // After a restart or a failover the id alone could be that of an application's connection.
-        connection = session.one("SELECT IS_USED_LOCK(?)", badge).number(0);
+        connection = session.one("SELECT IS_USED_LOCK(?)", userLock).number(0);
       }
       return connection == 0
           ? Optional.empty()
-          : state(session).map(state -> new Sighting(connection, isLockWait(state)));
+          : processState(session).map(state -> new State(connection, isLockWait(state)));
     } catch (MySqlException e) {
       close();
       throw e;
     }
   }
 
-  void cancel(Sighting sighting) {
-    requireNonNull(session).execute("KILL QUERY " + sighting.connection());
+  void cancel(State state) {
+    requireNonNull(session).execute("KILL QUERY " + state.connection());
   }
 
   @Override
@@ -62,7 +62,7 @@ final class SessionMonitor implements AutoCloseable {
   }
 
   /** The process list needs no grant or instrumentation, but reading it visits every connection. */
-  private Optional<String> state(TargetSession through) {
+  private Optional<String> processState(TargetSession through) {
     String ofThread =
         "SELECT processlist_state FROM performance_schema.threads WHERE processlist_id = ?";
     return through

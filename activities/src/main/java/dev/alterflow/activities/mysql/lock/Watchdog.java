@@ -3,11 +3,13 @@ package dev.alterflow.activities.mysql.lock;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.api.JobOptions;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
@@ -37,15 +39,29 @@ public final class Watchdog implements AutoCloseable {
     STOPPED
   }
 
-  /** The {@code deadline} counts from the start of the watch. */
-  public record Limits(boolean lockWaits, @Nullable Duration deadline) {
-    public static final Limits LOCK_WAITS = new Limits(true, null);
+  /**
+   * When to cancel.
+   *
+   * @param lockWait how long the application may queue behind one request for a lock; null for ever
+   * @param deadline counts from the start of the watch; null for none
+   */
+  public record Limits(@Nullable Duration lockWait, @Nullable Duration deadline) {
+    private static final Duration DEFAULT_MAX_WAIT =
+        Duration.ofMillis(JobOptions.DEFAULT_MAX_LOCK_WAIT_MILLIS);
+
+    /** For statements on working tables, where a job's own maxLockWaitMillis would gain nothing. */
+    public static final Limits LOCK_WAITS = new Limits(DEFAULT_MAX_WAIT, null);
 
     /** For a table that no application uses, so that nobody queues behind the statement. */
-    public static final Limits NONE = new Limits(false, null);
+    public static final Limits NONE = new Limits(null, null);
 
-    public static Limits within(Duration deadline) {
-      return new Limits(true, deadline);
+    /**
+     * Returns the deadline for work that stalls the table from its lock request to its end. By
+     * default it is 400 ms, so that no query waits half a second. A shorter wait leaves the work
+     * its time.
+     */
+    public static Duration deadlineFor(Duration maxWait) {
+      return Comparators.max(maxWait, DEFAULT_MAX_WAIT).plusMillis(150);
     }
   }
 
@@ -54,28 +70,28 @@ public final class Watchdog implements AutoCloseable {
   /** Most statements end within this, and then cost neither a thread nor a connection. */
   private static final Duration GRACE = Duration.ofMillis(30);
 
-  /** Half of the longest wait that an application may see; the rest is for cancelling. */
-  private static final Duration LOCK_WAIT = Duration.ofMillis(240);
+  /** A lock wait is cancelled this long before its limit, as the KILL takes time to arrive. */
+  private static final Duration KILL_TIME = Duration.ofMillis(10);
 
-  /** The pause between looks while something is going on. */
-  private static final Duration ALERT_PAUSE = Duration.ofMillis(10);
+  /** The pause between polls while the statement waits for a lock, or is near its deadline. */
+  private static final Duration FAST_POLL = Duration.ofMillis(10);
 
-  /** The pause during a long statement. It must stay well under the longest lock wait. */
-  private static final Duration CALM_PAUSE = Duration.ofMillis(80);
+  /** The pause between polls during a long statement. */
+  private static final Duration SLOW_POLL = Duration.ofMillis(80);
 
-  /** How near the deadline, or the start if there is none, the looks are frequent. */
-  private static final Duration ALERT_TIME = Duration.ofMillis(500);
+  /** How near the deadline, or the start if there is none, the polls are frequent. */
+  private static final Duration FAST_POLL_WINDOW = Duration.ofMillis(500);
 
   /** Long enough to replace a lost connection once, so that this does not cost hours of work. */
-  private static final Duration OUT_OF_REACH = Duration.ofSeconds(4);
+  private static final Duration MONITOR_TIMEOUT = Duration.ofSeconds(4);
 
   private static final ThreadFactory THREADS =
       new ThreadFactoryBuilder().setNameFormat("watchdog-%d").setDaemon(true).build();
-  private static final ScheduledExecutorService ALARMS =
+  private static final ScheduledExecutorService TIMER =
       Executors.newSingleThreadScheduledExecutor(THREADS);
 
   /** Holds a thread for each long statement, and the worker pools bound those. */
-  private static final ExecutorService PATROLS = Executors.newCachedThreadPool(THREADS);
+  private static final ExecutorService POLLERS = Executors.newCachedThreadPool(THREADS);
 
   private final Target target;
   private final TargetSession watched;
@@ -83,7 +99,7 @@ public final class Watchdog implements AutoCloseable {
   private final BooleanSupplier stop;
 
   /** The name of a user lock that the watched session holds, by which it is recognised. */
-  private final String badge = "alterflow.watch." + UUID.randomUUID();
+  private final String userLock = "alterflow.watch." + UUID.randomUUID();
 
   private final Stopwatch clock = Stopwatch.createStarted();
   private volatile boolean closed;
@@ -110,10 +126,11 @@ public final class Watchdog implements AutoCloseable {
     }
     // The server's own timeout is the backstop for when this node freezes.
     watched.change(
-        "SET @lock_wait_before = @@lock_wait_timeout, lock_wait_timeout = %d, @badge = GET_LOCK('%s', 0)"
-            .formatted(limits.lockWaits() ? 1 : TargetSession.IDLE_SECONDS, watchdog.badge));
+        "SET @lock_wait_before = @@lock_wait_timeout, lock_wait_timeout = %d, @watch_lock = GET_LOCK('%s', 0)"
+            .formatted(serverTimeoutSeconds(limits.lockWait()), watchdog.userLock));
     watched.setTimeout(Duration.ZERO);
-    Future<?> unused = ALARMS.schedule(watchdog::wake, GRACE.toNanos(), TimeUnit.NANOSECONDS);
+    Future<?> unused =
+        TIMER.schedule(watchdog::startPolling, GRACE.toNanos(), TimeUnit.NANOSECONDS);
     return watchdog;
   }
 
@@ -122,7 +139,7 @@ public final class Watchdog implements AutoCloseable {
     return Optional.ofNullable(cancelled);
   }
 
-  /** Ends the watch. Never fails: a session that cannot be put right is cut. */
+  /** Ends the watch. Never fails: a session that cannot be reset is aborted. */
   @Override
   public void close() {
     // Waits for a KILL that is on its way, which could otherwise hit a later statement.
@@ -138,10 +155,16 @@ public final class Watchdog implements AutoCloseable {
         absorbLateKill();
       }
       watched.execute(
-          "SET lock_wait_timeout = @lock_wait_before, @badge = RELEASE_LOCK('" + badge + "')");
+          "SET lock_wait_timeout = @lock_wait_before, @watch_lock = RELEASE_LOCK('"
+              + userLock
+              + "')");
     } catch (MySqlException e) {
-      cut();
+      abort();
     }
+  }
+
+  private static long serverTimeoutSeconds(@Nullable Duration lockWait) {
+    return lockWait == null ? TargetSession.IDLE_SECONDS : lockWait.plusMillis(1250).toSeconds();
   }
 
   /** A KILL that arrives as one statement ends stays pending, and would fail the next one. */
@@ -155,72 +178,76 @@ public final class Watchdog implements AutoCloseable {
     }
   }
 
-  private void wake() {
+  private void startPolling() {
     if (!closed) {
-      PATROLS.execute(this::patrol);
+      POLLERS.execute(this::pollUntilClosed);
     }
   }
 
-  private void patrol() {
-    try (SessionMonitor lookout = new SessionMonitor(target, badge)) {
+  private void pollUntilClosed() {
+    try (SessionMonitor monitor = new SessionMonitor(target, userLock)) {
       Duration lastAnswer = Duration.ZERO;
       Duration lastUnblocked = Duration.ZERO;
       while (!closed) {
         Duration asked = clock.elapsed();
-        Optional<SessionMonitor.Sighting> sighting;
+        Optional<SessionMonitor.State> state;
         try {
-          sighting = lookout.look();
+          state = monitor.poll();
         } catch (MySqlException e) {
-          if (clock.elapsed().minus(lastAnswer).compareTo(OUT_OF_REACH) > 0) {
+          if (clock.elapsed().minus(lastAnswer).compareTo(MONITOR_TIMEOUT) > 0) {
             throw e;
           }
-          Uninterruptibles.sleepUninterruptibly(CALM_PAUSE);
+          Uninterruptibles.sleepUninterruptibly(SLOW_POLL);
           continue;
         }
-        if (sighting.isEmpty()) {
+        if (state.isEmpty()) {
           abandon("the server no longer has it");
           return;
         }
         lastAnswer = clock.elapsed();
-        if (!sighting.get().waitsForLock()) {
+        if (!state.get().waitsForLock()) {
           lastUnblocked = asked;
         }
-        Reason reason = reasonToCancel(sighting.get(), lastUnblocked);
+        Reason reason = reasonToCancel(state.get(), lastUnblocked);
         if (reason != null) {
-          cancel(lookout, sighting.get(), reason);
+          cancel(monitor, state.get(), reason);
         }
-        Uninterruptibles.sleepUninterruptibly(pause(sighting.get()));
+        Uninterruptibles.sleepUninterruptibly(pause(state.get()));
       }
     } catch (RuntimeException e) {
       abandon(e.toString());
     }
   }
 
-  /** A wait counts from the last look that saw none, so that a slow look cannot lengthen it. */
-  private @Nullable Reason reasonToCancel(
-      SessionMonitor.Sighting sighting, Duration lastUnblocked) {
+  /** A wait counts from the last poll that saw none, so that a slow poll cannot lengthen it. */
+  private @Nullable Reason reasonToCancel(SessionMonitor.State state, Duration lastUnblocked) {
     Duration now = clock.elapsed();
     if (cancelled == Reason.STOPPED || stop.getAsBoolean()) {
       return Reason.STOPPED;
     }
-    if (limits.lockWaits()
-        && sighting.waitsForLock()
-        && now.minus(lastUnblocked).compareTo(LOCK_WAIT) >= 0) {
+    Duration lockWait = limits.lockWait();
+    if (lockWait != null
+        && state.waitsForLock()
+        && now.minus(lastUnblocked).plus(KILL_TIME).compareTo(lockWait) >= 0) {
       return Reason.LOCK_WAIT;
     }
     Duration deadline = limits.deadline();
     return deadline != null && now.compareTo(deadline) >= 0 ? Reason.DEADLINE : null;
   }
 
-  private Duration pause(SessionMonitor.Sighting sighting) {
+  private Duration pause(SessionMonitor.State state) {
     Duration distance = clock.elapsed().minus(requireNonNullElse(limits.deadline(), Duration.ZERO));
-    boolean alert =
-        (limits.lockWaits() && sighting.waitsForLock()) || distance.abs().compareTo(ALERT_TIME) < 0;
-    return alert ? ALERT_PAUSE : CALM_PAUSE;
+    Duration lockWait = limits.lockWait();
+    if ((lockWait != null && state.waitsForLock())
+        || distance.abs().compareTo(FAST_POLL_WINDOW) < 0) {
+      return FAST_POLL;
+    }
+    // A wait that begins during the pause must not be over its limit before we see it.
+    return lockWait == null ? SLOW_POLL : Comparators.min(SLOW_POLL, lockWait.dividedBy(3));
   }
 
   private synchronized void cancel(
-      SessionMonitor lookout, SessionMonitor.Sighting sighting, Reason reason) {
+      SessionMonitor monitor, SessionMonitor.State state, Reason reason) {
     if (closed) {
       return;
     }
@@ -228,7 +255,7 @@ public final class Watchdog implements AutoCloseable {
       cancelled = reason;
     }
     try {
-      lookout.cancel(sighting);
+      monitor.cancel(state);
     } catch (MySqlException e) {
       // The KILL may still arrive, at any time, so the session must run nothing more.
       abandon(e.getMessage());
@@ -239,12 +266,12 @@ public final class Watchdog implements AutoCloseable {
   private synchronized void abandon(String cause) {
     if (!closed) {
       closed = true;
-      LOG.warn("Cutting a connection to {} that cannot be watched: {}", target.name(), cause);
-      cut();
+      LOG.warn("Aborting a connection to {} that cannot be watched: {}", target.name(), cause);
+      abort();
     }
   }
 
-  private void cut() {
+  private void abort() {
     try {
       watched.abort();
     } catch (MySqlException e) {

@@ -9,6 +9,7 @@ import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.shadow.WorkingSchemas;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.catalog.Definitions;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.CutOverMode;
@@ -171,6 +172,61 @@ class PlannerTest {
         .contains("replicaSafe to false");
     assertThat(refusal("ALTER TABLE t ADD b INT", Workbench.COPY).message())
         .endsWith("Without strategy copy, method instant would do");
+  }
+
+  @Test
+  void plansForAChildWhoseParentWasConvertedFirst() {
+    bench.run(
+        "CREATE TABLE p (code VARCHAR(9) PRIMARY KEY) CHARSET latin1",
+        "CREATE TABLE t (id INT PRIMARY KEY, code VARCHAR(9) NOT NULL DEFAULT 'x' COMMENT 'of p',"
+            + " FOREIGN KEY (code) REFERENCES p (code)) CHARSET latin1");
+    String unchecked = "SET foreign_key_checks = 0; ";
+    String convert = unchecked + "ALTER TABLE %s CONVERT TO CHARACTER SET utf8mb4";
+
+    for (String sql :
+        List.of(
+            convert.formatted("p"),
+            unchecked + "ALTER TABLE t ADD a INT",
+            unchecked + "ALTER TABLE p ADD a INT",
+            convert.formatted("t"))) {
+      bench.plan(sql, NATIVE);
+      Plan plan = bench.plan(sql);
+      bench.carryOut(sql, plan);
+      TableDefinition after = requireNonNull(plan.after());
+      assertThat(Definitions.withoutImpliedCollations(after.text()))
+          .as(sql)
+          .isEqualTo(Definitions.withoutImpliedCollations(bench.definition(after.name().name())));
+    }
+  }
+
+  @Test
+  void doesNotCopyWhereThatWouldChangeTheStopwordsThatMySqlKeeps() {
+    String create = "CREATE TABLE %s (id INT PRIMARY KEY, a INT, body TEXT, FULLTEXT (body) %s)";
+    bench.run(
+        create.formatted("plain", ""),
+        create.formatted("grams", "WITH PARSER ngram"),
+        "SET innodb_ft_enable_stopword = OFF",
+        create.formatted("t", ""),
+        create.formatted("u", "WITH PARSER ngram"));
+    for (String table : List.of("plain", "grams", "t", "u")) {
+      bench.run("INSERT INTO " + table + " VALUES (1, 1, 'all about an old harbour')");
+    }
+    String index = "ALTER TABLE %s ADD KEY (a)";
+
+    assertThat(bench.plan(index.formatted("plain"), Workbench.COPY).method())
+        .isEqualTo(Method.COPY);
+    assertThat(bench.plan(index.formatted("grams"), Workbench.COPY).method())
+        .isEqualTo(Method.COPY);
+    assertThat(refusal(index.formatted("t"), Workbench.COPY).code()).isEqualTo("UNSUPPORTED_TABLE");
+    assertThat(refusal(index.formatted("u"), Workbench.COPY).message()).contains("stopwords");
+    // MySQL's own rebuild gives the index the server's stopwords too.
+    assertThat(bench.plan(WIDEN, Workbench.COPY).method()).isEqualTo(Method.COPY);
+    assertThat(bench.plan(index.formatted("t") + ", ALGORITHM=COPY").method())
+        .isEqualTo(Method.COPY);
+
+    bench.run("CREATE TABLE words (value VARCHAR(30))");
+    assertThat(refusal(index.formatted("plain"), Workbench.COPY).message())
+        .contains(bench.schema() + ".words");
   }
 
   @Test

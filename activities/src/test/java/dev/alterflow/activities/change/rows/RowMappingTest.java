@@ -91,7 +91,7 @@ class RowMappingTest {
   }
 
   @Test
-  void stampsNullsInATimestampThatBecomesRequired() {
+  void replacesNullWithNowInATimestampThatBecomesRequired() {
     try (Trial trial =
         new Trial(
             "(id INT PRIMARY KEY, a TIMESTAMP(2) NULL, b DATETIME)",

@@ -21,12 +21,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class MetadataLocksTest {
+  private static final Duration MAX_WAIT = Duration.ofMillis(250);
+
   private final MySqlServer server = MySqlServer.shared();
   private final String schema = server.newDatabase();
   private final TargetSession session = server.session();
@@ -72,6 +76,29 @@ class MetadataLocksTest {
     holder.execute("BEGIN");
     holder.query("SELECT Twice(id) FROM t");
     assertThat(gap(new ObjectName(ObjectName.Kind.FUNCTION, schema, "twice"))).isPresent();
+  }
+
+  @Test
+  void givesTheLockWaitThatWouldOutlastTheHoldersTransactions() {
+    holder.execute("BEGIN");
+    holder.execute("UPDATE t SET v = 1");
+    assertThat(gap(table("t")).orElseThrow()).doesNotContain("maxLockWaitMillis");
+    holder.execute("DO SLEEP(1)");
+    holder.execute("COMMIT");
+    holder.execute("BEGIN");
+    holder.execute("UPDATE t SET v = 2");
+
+    Matcher advice =
+        Pattern.compile("maxLockWaitMillis (\\d+) would").matcher(gap(table("t")).orElseThrow());
+
+    assertThat(advice.find()).isTrue();
+    Duration advised = Duration.ofMillis(Long.parseLong(advice.group(1)));
+    CompletableFuture<Long> leaving =
+        CompletableFuture.supplyAsync(
+            () -> holder.execute("DO SLEEP(0.6)") + holder.execute("COMMIT"));
+    assertThat(MetadataLocks.awaitGap(session, List.of(table("t")), advised, () -> false))
+        .isEmpty();
+    leaving.join();
   }
 
   @Test
@@ -153,7 +180,8 @@ class MetadataLocksTest {
     holder.execute("LOCK TABLES t WRITE");
     try (TargetSession blind =
         TargetSession.open(new Login(server.login().url(), schema, "blind"))) {
-      assertThat(MetadataLocks.awaitGap(blind, List.of(table("t")))).isEmpty();
+      assertThat(MetadataLocks.awaitGap(blind, List.of(table("t")), MAX_WAIT, () -> false))
+          .isEmpty();
     }
   }
 
@@ -223,7 +251,7 @@ class MetadataLocksTest {
   }
 
   private Optional<String> gap(ObjectName name) {
-    return MetadataLocks.awaitGap(session, List.of(name));
+    return MetadataLocks.awaitGap(session, List.of(name), MAX_WAIT, () -> false);
   }
 
   private ObjectName table(String name) {

@@ -70,6 +70,19 @@ class WatchdogTest {
   }
 
   @Test
+  void aLongerLimitLetsAStatementOutwaitATransaction() throws Exception {
+    holder.execute("BEGIN");
+    holder.query("SELECT * FROM " + table);
+    Future<?> leaving =
+        threads.submit(() -> holder.execute("DO SLEEP(1.3)") + holder.execute("COMMIT"));
+    try (Watchdog watchdog = Watchdog.watch(target, watched, new Limits(LONG, null), () -> false)) {
+      watched.execute("ALTER TABLE " + table + " ADD c INT");
+      assertThat(watchdog.cancelled()).isEmpty();
+    }
+    leaving.get();
+  }
+
+  @Test
   void aLockWaitLateInAStatementIsCancelledToo() {
     String procedure = table + "_late";
     watched.execute(
@@ -99,7 +112,11 @@ class WatchdogTest {
   void aDeadlineCancelsEveryLaterStatementButLeavesTheLocks() {
     watched.execute("LOCK TABLES util.seq a READ, util.seq b READ");
     try (Watchdog watchdog =
-        Watchdog.watch(target, watched, Limits.within(Duration.ofMillis(100)), () -> false)) {
+        Watchdog.watch(
+            target,
+            watched,
+            new Limits(Duration.ofMillis(250), Duration.ofMillis(100)),
+            () -> false)) {
       assertCancelled(SLOW);
       assertCancelled(SLOW);
       assertThat(watchdog.cancelled()).contains(Reason.DEADLINE);

@@ -8,11 +8,11 @@ export function poll(load, pauseMs, onData, onError) {
 
   async function refresh() {
     clearTimeout(timer);
-    const turn = ++latest;
+    const request = ++latest;
     if (document.hidden) return;
     const [outcome] = await Promise.allSettled([load()]);
     // An answer that a newer request has overtaken would show a job going backwards.
-    if (turn !== latest) return;
+    if (request !== latest) return;
     timer = setTimeout(refresh, pauseMs);
     if (outcome.status === 'fulfilled') onData(outcome.value);
     else onError(outcome.reason);

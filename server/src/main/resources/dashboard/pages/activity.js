@@ -38,17 +38,17 @@ export function activityPage({ query: { target }, refresh }) {
       queued: all.filter((job) => job.state === 'queued'),
       finished: latest(all.filter(parts.isFinal)),
       moreQueued: queue.more,
-      braked: targets.filter(({ name, paused }) => paused && (!target || name === target)),
+      pausedTargets: targets.filter(({ name, paused }) => paused && (!target || name === target)),
     };
     return last;
   }
 
   const header = () => h('div.heading', h('h1', 'Activity'), targetChoice(target));
 
-  const view = ({ open, started, queued, finished, moreQueued, braked }) => [
-    braked.map(({ name }) => h('p.note.warn', { key: name },
-      'The brake is on for ', h('a', { href: '#/targets' }, name),
-      ': no job starts, copies or cuts over there.')),
+  const view = ({ open, started, queued, finished, moreQueued, pausedTargets }) => [
+    pausedTargets.map(({ name }) => h('p.note.warn', { key: name },
+      'The target ', h('a', { href: '#/targets' }, name),
+      ' is paused: no job starts, copies or cuts over there.')),
     panel('In progress', count(started.length), started.length === 0
       ? h('p.empty', 'No job is running.')
       : table(['Job', 'State', 'Statement', 'Progress', ''],
@@ -101,7 +101,7 @@ function queuedRow(job, refresh) {
 function row(job, refresh, ...status) {
   return h('tr', { key: job.id, 'data-job': job.id },
     h('td.id', parts.jobLink(job.id)),
-    h('td.state', parts.stateBadge(job.state)),
+    h('td.state', parts.stateBadge(job)),
     h('td.wide', parts.statement(job)),
     h('td.status', status),
     h('td.actions', controls(job, refresh)));

@@ -9,10 +9,12 @@ import { FINAL_STATES, STARTED_STATES, jobTable } from '../parts/job-parts.js';
 
 const PAGE = 50;
 const STATES = [...FINAL_STATES, ...STARTED_STATES, 'queued'];
+const YEARS = { min: '1970-01-02', max: '9998-12-30' };
 
 export function historyPage({ query }) {
-  const { target = '', database = '', table = '', state = '', submissionId, before } = query;
-  const filter = { target, database, table, state, submissionId };
+  const { target = '', database = '', table = '', state = '', from = '', to = '' } = query;
+  const { submissionId, before } = query;
+  const filter = { target, database, table, state, from, to, submissionId };
   const address = (changes) => `#/history${queryOf({ ...filter, ...changes })}`;
 
   function onsubmit(event) {
@@ -30,7 +32,9 @@ export function historyPage({ query }) {
       field('State', select({ name: 'state', value: state, onchange },
         [['', 'any'], ...STATES.map((name) => [name, words(name)])])),
       field('Database', h('input', { name: 'database', value: database, placeholder: 'exact name' })),
-      field('Table', h('input', { name: 'table', value: table, placeholder: 'exact name' })),
+      field('Table', h('input', { name: 'table', value: table, placeholder: 'orders or shop.orders' })),
+      field('Submitted from', h('input', { name: 'from', type: 'date', value: from, ...YEARS })),
+      field('To', h('input', { name: 'to', type: 'date', value: to, ...YEARS })),
       h('button', 'Filter'),
       queryOf(filter) && h('a', { href: '#/history' }, 'Clear')),
     submissionId && h('p.muted', 'Only the jobs of the script ', h('code', submissionId)),
@@ -44,6 +48,17 @@ export function historyPage({ query }) {
       jobs.length > PAGE && h('a', { href: address({ before: jobs[PAGE - 1].id }) }, 'Older')),
   ];
 
-  const load = () => listJobs({ ...filter, before, limit: PAGE + 1 });
+  const load = () => listJobs({
+    target, database, table, state, submissionId, before,
+    since: midnight(from, 0), until: midnight(to, 1), limit: PAGE + 1,
+  });
   return { title: 'History', load, header, view };
+}
+
+/** The start of a day in the browser's zone, which is the zone of the times that the page shows. */
+function midnight(date, daysLater) {
+  const time = new Date(`${date}T00:00`);
+  time.setDate(time.getDate() + daysLater);
+  // What is no date goes to the node as it is, so that its refusal explains the mistake.
+  return Number.isNaN(time.getTime()) ? date : time.toISOString();
 }

@@ -7,10 +7,18 @@ import { diff } from '../parts/diff.js';
 import * as parts from '../parts/job-parts.js';
 import { problem, warnings } from '../parts/notes.js';
 import { ratePlot } from '../parts/rate-plot.js';
-import { timeline } from '../parts/timeline.js';
+import { backfillPauses, timeline } from '../parts/timeline.js';
 
 const MOST_EVENTS = 500;
 const MOST_OBJECTS = 20;
+
+/** The API names these as TiDB does. */
+const SCHEMA_STATES = {
+  none: 'is not in effect',
+  write_only: 'is being set up on a hidden copy',
+  write_reorganization: 'is only on a hidden copy',
+  public: 'is in effect',
+};
 
 export function jobPage({ id, refresh }) {
   async function load() {
@@ -23,7 +31,7 @@ export function jobPage({ id, refresh }) {
   const view = ({ job, detail, events }) => [
     h('div.heading',
       h('h1', h('span.muted', `#${job.id} `), subject(job)),
-      parts.stateBadge(job.state),
+      parts.stateBadge(job),
       controls(job, refresh)),
     job.error && problem(job.error),
     warnings(job.warnings),
@@ -35,11 +43,12 @@ export function jobPage({ id, refresh }) {
       detail.reason && h('p.muted', detail.reason)),
     h('div.columns',
       timeline(job, events),
-      (job.progress || detail.rates.length > 0) && ratePlot(detail.rates)),
+      (job.progress || detail.rates.length > 0) && ratePlot(detail.rates, backfillPauses(job, events))),
     h('div.columns',
       (detail.before || detail.after) && panel('Definition',
         detail.before === detail.after && 'unchanged',
-        h('div.padded', diff(detail.before, detail.after))),
+        h('div.padded.stack', diff(detail.diff),
+          h('details', h('summary', 'The whole definition'), sqlBlock(detail.after ?? detail.before)))),
       eventLog(events)),
   ];
 
@@ -54,7 +63,7 @@ function summary(job) {
     ['Kind', words(job.type)],
     ['Method', job.method],
     ['Step', job.step],
-    ['New definition', words(job.schemaState)],
+    ['The change', job.revertedBy ? 'was undone' : SCHEMA_STATES[job.schemaState]],
     ['Rows copied', job.progress && count(job.progress.rowsCopied)],
     ['Submitted', [time(job.createdAt), ` by ${job.submittedBy}`]],
     ['Started', time(job.startedAt)],
@@ -62,6 +71,7 @@ function summary(job) {
     ['Schema version', job.schemaVersion],
     ['Revertible until', time(job.revertibleUntil)],
     ['Reverts', job.revertOf && parts.jobLink(job.revertOf)],
+    ['Reverted by', job.revertedBy && parts.jobLink(job.revertedBy)],
     ['Options', options.length > 0 && options.join(', ')],
     ['History of', job.objects.length > 0 && objectLinks(job)],
     ['Script', h('a', { href: script }, 'All its jobs')],
@@ -77,7 +87,7 @@ function objectLinks({ target, objects }) {
   return [links, objects.length > MOST_OBJECTS && ', …'];
 }
 
-/** Any other scheme could run script in this page. */
+/** Links only to http and https: an address with another scheme could run script in this page. */
 function workflow({ workflowId, workflowUrl }) {
   if (!/^https?:\/\//i.test(workflowUrl ?? '')) return workflowId;
   return h('a', { href: workflowUrl, target: '_blank', rel: 'noopener noreferrer' }, workflowId);

@@ -7,62 +7,85 @@ import { plural } from '../format.js';
 import { field, select } from '../parts/blocks.js';
 import { ask } from '../parts/dialog.js';
 import { problem } from '../parts/notes.js';
-import { optionFields, readOptions } from '../parts/option-fields.js';
-import { isTroubled, planList } from '../parts/plans.js';
+import { chosenOptions, optionFields, readOptions } from '../parts/option-fields.js';
+import { planList } from '../parts/plans.js';
+import { riskList, riskSummary } from '../parts/risks.js';
+import { loadSaved, save } from '../saved.js';
 
-/** The form's values outlast a look at another page. */
-let draft = {};
+/** The form's values. Each edit replaces the object, which is how a late answer notices the edit. */
+let draft = loadSaved('draft') ?? {};
 
-/** The last request that was sent without a known outcome, and its key. */
-let unanswered = null;
+/** The last request that was sent without a known outcome, and its idempotency key. */
+let unanswered = loadSaved('unanswered');
+
+/** What became of the last submission, as {error} or {address}, if the form is to show that. */
+let outcome = null;
+
+let submitting = false;
 
 export function submitPage({ redraw }) {
-  let planned = null;
-  let error = null;
-  let busy = null;
-  let edits = 0;
+  /** The planning of the current draft: {request} while it runs, then with `plans` or `error`. */
+  let planning = null;
 
   function oninput(event) {
-    draft = Object.fromEntries(new FormData(event.currentTarget));
-    edits++;
-    planned = null;
+    setDraft(Object.fromEntries(new FormData(event.currentTarget)));
+    planning = null;
+    if (outcome?.error) outcome = null;
     redraw();
   }
 
-  async function attempt(label, work) {
-    if (busy) return;
-    [busy, error] = [label, null];
-    redraw();
-    await work().catch((refusal) => { error = refusal; });
-    busy = null;
-    redraw();
-  }
-
-  function plan(event) {
+  async function plan(event) {
     event.preventDefault();
-    const request = requestOf(Object.fromEntries(new FormData(event.target)));
-    const asked = edits;
-    attempt('Planning…', async () => {
-      planned = null;
-      const { plans } = await send('POST', 'plans', request);
-      if (asked === edits) planned = { request, plans };
-    });
+    if (status()) return;
+    // After an edit, `planning` is another object, so a late answer is not shown for the new text.
+    const mine = { request: requestOf(Object.fromEntries(new FormData(event.target))) };
+    [planning, outcome] = [mine, null];
+    redraw();
+    Object.assign(mine, await send('POST', 'plans', mine.request).catch((error) => ({ error })));
+    redraw();
+  }
+
+  function status() {
+    if (submitting) return 'Submitting…';
+    return planning && !planning.plans && !planning.error ? 'Planning…' : null;
   }
 
   function confirmAndSubmit() {
-    const { request, plans } = planned;
-    const risks = risksOf(request, plans);
+    if (submitting) return;
+    const { request, plans } = planning;
+    const risks = riskList(request, plans);
     if (risks.length === 0) {
-      attempt('Submitting…', () => submit(request));
+      submit(request);
       return;
     }
     ask({
       title: `Submit to ${request.target}?`,
-      content: h('ul', risks.map((risk) => h('li', risk))),
+      content: h('div.stack.scrolling', risks),
       verb: 'Submit anyway',
       danger: true,
-      act: () => submit(request),
+      act: () => { submit(request); },
     });
+  }
+
+  async function submit(request) {
+    const sent = draft;
+    [submitting, outcome] = [true, null];
+    redraw();
+    try {
+      const address = await sendOnce(request);
+      const untouched = draft === sent;
+      if (untouched) {
+        setDraft({ target: draft.target, database: draft.database });
+        planning = null;
+      }
+      // Someone who has typed on, or gone to another page, is not pulled away from it.
+      if (untouched && location.hash.startsWith('#/submit')) location.hash = address;
+      else outcome = { address };
+    } catch (error) {
+      outcome = { error };
+    }
+    submitting = false;
+    redraw();
   }
 
   const form = () => h('form.panel.padded.stack', { oninput, onsubmit: plan, onkeydown },
@@ -72,20 +95,26 @@ export function submitPage({ redraw }) {
     field('Statements', h('textarea', {
       name: 'sql', value: draft.sql, rows: 8, required: true, spellcheck: 'false', 'data-first': true,
     })),
-    h('details', h('summary', 'Options'), optionFields(draft)),
+    h('details', h('summary', 'Options', chosenOptions(draft)), optionFields(draft)),
     h('div.buttons.start',
-      h('button', { class: !planned && 'primary', 'aria-disabled': `${busy !== null}` }, 'Show plan'),
-      h('span.muted', { role: 'status' }, busy ?? 'Planning changes nothing. Ctrl+Enter does it too.')));
+      h('button', { class: !planning?.plans && 'primary', 'aria-disabled': `${status() !== null}` }, 'Show plan'),
+      h('span.muted', { role: 'status' }, status() ?? 'Planning changes nothing. Ctrl+Enter does it too.')));
+
+  const submitBar = ({ request, plans }) => h('div.submit',
+    riskSummary(plans),
+    outcome?.error && problem(outcome.error),
+    h('div.buttons.start',
+      h('button.primary', { onclick: confirmAndSubmit, 'aria-disabled': `${submitting}` },
+        `Submit ${plural(plans.length, 'job')}`),
+      h('span.muted', `to ${request.target}`)));
 
   const view = () => [
     h('div.heading', h('h1', 'New change')),
+    outcome?.address && h('p.note.good', { role: 'status' },
+      'Your earlier script was submitted. ', h('a', { href: outcome.address }, 'See its jobs')),
     may('operator') ? form() : h('p.empty', 'Submitting needs a token with the role operator.'),
-    planned && planList(planned.plans),
-    error && problem(error),
-    planned && h('div.buttons.start.submit',
-      h('button.primary', { onclick: confirmAndSubmit, 'aria-disabled': `${busy !== null}` },
-        `Submit ${plural(planned.plans.length, 'job')}`),
-      h('span.muted', `to ${planned.request.target}`)),
+    planning?.error && problem(planning.error),
+    planning?.plans ? [planList(planning.plans), submitBar(planning)] : outcome?.error && problem(outcome.error),
   ];
 
   return { title: 'New change', view };
@@ -108,27 +137,24 @@ function requestOf(values) {
   return { target, database: database || null, sql, options: readOptions(values) };
 }
 
-function risksOf(request, plans) {
-  const risk = (test, text) => {
-    const found = plans.filter(test).length;
-    return found > 0 && `${text}: ${plural(found, 'statement')}.`;
-  };
-  return [
-    risk((plan) => /\b(drop|truncate)\b/i.test(plan.sql), 'Contains DROP or TRUNCATE'),
-    risk(isTroubled, 'Has a warning or an error in its plan'),
-    request.options.strategy === 'native' && 'The strategy native may block writes while it runs.',
-  ].filter(Boolean);
+function setDraft(values) {
+  draft = values;
+  save('draft', values);
 }
 
-/** Sent again after a lost answer, the same request has the same key, and so runs only once. */
-async function submit(request) {
+/**
+ * Submits, and returns the address of the jobs. Sent again after a lost answer, the same request has
+ * the same idempotency key, and so runs only once.
+ */
+async function sendOnce(request) {
   const text = JSON.stringify(request);
   if (unanswered?.text !== text) unanswered = { text, key: newKey() };
+  save('unanswered', unanswered);
   const { jobs } = await send('POST', 'jobs', request, { 'Idempotency-Key': unanswered.key });
   unanswered = null;
-  draft = { target: draft.target, database: draft.database };
+  save('unanswered', null);
   const [{ id, submissionId }] = jobs;
-  location.hash = jobs.length === 1 ? `#/jobs/${id}` : `#/history${queryOf({ submissionId })}`;
+  return jobs.length === 1 ? `#/jobs/${id}` : `#/history${queryOf({ submissionId })}`;
 }
 
 /** randomUUID() is missing on a page that is served without TLS. */

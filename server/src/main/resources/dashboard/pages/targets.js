@@ -3,7 +3,7 @@ import { may } from '../caller.js';
 import { h } from '../dom.js';
 import { bytes, count, objectName, plural } from '../format.js';
 import { facts, sqlBlock, table, time } from '../parts/blocks.js';
-import { purge } from '../parts/controls.js';
+import { purge } from '../parts/confirmations.js';
 import { ask } from '../parts/dialog.js';
 import { jobLink } from '../parts/job-parts.js';
 import { problem } from '../parts/notes.js';
@@ -30,20 +30,20 @@ export function targetsPage({ redraw, refresh }) {
   const card = (target) => h('section.panel', { key: target.name, 'aria-label': target.name },
     h('header',
       h('h2', target.name),
-      target.paused && h('span.badge', { 'data-state': 'paused' }, 'brake on'),
+      target.paused && h('span.badge', { 'data-state': 'paused' }, 'paused'),
       h('div.controls',
         h('button', { onclick: () => check(target.name) }, 'Run checks'),
-        may('admin') && [modeButton(target, refresh), brakeButton(target, refresh)])),
+        may('admin') && [modeButton(target, refresh), pauseButton(target, refresh)])),
     h('div.padded', facts([
       ['Mode', target.mode],
-      ['Brake', target.paused ? 'on' : 'off'],
+      ['Paused', target.paused ? 'yes' : 'no'],
       ['Schema version', count(target.schemaVersion)],
       ['Copies at once', target.maxReorgJobs],
       ['Kept for reverts', `${plural(target.kept.length, 'table')}, ${bytes(target.keptBytes)}`],
       ['Jobs', h('a', { href: `#/history${queryOf({ target: target.name })}` }, 'History')],
     ])),
     checked.has(target.name) && checkList(checked.get(target.name)),
-    target.kept.length > 0 && keptTables(target.kept, refresh));
+    target.kept.length > 0 && keptTables(target, refresh));
 
   return {
     title: 'Targets',
@@ -64,18 +64,18 @@ function modeButton({ name, mode }, refresh) {
   return h('button', { onclick }, `Use ${other} mode`);
 }
 
-function brakeButton({ name, paused }, refresh) {
+function pauseButton({ name, paused }, refresh) {
   const onclick = () => ask({
-    title: `${paused ? 'Release' : 'Apply'} the brake on ${name}?`,
+    title: `${paused ? 'Resume' : 'Pause'} all work on ${name}?`,
     content: h('p', paused
       ? 'Jobs start, copy and cut over there again.'
-      : 'No job starts, copies or cuts over there until it is released. Copies keep their progress.'),
-    verb: paused ? 'Release' : 'Stop all work',
+      : 'No job starts, copies or cuts over there until it is resumed. Copies keep their progress.'),
+    verb: paused ? 'Resume all work' : 'Pause all work',
     danger: !paused,
     act: () => send('POST', `${targetPath(name)}/${paused ? 'resume' : 'pause'}`).finally(refresh),
   });
   return h('button', { class: paused ? 'primary' : 'risky', onclick },
-    paused ? 'Release brake' : 'Apply brake');
+    paused ? 'Resume target' : 'Pause target');
 }
 
 function checkList({ busy, error, checks }) {
@@ -84,12 +84,12 @@ function checkList({ busy, error, checks }) {
   const failingFirst = [...checks].sort((one, other) => one.ok - other.ok);
   return h('div.checks', table(['Result', 'Check', 'Finding'], failingFirst.map((check) => h('tr',
     h('td.state', h('span.badge', { 'data-state': check.ok ? 'done' : 'failed' },
-      check.ok ? 'holds' : 'fails')),
+      check.ok ? 'passes' : 'fails')),
     h('td.tight', check.name),
     h('td.wide', check.message, !check.ok && check.fix && sqlBlock(check.fix))))));
 }
 
-function keptTables(kept, refresh) {
+function keptTables({ name, kept }, refresh) {
   const largest = [...kept].sort((one, other) => other.bytes - one.bytes).slice(0, MOST_KEPT);
   const rows = largest.map(({ jobId, table: original, keptAs, bytes: size, until }) =>
     h('tr', { key: objectName(keptAs), 'data-job': jobId },
@@ -98,7 +98,7 @@ function keptTables(kept, refresh) {
       h('td.tight', bytes(size)),
       h('td.tight', time(until)),
       h('td.actions', may('admin') && h('div.controls', h('button.risky',
-        { onclick: () => purge(jobId, objectName(original), refresh) }, 'Purge')))));
+        { onclick: () => purge({ id: jobId, target: name }, refresh) }, 'Purge')))));
   return h('div.kept',
     table(['Job', 'Kept table', 'Size', 'Kept until', ''], rows),
     kept.length > MOST_KEPT && h('p.empty', `These are the ${MOST_KEPT} largest.`));

@@ -1,4 +1,4 @@
-import { hasToken, setToken } from '../api.js';
+import { hasToken } from '../api.js';
 import { caller, may } from '../caller.js';
 import { h } from '../dom.js';
 
@@ -21,8 +21,8 @@ function tab(href, label) {
   return h('a', { href, 'aria-current': current && 'page' }, label);
 }
 
-/** Reloading forgets all that the token has seen, and a half-written script. */
+/** Forgets the token and a half-written script. Reloading forgets all that the token has seen. */
 function signOut() {
-  setToken(null);
+  sessionStorage.clear();
   location.reload();
 }

@@ -47,7 +47,7 @@ export function ask({ title, content, verb, danger, act }) {
   document.body.append(dialog);
   dialog.showModal();
   // The first button is the way out, so a stray Enter destroys nothing.
-  dialog.querySelector('input, button').focus();
+  dialog.querySelector('input, select, button').focus();
   open = dialog;
 }
 

@@ -23,8 +23,10 @@ export function jobLinks(ids) {
   ];
 }
 
-export function stateBadge(state) {
-  return h('span.badge', { 'data-state': state }, format.words(state));
+/** A reverted job stays `done` in the API, but its change is no longer in effect. */
+export function stateBadge({ state, revertedBy }) {
+  const shown = revertedBy ? 'reverted' : state;
+  return h('span.badge', { 'data-state': shown }, format.words(shown));
 }
 
 export function statement(job) {
@@ -50,9 +52,10 @@ export function progress(job) {
 }
 
 /** What holds the job up, or null. */
-export function holdUp({ blockedBy, waitingFor }) {
-  if (blockedBy.length === 0 && !waitingFor) return null;
+export function holdUp({ state, blockedBy, waitingFor }) {
+  if (blockedBy.length === 0 && !waitingFor && state !== 'ready') return null;
   return h('div.hold-up',
+    state === 'ready' && h('div', 'Nothing has changed yet. It waits for its cut-over.'),
     blockedBy.length > 0 && h('div', 'Waits for ', jobLinks(blockedBy)),
     waitingFor && h('div', waitingFor.message,
       h('span.muted', ` · for ${format.since(waitingFor.since)}`)));
@@ -76,8 +79,9 @@ export function jobTable(jobs) {
   const headings = ['Job', 'State', 'Statement', 'Method', 'By', 'Finished', 'Took'];
   return table(headings, jobs.map((job) => h('tr', { key: job.id, 'data-job': job.id },
     h('td.id', jobLink(job.id)),
-    h('td.state', stateBadge(job.state)),
-    h('td.wide', statement(job), trouble(job)),
+    h('td.state', stateBadge(job)),
+    h('td.wide', statement(job), trouble(job),
+      job.revertedBy && h('div.muted', 'Reverted by ', jobLink(job.revertedBy))),
     h('td.tight', job.method),
     h('td.tight', format.clip(job.submittedBy, 24)),
     h('td.tight', time(job.finishedAt)),

@@ -1,4 +1,4 @@
-// The job options of the form. One that is left empty takes the target's default.
+// The fields for a job's options. One that is left empty takes the target's default.
 
 import { h } from '../dom.js';
 import { field, select } from './blocks.js';
@@ -12,6 +12,7 @@ const OPTIONS = [
   { name: 'threads', label: 'Threads', min: 1 },
   { name: 'batchSize', label: 'Rows in a chunk', min: 1 },
   { name: 'lockTimeoutSeconds', label: 'Lock timeout, seconds', min: 0 },
+  { name: 'maxLockWaitMillis', label: 'Longest lock wait, ms', min: 50 },
   { name: 'onError', label: 'If rows do not fit', choices: ['fail', 'pause'] },
   { name: 'replicaSafe', label: 'Replica-safe', choices: YES_NO },
   { name: 'inOrder', label: 'Run in order', choices: YES_NO },
@@ -19,14 +20,24 @@ const OPTIONS = [
   { name: 'timeZone', label: 'Time zone' },
 ];
 
-export function optionFields(values) {
-  return h('div.fields', OPTIONS.map(({ name, label, choices, min }) => {
+/** The fields of all options, or of the named ones. */
+export function optionFields(values, names) {
+  const shown = OPTIONS.filter(({ name }) => !names || names.includes(name));
+  return h('div.fields', shown.map(({ name, label, choices, min }) => {
     const value = values[name] ?? '';
     const type = min === undefined ? 'text' : 'number';
     return field(label, choices
       ? select({ name, value }, [['', 'default'], ...choices])
       : h('input', { name, type, min, value, placeholder: 'default' }));
   }));
+}
+
+/** The options that are set, to show while their fields are folded away. */
+export function chosenOptions(values) {
+  return OPTIONS.filter(({ name }) => values[name]).map(({ name, label, choices }) => {
+    const value = choices === YES_NO ? Object.fromEntries(YES_NO)[values[name]] : values[name];
+    return h('span.chosen', { key: name }, `${label}: ${value}`);
+  });
 }
 
 /** Returns the options as the API takes them. */

@@ -36,5 +36,5 @@ function onePlan(plan, title) {
       ['Would wait for', plan.blockedBy.length > 0 && jobLinks(plan.blockedBy)],
     ]),
     plan.reason && h('p.muted', plan.reason),
-    plan.before !== plan.after && diff(plan.before, plan.after)));
+    diff(plan.diff)));
 }

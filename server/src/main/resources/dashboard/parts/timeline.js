@@ -9,8 +9,7 @@ import { FINAL_STATES } from './job-parts.js';
 const WAITS = ['queued', 'paused', 'ready'];
 
 export function timeline(job, events) {
-  const start = Date.parse(job.createdAt);
-  const end = Math.max(start + 1, job.finishedAt ? Date.parse(job.finishedAt) : now());
+  const [start, end] = lifetime(job);
   const share = (milliseconds) => `${(100 * milliseconds) / (end - start)}%`;
   const rows = new Map();
   for (const span of spans(events, start, end)) {
@@ -25,6 +24,16 @@ export function timeline(job, events) {
       }))),
       h('span.muted', duration(own.reduce((sum, { from, to }) => sum + to - from, 0))))),
     h('div.axis', h('span', dateTime(start)), h('span', job.finishedAt ? dateTime(end) : 'now'))));
+}
+
+/** The times in which the backfill stood still, because the job or its target was paused. */
+export function backfillPauses(job, events) {
+  return spans(events, ...lifetime(job)).filter(({ name, step }) => step === 'backfill' && name !== step);
+}
+
+function lifetime(job) {
+  const start = Date.parse(job.createdAt);
+  return [start, Math.max(start + 1, job.finishedAt ? Date.parse(job.finishedAt) : now())];
 }
 
 function stateOf(name) {
@@ -48,7 +57,7 @@ function spans(events, start, end) {
     if (name !== last.name) {
       // Events come from several nodes, whose clocks may differ.
       last.to = Math.min(end, Math.max(last.from, Date.parse(at)));
-      found.push({ name, from: last.to, to: end });
+      found.push({ name, step, from: last.to, to: end });
     }
   }
   return found;

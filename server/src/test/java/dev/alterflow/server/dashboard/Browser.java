@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.alterflow.api.Json;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,7 @@ import java.util.logging.Level;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -82,6 +85,45 @@ final class Browser implements AutoCloseable {
   /** Goes to a route such as /history, without loading the page again. */
   void open(String route) {
     driver.get(node + "/#" + route);
+  }
+
+  /** Loads the page again without a half-written script, so that the next test starts afresh. */
+  void forgetDraft() {
+    driver.executeScript("sessionStorage.removeItem('alterflow.draft')");
+    driver.navigate().refresh();
+    awaitText(".caller", "Sign out");
+  }
+
+  /** Keeps each answer to a POST from the page until {@link #releaseAnswers} is called. */
+  void holdAnswers() {
+    driver.executeScript(
+        """
+        const realFetch = fetch;
+        const released = new Promise((resolve) => {
+          window.releaseAnswers = () => { window.fetch = realFetch; resolve(); };
+        });
+        window.fetch = async (url, options) => {
+          const response = await realFetch(url, options);
+          if (options.method === 'POST') await released;
+          return response;
+        };
+        """);
+  }
+
+  void releaseAnswers() {
+    driver.executeScript("releaseAnswers()");
+  }
+
+  /** With -Dscreenshots=FOLDER, saves a picture of the page there for a person to look at. */
+  void screenshot(String name) {
+    String folder = System.getProperty("screenshots");
+    if (folder != null) {
+      try {
+        Files.write(Path.of(folder, name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 
   void signIn(String token) {

@@ -1,81 +1,32 @@
 package dev.alterflow.server.dashboard;
 
+import static dev.alterflow.server.dashboard.Dashboard.MANUAL;
+import static dev.alterflow.server.dashboard.Dashboard.TEMPORAL_UI;
+import static dev.alterflow.server.dashboard.Dashboard.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.alterflow.api.AlterflowClient;
-import dev.alterflow.api.CutOverMode;
-import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
-import dev.alterflow.api.JobFilter;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.SchedulingMode;
-import dev.alterflow.api.Submission;
-import dev.alterflow.server.node.NodeSettings;
 import dev.alterflow.server.testing.Ledger;
 import dev.alterflow.server.testing.NodeProcess;
 import dev.alterflow.server.testing.Stack;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.chromium.ChromiumNetworkConditions;
 
 /** Uses the dashboard of a real node as a person would. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DashboardTest {
-  private static final String TEMPORAL_UI = "http://127.0.0.1:8233";
-  private static final JobOptions MANUAL = JobOptions.builder().cutOver(CutOverMode.MANUAL).build();
+  @RegisterExtension static final Dashboard DASHBOARD = new Dashboard();
 
-  private static Stack stack;
-  private static NodeProcess node;
-  private static AlterflowClient client;
-  private static Browser browser;
-
-  @BeforeAll
-  static void start() {
-    stack = Stack.builder().build();
-    NodeSettings usual = stack.settings();
-    NodeSettings.Temporal linked =
-        new NodeSettings.Temporal(
-            usual.temporal().address(), stack.namespace(), TEMPORAL_UI, null, null, null);
-    node = stack.startProcess(new NodeSettings(linked, usual.metadata(), usual.targets(), 4, 2));
-    client = node.client();
-    browser = new Browser(node.url());
-    browser.signIn(NodeProcess.ADMIN_TOKEN);
-  }
-
-  @AfterAll
-  static void stop() {
-    try {
-      if (browser != null) {
-        browser.close();
-      }
-    } finally {
-      stack.close();
-    }
-  }
-
-  /** Chromium logs the 401 that asks for a sign-in, and each request while it is offline. */
-  @AfterEach
-  void keptToItsNodeWithoutErrors() {
-    assertThat(browser.complaints())
-        .allMatch(line -> line.matches("(?s).*(/v1/me .* 401|ERR_INTERNET_DISCONNECTED).*"));
-    requests();
-  }
-
-  private static List<JsonNode> requests() {
-    List<JsonNode> requests = browser.requests();
-    assertThat(requests).allMatch(sent -> sent.path("url").asText().startsWith(node.url() + "/"));
-    return requests;
-  }
+  private final Stack stack = DASHBOARD.stack();
+  private final AlterflowClient client = DASHBOARD.client();
+  private final Browser browser = DASHBOARD.browser();
 
   @Test
   void signsInAndOffersOnlyWhatTheRoleAllows() {
@@ -91,7 +42,7 @@ class DashboardTest {
     assertThat(browser.evaluate("localStorage.length + document.cookie")).isEqualTo("0");
 
     browser.signIn(NodeProcess.ADMIN_TOKEN);
-    browser.awaitText("[aria-label=main] button", "Apply brake");
+    browser.awaitText("[aria-label=main] button", "Pause target");
   }
 
   @Test
@@ -109,13 +60,13 @@ class DashboardTest {
     browser.awaitTexts(".plan, .submit");
     browser.press("form", "Show plan");
     browser.awaitText(".plan .facts", "copy");
-    assertThat(jobsIn(ledger.database())).isEmpty();
+    assertThat(DASHBOARD.jobsIn(ledger.database())).isEmpty();
 
     browser.press(".submit", "Submit 1 job");
     browser.awaitText(".heading .badge", "running");
-    long id = jobsIn(ledger.database()).get(0).id();
+    long id = DASHBOARD.jobsIn(ledger.database()).get(0).id();
     assertThat(client.job(id).options().maxRowsPerSecond()).isEqualTo(10);
-    assertThat(requests()).anyMatch(sent -> sent.path("headers").has("Idempotency-Key"));
+    assertThat(DASHBOARD.requests()).anyMatch(sent -> sent.path("headers").has("Idempotency-Key"));
 
     tuneWhileProgressMoves();
     browser.awaitText(".heading .badge", "ready");
@@ -136,12 +87,12 @@ class DashboardTest {
 
     browser.open("/targets");
     browser.press(".kept " + row(id), "Purge");
-    browser.press("dialog", "Drop kept table");
+    browser.press("dialog", "Drop 1 kept table");
     browser.awaitTexts(".kept " + row(id));
     assertThat(client.job(id).revertibleUntil()).isNull();
   }
 
-  private static void tuneWhileProgressMoves() {
+  private void tuneWhileProgressMoves() {
     browser.evaluate("getSelection().selectAllChildren(document.querySelector('.sql'))");
     awaitProgress();
     assertThat(browser.evaluate("getSelection().toString()")).isEqualTo(Ledger.WIDEN);
@@ -154,7 +105,7 @@ class DashboardTest {
     browser.awaitText(".facts", "maxRowsPerSecond=9000");
   }
 
-  private static void awaitProgress() {
+  private void awaitProgress() {
     browser.awaitText(".figures", "rows");
     List<String> before = browser.texts(".figures strong");
     browser.eventually(() -> assertThat(browser.texts(".figures strong")).isNotEqualTo(before));
@@ -163,8 +114,8 @@ class DashboardTest {
   @Test
   void drawsBlockersAndAsksBeforeCancelling() {
     String database = Ledger.create(stack.mysql(), 10).database();
-    long holder = submit(database, Ledger.WIDEN, MANUAL);
-    long waiter = submit(database, "ALTER TABLE ledger ADD note INT", JobOptions.NONE);
+    long holder = DASHBOARD.submit(database, Ledger.WIDEN, MANUAL);
+    long waiter = DASHBOARD.submit(database, "ALTER TABLE ledger ADD note INT", JobOptions.NONE);
     browser.open("/");
     browser.awaitText(row(holder) + " .badge", "ready");
     browser.awaitText(row(waiter), "Waits for #" + holder);
@@ -192,8 +143,8 @@ class DashboardTest {
     String database = stack.mysql().newDatabase();
     String name = "<img src=x onerror=alert(1)>&#?";
     String sql = "CREATE TABLE `" + name + "` (id INT COMMENT '</pre><script>alert(2)</script>')";
-    long made = submit(database, sql, JobOptions.NONE);
-    long failed = submit(database, "ALTER TABLE `<b>\u202e` ADD c INT", JobOptions.NONE);
+    long made = DASHBOARD.submit(database, sql, JobOptions.NONE);
+    long failed = DASHBOARD.submit(database, "ALTER TABLE `<b>\u202e` ADD c INT", JobOptions.NONE);
 
     browser.open("/history");
     browser.type("database", database + "\n");
@@ -222,6 +173,7 @@ class DashboardTest {
     browser.press(".submit", "Submit 1 job");
     browser.press("dialog", "Submit anyway");
     browser.press(".heading", "Revert");
+    browser.awaitText("dialog", "brings back " + ledger.database() + ".ledger");
     browser.press("dialog", "Revert change");
     browser.awaitText(".facts dt", "Reverts");
     browser.awaitText(".heading .badge", "done");
@@ -233,8 +185,8 @@ class DashboardTest {
     browser.open("/targets");
     browser.press("main", "Run checks");
     browser.awaitText(".checks", client.checks(Stack.TARGET).get(0).name());
-    browser.press("main", "Apply brake");
-    browser.press("dialog", "Stop all work");
+    browser.press("main", "Pause target");
+    browser.press("dialog", "Pause all work");
     browser.press("main", "Use queue mode");
     browser.press("dialog", "Switch mode");
     browser.awaitText("main button", "Use concurrent mode");
@@ -242,9 +194,9 @@ class DashboardTest {
     assertThat(client.target(Stack.TARGET).mode()).isEqualTo(SchedulingMode.QUEUE);
 
     client.setMode(Stack.TARGET, SchedulingMode.CONCURRENT);
-    browser.press("main", "Release brake");
-    browser.press("dialog", "Release");
-    browser.awaitText("main button", "Apply brake");
+    browser.press("main", "Resume target");
+    browser.press("dialog", "Resume all work");
+    browser.awaitText("main button", "Pause target");
     assertThat(client.target(Stack.TARGET).paused()).isFalse();
   }
 
@@ -269,22 +221,21 @@ class DashboardTest {
     browser.awaitText("main", "Schema version");
     browser.driver().manage().window().minimize();
     browser.eventually(() -> assertThat(browser.evaluate("document.hidden")).isEqualTo("true"));
-    requests();
+    DASHBOARD.requests();
     // The page's own timers run in order, so a poll that was due has started when this returns.
     browser.driver().executeAsyncScript("setTimeout(arguments[0], 2000)");
-    assertThat(requests()).isEmpty();
+    assertThat(DASHBOARD.requests()).isEmpty();
     browser.driver().manage().window().maximize();
-    browser.eventually(() -> assertThat(requests()).isNotEmpty());
+    browser.eventually(() -> assertThat(DASHBOARD.requests()).isNotEmpty());
   }
 
-  /** It comes last, as it leaves its queue behind. */
   @Test
-  @Order(Integer.MAX_VALUE)
   void showsTheHeadOfALongQueue() {
     String database = Ledger.create(stack.mysql(), 10).database();
-    long holder = submit(database, Ledger.WIDEN, MANUAL);
+    long holder = DASHBOARD.submit(database, Ledger.WIDEN, MANUAL);
     client.act(holder, JobAction.PAUSE);
-    long first = submit(database, "ALTER TABLE ledger COMMENT 'x';".repeat(130), JobOptions.NONE);
+    long first =
+        DASHBOARD.submit(database, "ALTER TABLE ledger COMMENT 'x';".repeat(130), JobOptions.NONE);
     browser.open("/");
     browser.awaitText(row(first), "Waits for #" + holder);
     assertThat(browser.texts("[aria-label=Waiting] tbody tr")).hasSizeBetween(25, 50);
@@ -295,26 +246,20 @@ class DashboardTest {
     browser.press("main", "Older");
     browser.awaitText(row(first), "queued");
     browser.awaitTexts("main nav a", "Newest");
+
+    // Cancelling the script's first job cancels the rest, which other tests must not meet.
+    client.act(first, JobAction.CANCEL);
+    client.act(holder, JobAction.CANCEL);
+    DASHBOARD.await(first + 129, JobState.CANCELLED);
+    DASHBOARD.await(holder, JobState.CANCELLED);
   }
 
-  private static void assertFitsANarrowWindow() {
+  private void assertFitsANarrowWindow() {
     Map<String, Object> phone =
         Map.of("width", 380, "height", 800, "deviceScaleFactor", 1, "mobile", false);
     browser.driver().executeCdpCommand("Emulation.setDeviceMetricsOverride", phone);
     String width = browser.evaluate("document.documentElement.scrollWidth");
     browser.driver().executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
     assertThat(Integer.parseInt(width)).isLessThanOrEqualTo(380);
-  }
-
-  private static long submit(String database, String sql, JobOptions options) {
-    return client.submit(new Submission(Stack.TARGET, database, sql, options)).get(0).id();
-  }
-
-  private static List<Job> jobsIn(String database) {
-    return client.jobs(new JobFilter(null, database, null, null, null, null, 10));
-  }
-
-  private static String row(long id) {
-    return "tr[data-job='" + id + "']";
   }
 }

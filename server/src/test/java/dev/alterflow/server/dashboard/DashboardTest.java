@@ -158,7 +158,7 @@ class DashboardTest {
     browser.awaitTexts("td.id", "#" + made);
 
     browser.press("td.id", "#" + made);
-    browser.awaitTexts(".sql", sql);
+    browser.awaitTexts("[aria-label=Summary] .sql", sql);
     browser.awaitText(".diff ins", "<script>alert(2)</script>");
     assertThat(browser.texts("main img, main script")).isEmpty();
     assertFitsANarrowWindow();

@@ -41,6 +41,21 @@ class JobControlsTest {
     browser.awaitTexts(".kept " + row(drop));
   }
 
+  @Test
+  void aHeldDropOffersACutOverThatNamesEveryTable() {
+    DASHBOARD.run(database, "CREATE TABLE a (n INT)");
+    long drop = DASHBOARD.submit(database, "DROP TABLE a, ledger", MANUAL);
+
+    browser.open("/");
+    browser.awaitText(row(drop), "Nothing has changed yet");
+    browser.press(row(drop), "Cut over");
+    browser.awaitText("dialog", "This drops " + database + ".a, " + database + ".ledger.");
+    browser.screenshot("held-drop");
+    browser.press("dialog", "Cut over now");
+
+    browser.awaitText(row(drop) + " .badge", "done");
+  }
+
   private void assertAsksAbout(String first, String second) {
     browser.awaitTexts("dialog li strong", database + "." + first, database + "." + second);
   }

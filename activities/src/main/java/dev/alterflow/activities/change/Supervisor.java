@@ -1,6 +1,7 @@
 package dev.alterflow.activities.change;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.Progress;
@@ -25,6 +26,9 @@ public interface Supervisor {
   JobOptions options();
 
   boolean cutOverRequested();
+
+  /** Stops unless the session leads to the server that the change is meant for. */
+  void checkServer(TargetSession session);
 
   /** Asks anew, rather than going by what was seen a moment ago, and stops if it must. */
   void confirm();

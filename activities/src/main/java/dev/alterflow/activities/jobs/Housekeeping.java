@@ -10,7 +10,7 @@ import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
-import java.time.Duration;
+import dev.alterflow.activities.mysql.TargetSet;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
@@ -18,8 +18,7 @@ import java.util.Set;
 /**
  * Looks after one target: its ledger, and what finished jobs and crashed previews have left there.
  */
-public final class Housekeeping implements Runnable {
-  public static final Duration INTERVAL = Duration.ofSeconds(2);
+final class Housekeeping implements Runnable {
 
   /** Kept tables go on time; the rest is in nobody's way and can wait for every 30th run. */
   private static final int SWEEP_EVERY = 30;
@@ -37,7 +36,7 @@ public final class Housekeeping implements Runnable {
   private int runsToSkip;
   private long lastJob;
 
-  public Housekeeping(MetadataStore store, KeptTables kept, TargetGuard guard, Target target) {
+  Housekeeping(MetadataStore store, KeptTables kept, TargetGuard guard, Target target) {
     this.store = store;
     this.kept = kept;
     this.target = target;
@@ -50,17 +49,16 @@ public final class Housekeeping implements Runnable {
       runsToSkip--;
       return;
     }
-    boolean sweeps = runs % SWEEP_EVERY == 0;
+
     try (TargetSession session = target.borrow()) {
       // This comes first, because it throws if the session leads to another server.
-      ledger.run(session, sweeps);
-      runs++;
-      if (sweeps) {
+      ledger.run(session, false);
+      if (runs++ % SWEEP_EVERY == 0) {
         sweep(session);
       }
     } catch (MySqlException e) {
       runsToSkip = e.isConnectionLoss() ? RUNS_SKIPPED_IN_OUTAGE : 0;
-      throw e;
+      throw TargetSet.refusal(target.name(), e);
     }
     kept.purgeExpired(target);
   }
@@ -70,6 +68,8 @@ public final class Housekeeping implements Runnable {
     lastJob = marks.size() < MOST_ROWS ? 0 : Collections.max(marks.values());
     Set<String> finished =
         store.read("list", metadata -> HistoryTable.marks(metadata, marks.values()));
+    // A control row is the evidence by which a missing entry of the ledger is added.
+    ledger.run(session, true);
     ControlRow.delete(session, Sets.intersection(finished, marks.keySet()));
     Preview.sweep(session);
   }

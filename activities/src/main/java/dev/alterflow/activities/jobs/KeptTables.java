@@ -25,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Drops the tables that finished jobs keep, on request or when their time is up. */
-public final class KeptTables {
+final class KeptTables {
   private static final Logger LOG = LoggerFactory.getLogger(KeptTables.class);
   private static final int MOST_AT_ONCE = 100;
 
@@ -34,14 +34,15 @@ public final class KeptTables {
 
   private final TargetGuard guard;
 
-  public KeptTables(MetadataStore store, TargetSet targets, TargetGuard guard) {
-    this.guard = guard;
+  KeptTables(MetadataStore store, TargetSet targets, TargetGuard guard) {
+
     this.store = store;
     this.targets = targets;
+    this.guard = guard;
   }
 
   /** Drops the job's kept tables now. */
-  public void purge(long jobId, String actor) {
+  void purge(long jobId, String actor) {
     // Before anything is recorded, so that a purge that is refused leaves the job revertible.
     guard.check(store.read("get", session -> JobTable.request(session, jobId)).target());
     KeptTable.Entry entry =
@@ -71,7 +72,7 @@ public final class KeptTables {
   }
 
   /** Drops the target's kept tables whose time is up. */
-  public void purgeExpired(Target target) {
+  void purgeExpired(Target target) {
     for (long jobId :
         store.read("list", session -> KeptTable.expired(session, target.name(), MOST_AT_ONCE))) {
       try {

@@ -41,7 +41,7 @@ import org.slf4j.LoggerFactory;
  * Finds the working tables and schemas that no job owns, such as those of a job that the metadata
  * has forgotten. One of them may be the only copy of a dropped table, so none goes unless asked.
  */
-public final class Leftovers {
+final class Leftovers {
   private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
 
   /** Previews use the id 0, and housekeeping drops their empty clones. */
@@ -53,18 +53,18 @@ public final class Leftovers {
   private final TargetSet targets;
   private final TargetGuard guard;
 
-  public Leftovers(MetadataStore store, TargetSet targets, TargetGuard guard) {
+  Leftovers(MetadataStore store, TargetSet targets, TargetGuard guard) {
     this.store = store;
     this.targets = targets;
     this.guard = guard;
   }
 
-  public List<Leftover> list(String target) {
+  List<Leftover> list(String target) {
     return guard.ask(target, this::find);
   }
 
   /** Drops all of these, or none if one is not a leftover. */
-  public List<Leftover> drop(String target, List<NamedObject> objects, String actor) {
+  List<Leftover> drop(String target, List<NamedObject> objects, String actor) {
     return guard.ask(
         target,
         session -> {
@@ -83,7 +83,7 @@ public final class Leftovers {
   }
 
   /** Drops the shadow that is left of a job whose swap the target has lost. */
-  public void purgeLostJob(JobRequest job, String actor) {
+  void purgeLostJob(JobRequest job, String actor) {
     List<Leftover> dropped =
         guard.ask(
             job.target(),

@@ -54,6 +54,9 @@ final class Failures {
     if (error instanceof AlterflowException refusal && refusal.is(ErrorCode.UNAVAILABLE)) {
       throw refusal;
     }
+    if (error instanceof AlterflowException refusal && refusal.is(ErrorCode.WRONG_SERVER)) {
+      return waitForTarget(run, WaitCode.WRONG_SERVER, refusal.problem().message());
+    }
     if (Throwables.getCausalChain(error).stream()
         .anyMatch(cause -> cause instanceof MySqlException mysql && mysql.isReadOnly())) {
       return readOnly(run);
@@ -108,9 +111,14 @@ final class Failures {
   }
 
   private static Stopped outage(StepRun run, MySqlException error) {
-    run.waitFor(
+    return waitForTarget(
+        run,
         WaitCode.TARGET_UNAVAILABLE,
         "Target " + run.target().name() + " does not answer: " + error.getMessage());
+  }
+
+  private static Stopped waitForTarget(StepRun run, WaitCode code, String message) {
+    run.waitFor(code, message);
     // The longer the outage, the less its jobs get in the way of other targets' jobs.
     long millis =
         Longs.constrainToRange(run.waited().toMillis() / 4, OUTAGE_DELAY.toMillis(), 5000);

@@ -1,11 +1,8 @@
 package dev.alterflow.activities.steps;
 
 import dev.alterflow.activities.change.copy.ShadowCopy;
+import dev.alterflow.activities.jobs.JobSystem;
 import dev.alterflow.activities.jobs.schedule.Admission;
-import dev.alterflow.activities.jobs.schedule.Notifier;
-import dev.alterflow.activities.jobs.schedule.Scheduler;
-import dev.alterflow.activities.jobs.store.MetadataStore;
-import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.api.JobState;
 import dev.alterflow.workflows.Decision;
 import dev.alterflow.workflows.GeneralSteps;
@@ -23,17 +20,11 @@ public final class JobActivities implements GeneralSteps, ReorgSteps {
   private final ChangeSteps change;
   private final RollBackStep rollingBack;
 
-  public JobActivities(
-      StepRunner runner,
-      MetadataStore store,
-      Scheduler scheduler,
-      Notifier notifier,
-      Timings timings,
-      FaultPoints faults) {
+  public JobActivities(StepRunner runner, JobSystem system, FaultPoints faults) {
     this.runner = runner;
     this.faults = faults;
-    admission = new Admission(store, scheduler, timings);
-    publishing = new PublishStep(store, scheduler, notifier, faults);
+    admission = new Admission(system.store(), system.scheduler(), system.timings());
+    publishing = new PublishStep(system.store(), system.scheduler(), system.notifier(), faults);
     change = new ChangeSteps(publishing);
     rollingBack = new RollBackStep(publishing);
   }

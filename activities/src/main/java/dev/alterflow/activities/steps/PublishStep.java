@@ -7,6 +7,7 @@ import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.schedule.Scheduler;
 import dev.alterflow.activities.jobs.store.HistoryTable;
+import dev.alterflow.activities.jobs.store.JobOutcome;
 import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
@@ -21,6 +22,7 @@ import dev.alterflow.workflows.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,15 +47,23 @@ final class PublishStep {
   void record(StepRun run, Applied applied) {
     JobRequest request = run.job().request();
     faults.reach(request.id(), "publish:before-version");
+    AtomicReference<@Nullable JobOutcome> outcome = new AtomicReference<>();
     run.update(
         (session, job) -> {
           if (!job.isAt(Step.PUBLISH)) {
             job.enter(Step.PUBLISH);
-            TargetTable.raiseVersion(session, request, applied.before(), applied.after());
-            recordKept(session, job, applied.kept(), run.target().settings().retention());
+            long version =
+                TargetTable.raiseVersion(session, request, applied.before(), applied.after());
+            KeptTable.Entry kept =
+                keptEntry(job, applied.kept(), run.target().settings().retention());
+            KeptTable.settle(session, request, true, kept);
+            outcome.set(
+                JobOutcome.done(
+                    job, new JobOutcome.Change(version, applied.before(), applied.after()), kept));
           }
         });
     faults.reach(request.id(), "publish:after-version");
+    Optional.ofNullable(outcome.get()).ifPresent(run::recordOnTarget);
     notifier.ring(request.target());
   }
 
@@ -77,9 +87,8 @@ final class PublishStep {
       return job.state();
     }
     Long version = TargetTable.versionOf(session, ref.id()).orElse(null);
-    Long revertOf = job.request().revertOf();
-    if (version == null && revertOf != null) {
-      KeptTable.setUser(session, revertOf, null);
+    if (version == null) {
+      KeptTable.settle(session, job.request(), false, null);
     }
     JobState state =
         version != null
@@ -89,23 +98,13 @@ final class PublishStep {
     return state;
   }
 
-  private static void recordKept(
-      MetadataSession session, OpenJob job, @Nullable Kept kept, Duration retention) {
-    JobRequest request = job.request();
-    if (request.revertOf() != null) {
-      KeptTable.remove(session, request.revertOf());
+  private static KeptTable.@Nullable Entry keptEntry(
+      OpenJob job, @Nullable Kept kept, Duration retention) {
+    if (kept == null) {
+      return null;
     }
-    if (kept != null) {
-      boolean revertible = requireNonNull(job.plan()).revertible() && !retention.isZero();
-      KeptTable.add(
-          session,
-          new KeptTable.Entry(
-              request.id(),
-              request.target(),
-              kept,
-              revertible,
-              Instant.now().plus(retention),
-              null));
-    }
+    boolean revertible = requireNonNull(job.plan()).revertible() && !retention.isZero();
+    return new KeptTable.Entry(
+        job.id(), job.request().target(), kept, revertible, Instant.now().plus(retention), null);
   }
 }

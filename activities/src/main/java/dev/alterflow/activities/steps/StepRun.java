@@ -7,7 +7,11 @@ import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Original;
 import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
+import dev.alterflow.activities.jobs.JobSystem;
+import dev.alterflow.activities.jobs.ledger.Recognised;
+import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.store.HistoryTable;
+import dev.alterflow.activities.jobs.store.JobOutcome;
 import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
@@ -17,6 +21,7 @@ import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.jobs.store.ReorgTable;
 import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.WaitCode;
@@ -53,6 +58,7 @@ final class StepRun implements Supervisor {
       Step step, long ticket, BooleanSupplier cancelled, BooleanSupplier workerWanted) {}
 
   private final MetadataStore store;
+  private final TargetGuard guard;
   private final Timings timings;
   private final FaultPoints faults;
   private final Assignment assignment;
@@ -62,18 +68,14 @@ final class StepRun implements Supervisor {
   private volatile OpenJob job;
   private volatile long seenAt = System.nanoTime();
   private volatile boolean superseded;
+  private volatile @Nullable Recognised server;
   private volatile @Nullable Supplier<CopyStatus> status;
   private volatile Instant waitEndsAt = Instant.MAX;
 
-  StepRun(
-      MetadataStore store,
-      Timings timings,
-      FaultPoints faults,
-      Assignment assignment,
-      Target target,
-      OpenJob job) {
-    this.store = store;
-    this.timings = timings;
+  StepRun(JobSystem system, FaultPoints faults, Assignment assignment, Target target, OpenJob job) {
+    store = system.store();
+    guard = system.guard();
+    timings = system.timings();
     this.faults = faults;
     this.assignment = assignment;
     this.target = target;
@@ -164,6 +166,14 @@ final class StepRun implements Supervisor {
         });
   }
 
+  /** Lets the server on which this run worked remember that the job is done. */
+  void recordOnTarget(JobOutcome outcome) {
+    Recognised checked = server;
+    if (checked != null) {
+      guard.recordDone(target, checked, job.request().ref(), outcome);
+    }
+  }
+
   /** For how long the job has waited for what it shows. */
   Duration waited() {
     WaitingFor shown = job.waitingFor();
@@ -181,6 +191,19 @@ final class StepRun implements Supervisor {
   }
 
   @Override
+  public void checkServer(TargetSession session) {
+    Optional<Recognised> found = guard.checkForStep(target, session, job.request().ref());
+    server = found.orElse(null);
+    if (found.isPresent() && step() != Step.ROLL_BACK) {
+      Optional<String> earlier = guard.earlierJobOnSameServer(found.get(), job.request());
+      if (earlier.isPresent()) {
+        waitFor(WaitCode.SHARED_SERVER, earlier.get());
+        throw new Stopped("an earlier job on its server", Failures.OUTAGE_DELAY);
+      }
+    }
+  }
+
+  @Override
   public void confirm() {
     if (job.isAt(step())) {
       reload();
@@ -193,7 +216,8 @@ final class StepRun implements Supervisor {
           });
     }
     checkStop();
-    stopWaitingFor(Set.of(WaitCode.TARGET_UNAVAILABLE));
+    stopWaitingFor(
+        Set.of(WaitCode.TARGET_UNAVAILABLE, WaitCode.WRONG_SERVER, WaitCode.SHARED_SERVER));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.alterflow.activities.steps;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.jobs.JobSystem;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
@@ -39,6 +40,7 @@ public final class StepRunner implements AutoCloseable {
   /** Progress, and an operator's action, are never older than this by much. */
   private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
 
+  private final JobSystem system;
   private final MetadataStore store;
   private final TargetSet targets;
   private final Timings timings;
@@ -47,16 +49,11 @@ public final class StepRunner implements AutoCloseable {
   private final ScheduledThreadPoolExecutor pollers;
   private volatile boolean handingOver;
 
-  public StepRunner(
-      MetadataStore store,
-      TargetSet targets,
-      Timings timings,
-      FaultPoints faults,
-      int generalWorkers,
-      int reorgWorkers) {
-    this.store = store;
-    this.targets = targets;
-    this.timings = timings;
+  public StepRunner(JobSystem system, FaultPoints faults, int generalWorkers, int reorgWorkers) {
+    this.system = system;
+    store = system.store();
+    targets = system.targetSet();
+    timings = system.timings();
     this.faults = faults;
     shares = new WorkerShares(generalWorkers, reorgWorkers);
     // Each running step may block two of these threads: one on MySQL and one on Temporal.
@@ -135,8 +132,7 @@ public final class StepRunner implements AutoCloseable {
     Heartbeat heartbeat = new Heartbeat(context);
     StepRun run =
         new StepRun(
-            store,
-            timings,
+            system,
             faults,
             new StepRun.Assignment(
                 step, ticket, () -> handingOver || heartbeat.calledOff(), workerWanted),

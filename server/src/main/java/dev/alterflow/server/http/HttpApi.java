@@ -1,13 +1,13 @@
 package dev.alterflow.server.http;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.alterflow.activities.jobs.Jobs;
+import dev.alterflow.activities.jobs.Targets;
 import dev.alterflow.server.access.AdminRequests;
 import dev.alterflow.server.access.LocalRequests;
 import dev.alterflow.server.access.RouteGuard;
 import dev.alterflow.server.access.Tokens;
 import dev.alterflow.server.metrics.NodeMetrics;
-import dev.alterflow.server.node.Jobs;
-import dev.alterflow.server.node.Targets;
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jersey.setup.JerseyEnvironment;
 import jakarta.servlet.DispatcherType;

@@ -1,6 +1,7 @@
 package dev.alterflow.server.http;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.alterflow.activities.jobs.Jobs;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobDetail;
@@ -11,7 +12,6 @@ import dev.alterflow.server.access.Caller;
 import dev.alterflow.server.access.Requires;
 import dev.alterflow.server.access.Role;
 import dev.alterflow.server.diff.DefinitionDiff;
-import dev.alterflow.server.node.Jobs;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;

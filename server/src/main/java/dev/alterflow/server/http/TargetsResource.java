@@ -1,5 +1,6 @@
 package dev.alterflow.server.http;
 
+import dev.alterflow.activities.jobs.Targets;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Leftover;
@@ -11,7 +12,6 @@ import dev.alterflow.api.TargetStatus;
 import dev.alterflow.server.access.Caller;
 import dev.alterflow.server.access.Requires;
 import dev.alterflow.server.access.Role;
-import dev.alterflow.server.node.Targets;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.alterflow.server.node.Targets;
+import dev.alterflow.activities.jobs.Targets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

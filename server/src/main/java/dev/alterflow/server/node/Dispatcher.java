@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.schedule.Workflows;
 import dev.alterflow.activities.jobs.store.JobRequest;
+import dev.alterflow.api.WaitingFor;
 import dev.alterflow.workflows.JobRef;
 import dev.alterflow.workflows.JobWorkflow;
 import dev.alterflow.workflows.TaskQueues;
@@ -25,6 +26,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +47,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
   private static final Duration TASK_TIMEOUT = Duration.ofSeconds(5);
 
   private final TemporalLink temporal;
-  private final Notifier bell;
+  private final Notifier notifier;
   private final JobSearchAttributes attributes;
   private final boolean hasWorkers;
   private final ThreadPoolExecutor starts = pool(THREADS, "workflow-start-%d");
@@ -64,10 +66,13 @@ final class Dispatcher implements Workflows, AutoCloseable {
           .build();
 
   Dispatcher(
-      TemporalLink temporal, JobSearchAttributes attributes, Notifier bell, boolean hasWorkers) {
+      TemporalLink temporal,
+      JobSearchAttributes attributes,
+      Notifier notifier,
+      boolean hasWorkers) {
     this.attributes = attributes;
     this.temporal = temporal;
-    this.bell = bell;
+    this.notifier = notifier;
     this.hasWorkers = hasWorkers;
   }
 
@@ -82,7 +87,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
             () -> {
               // During an outage the reconciler starts them, once Temporal is back.
               if (temporal.outage().isEmpty()) {
-                bell.runAndAwait(
+                notifier.runAndAwait(
                     job.id(), BATCH_PACE, () -> deliver(job, false, JobWorkflow::wake));
               }
             });
@@ -98,6 +103,16 @@ final class Dispatcher implements Workflows, AutoCloseable {
   @Override
   public void interrupt(JobRequest job, boolean hasWorkflow) {
     send(job, hasWorkflow, JobWorkflow::interrupt);
+  }
+
+  @Override
+  public Optional<WaitingFor> outage() {
+    return temporal.outage();
+  }
+
+  @Override
+  public @Nullable String url(JobRef job) {
+    return temporal.url(job);
   }
 
   boolean justSent(long jobId) {

@@ -4,28 +4,17 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.uber.m3.tally.Scope;
-import dev.alterflow.activities.jobs.Housekeeping;
-import dev.alterflow.activities.jobs.KeptTables;
-import dev.alterflow.activities.jobs.Leftovers;
-import dev.alterflow.activities.jobs.ledger.TargetGuard;
-import dev.alterflow.activities.jobs.schedule.Controls;
+import dev.alterflow.activities.jobs.JobSystem;
+import dev.alterflow.activities.jobs.Jobs;
+import dev.alterflow.activities.jobs.Targets;
 import dev.alterflow.activities.jobs.schedule.Notifier;
-import dev.alterflow.activities.jobs.schedule.Scheduler;
-import dev.alterflow.activities.jobs.store.MetadataStore;
-import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.Timings;
-import dev.alterflow.activities.jobs.submit.Submissions;
-import dev.alterflow.activities.mysql.MySqlException;
-import dev.alterflow.activities.mysql.ServerFacts;
-import dev.alterflow.activities.mysql.Target;
-import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.steps.FaultPoints;
-import dev.alterflow.activities.steps.JobActivities;
-import dev.alterflow.activities.steps.StepRunner;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.WaitingFor;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
@@ -36,62 +25,31 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One node without its HTTP front: the stores, the worker pools and the background chores. */
+/** One node without its HTTP front: the jobs layer, the worker pools and the background tasks. */
 public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
-  /** A target that does not answer holds a janitor's thread for some seconds. */
-  private static final int JANITOR_THREADS = 4;
+  /** A target that does not answer holds one of these for some seconds. */
+  private static final int HOUSEKEEPING_THREADS = 4;
 
-  private final MetadataStore store;
-  private final TargetSet targetSet;
+  private final List<String> targetNames;
   private final TemporalLink temporal;
   private final Dispatcher dispatcher;
+  private final JobSystem system;
   private final WorkerPools workers;
-  private final Jobs jobs;
-  private final Targets targets;
   private final ScheduledExecutorService reconciling = threads(1, "reconciler");
-  private final ScheduledExecutorService cleaning = threads(JANITOR_THREADS, "janitor-%d");
+  private final ScheduledExecutorService housekeeping =
+      threads(HOUSEKEEPING_THREADS, "housekeeping-%d");
 
-  private Node(
-      NodeSettings settings,
-      MetadataStore store,
-      TemporalLink temporal,
-      Timings timings,
-      FaultPoints faults) {
+  private Node(NodeSettings settings, TemporalLink temporal, Timings timings, FaultPoints faults) {
     this.temporal = temporal;
-    this.store = store;
-    targetSet = new TargetSet(settings.targets());
+    targetNames = settings.targets().stream().map(target -> target.name()).sorted().toList();
     JobSearchAttributes attributes = new JobSearchAttributes(temporal.client());
-    Notifier bell = new Notifier();
-    dispatcher = new Dispatcher(temporal, attributes, bell, settings.generalWorkers() > 0);
-    Scheduler scheduler = new Scheduler(targetSet, dispatcher, bell);
-    Controls controls = new Controls(store, scheduler);
-    TargetGuard guard = new TargetGuard(store, targetSet, scheduler);
-    KeptTables kept = new KeptTables(store, targetSet, guard);
-    Leftovers leftovers = new Leftovers(store, targetSet, guard);
-    jobs =
-        new StoredJobs(
-            store,
-            targetSet,
-            bell,
-            new Submissions(store, targetSet, guard, dispatcher),
-            controls,
-            kept,
-            leftovers,
-            temporal);
-    targets = new StoredTargets(store, targetSet, bell, controls, guard, leftovers);
-    StepRunner runner =
-        new StepRunner(
-            store, targetSet, timings, faults, settings.generalWorkers(), settings.reorgWorkers());
-    workers =
-        new WorkerPools(
-            settings,
-            runner,
-            new JobActivities(runner, store, scheduler, bell, timings, faults),
-            temporal);
-
-    Reconciler reconciler = new Reconciler(store, targetSet, scheduler, controls, dispatcher);
+    Notifier notifier = new Notifier();
+    dispatcher = new Dispatcher(temporal, attributes, notifier, settings.generalWorkers() > 0);
+    system = JobSystem.open(settings.metadata(), settings.targets(), dispatcher, notifier, timings);
+    workers = new WorkerPools(settings, system, faults, temporal);
+    Reconciler reconciler = new Reconciler(system.reconciliation(), dispatcher);
     repeat(
         reconciling,
         "Reconciling",
@@ -104,52 +62,46 @@ public final class Node implements AutoCloseable {
             reconciler.run();
           }
         });
-    for (Target target : targetSet.all()) {
-      repeat(
-          cleaning,
-          "Cleaning target " + target.name(),
-          Housekeeping.INTERVAL,
-          new Housekeeping(store, kept, guard, target));
-    }
+    system
+        .housekeeping()
+        .forEach(
+            (target, task) ->
+                repeat(
+                    housekeeping,
+                    "Housekeeping on target " + target,
+                    JobSystem.HOUSEKEEPING_INTERVAL,
+                    task));
   }
 
   /** Migrates the metadata schema and starts work. Temporal and the targets may be away. */
   public static Node start(
       NodeSettings settings, Timings timings, FaultPoints faults, Scope temporalMetrics) {
-
-    MetadataStore store = MetadataStore.open(settings.metadata(), timings);
+    TemporalLink temporal = new TemporalLink(settings.temporal(), temporalMetrics);
     try {
-      store.writeAtStartUp(
-          "update",
-          session ->
-              settings.targets().forEach(target -> TargetTable.register(session, target.name())));
-      return new Node(
-          settings, store, new TemporalLink(settings.temporal(), temporalMetrics), timings, faults);
+      return new Node(settings, temporal, timings, faults);
     } catch (RuntimeException e) {
-      store.close();
+      temporal.close();
       throw e;
     }
   }
 
   public Jobs jobs() {
-    return jobs;
+    return system.jobs();
   }
 
   public Targets targets() {
-    return targets;
+    return system.targets();
   }
 
   /** Each check returns what is wrong, or nothing. */
   public Map<String, Supplier<Optional<String>>> healthChecks() {
     Map<String, Supplier<Optional<String>>> checks = new LinkedHashMap<>();
-    checks.put("metadata", () -> problemOf(() -> store.read("get", TargetTable::all)));
+    checks.put("metadata", () -> problemOf(system::pingMetadata));
     checks.put(
         "temporal",
         () -> temporal.probe() ? Optional.empty() : temporal.outage().map(WaitingFor::message));
-    for (Target target : targetSet.all()) {
-      checks.put(
-          "target-" + target.name(),
-          () -> problemOf(() -> targetSet.ask(target.name(), ServerFacts::read)));
+    for (String target : targetNames) {
+      checks.put("target-" + target, () -> problemOf(() -> targets().ping(target)));
     }
     return checks;
   }
@@ -158,12 +110,11 @@ public final class Node implements AutoCloseable {
   @Override
   public void close() {
     reconciling.shutdownNow();
-    cleaning.shutdownNow();
+    housekeeping.shutdownNow();
     workers.close();
     dispatcher.close();
     temporal.close();
-    targetSet.close();
-    store.close();
+    system.close();
   }
 
   private static Optional<String> problemOf(Runnable check) {
@@ -191,7 +142,7 @@ public final class Node implements AutoCloseable {
             if (executor.isShutdown() || logged.asMap().putIfAbsent(e.toString(), true) != null) {
               return;
             }
-            if (e instanceof AlterflowException || e instanceof MySqlException) {
+            if (e instanceof AlterflowException) {
               LOG.warn("{} failed, and will be tried again: {}", name, e.getMessage());
             } else {
               LOG.error("{} failed, and will be tried again", name, e);

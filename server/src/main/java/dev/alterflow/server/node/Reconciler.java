@@ -1,14 +1,7 @@
 package dev.alterflow.server.node;
 
-import dev.alterflow.activities.jobs.schedule.Controls;
-import dev.alterflow.activities.jobs.schedule.Scheduler;
-import dev.alterflow.activities.jobs.store.JobTable;
-import dev.alterflow.activities.jobs.store.MetadataStore;
-import dev.alterflow.activities.jobs.store.OpenJob;
-import dev.alterflow.activities.jobs.store.TargetTable;
-import dev.alterflow.activities.mysql.Target;
-import dev.alterflow.activities.mysql.TargetSet;
-import dev.alterflow.api.JobAction;
+import dev.alterflow.activities.jobs.Reconciliation;
+import dev.alterflow.activities.jobs.Reconciliation.Unfinished;
 import dev.alterflow.api.JobState;
 import dev.alterflow.workflows.JobRef;
 import dev.alterflow.workflows.JobWorkflow;
@@ -33,25 +26,13 @@ final class Reconciler implements Runnable {
   /** How many workflows of each kind it looks at each time, which bounds its load on Temporal. */
   private static final int MOST_LOOKS = 10;
 
-  private final MetadataStore store;
-  private final TargetSet targets;
-  private final Scheduler scheduler;
-  private final Controls controls;
-
+  private final Reconciliation jobs;
   private final Dispatcher dispatcher;
   private long lastQueued;
   private long lastStarted;
 
-  Reconciler(
-      MetadataStore store,
-      TargetSet targets,
-      Scheduler scheduler,
-      Controls controls,
-      Dispatcher dispatcher) {
-    this.store = store;
-    this.targets = targets;
-    this.scheduler = scheduler;
-    this.controls = controls;
+  Reconciler(Reconciliation jobs, Dispatcher dispatcher) {
+    this.jobs = jobs;
 
     this.dispatcher = dispatcher;
   }
@@ -62,21 +43,15 @@ final class Reconciler implements Runnable {
     wakeOverdue();
     lastStarted = lookAtWorkflows(false, lastStarted);
     lastQueued = lookAtWorkflows(true, lastQueued);
-    grantSlots();
+    jobs.grantSlots();
   }
 
   private void wakeOverdue() {
-    List<Long> ids =
-        store.read(
-            "list", session -> JobTable.overdue(session, !dispatcher.isBehind(), MOST_WAKE_UPS));
-    if (ids.isEmpty()) {
-      return;
-    }
-    List<OpenJob> overdue =
-        store.transact("update", session -> JobTable.postponeWakeUps(session, ids));
-    for (OpenJob job : overdue) {
+    for (Unfinished job : jobs.takeOverdue(!dispatcher.isBehind(), MOST_WAKE_UPS)) {
       // A workflow that has yet to ask for admission needs no signal to do so.
-      if (dispatcher.justSent(job.id()) || repair(job.request().ref()) || !job.workflowStarted()) {
+      if (dispatcher.justSent(job.request().id())
+          || repair(job.request().ref())
+          || !job.hasWorkflow()) {
         continue;
       }
       if (job.mustStop()) {
@@ -89,10 +64,9 @@ final class Reconciler implements Runnable {
 
   /** Returns where to go on next time. */
   private long lookAtWorkflows(boolean queued, long after) {
-    List<JobRef> jobs =
-        store.read("list", session -> JobTable.withWorkflow(session, queued, after, MOST_LOOKS));
-    jobs.forEach(this::repair);
-    return jobs.size() < MOST_LOOKS ? 0 : jobs.get(jobs.size() - 1).id();
+    List<JobRef> page = jobs.withWorkflow(queued, after, MOST_LOOKS);
+    page.forEach(this::repair);
+    return page.size() < MOST_LOOKS ? 0 : page.get(page.size() - 1).id();
   }
 
   /** Gives the job a new workflow if it has no running one of today's type. Returns whether so. */
@@ -106,7 +80,7 @@ final class Reconciler implements Runnable {
       return false;
     }
     // Read after the status: a workflow ends by itself only once its job is in history.
-    Optional<OpenJob> job = store.read("get", session -> JobTable.find(session, ref));
+    Optional<Unfinished> job = jobs.find(ref);
     if (job.isPresent() && running) {
       LOG.info("Replacing the workflow of job {}, which an earlier version started", ref.id());
       dispatcher.replace(job.get().request());
@@ -114,27 +88,13 @@ final class Reconciler implements Runnable {
       if (status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED
           && job.get().state() != JobState.ROLLING_BACK) {
         LOG.info("The workflow of job {} was terminated, so the job is cancelled", ref.id());
-        controls.act(ref.id(), JobAction.CANCEL, "temporal", "Its workflow was terminated");
+        jobs.workflowTerminated(ref);
       }
       if (status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_COMPLETED) {
-        controls.doubt(ref.id());
+        jobs.workflowCompleted(job.get().request());
       }
       dispatcher.restart(job.get().request());
     }
     return true;
-  }
-
-  /** Slots pass from job to job, so this only matters once maxReorgJobs has been raised. */
-  private void grantSlots() {
-    List<String> names = targets.all().stream().map(Target::name).toList();
-    for (String target :
-        store.read("list", session -> JobTable.targetsWantingSlots(session, names))) {
-      store.write(
-          "admit",
-          session -> {
-            TargetTable.lock(session, target);
-            scheduler.grantSlots(session, target);
-          });
-    }
   }
 }

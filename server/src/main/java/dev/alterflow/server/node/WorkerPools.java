@@ -1,5 +1,7 @@
 package dev.alterflow.server.node;
 
+import dev.alterflow.activities.jobs.JobSystem;
+import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.activities.steps.JobActivities;
 import dev.alterflow.activities.steps.StepRunner;
 import dev.alterflow.workflows.SchemaChangeWorkflow;
@@ -23,9 +25,9 @@ final class WorkerPools implements AutoCloseable {
   private final StepRunner runner;
   private boolean closed;
 
-  WorkerPools(
-      NodeSettings settings, StepRunner runner, JobActivities steps, TemporalLink temporal) {
-    this.runner = runner;
+  WorkerPools(NodeSettings settings, JobSystem system, FaultPoints faults, TemporalLink temporal) {
+    runner = new StepRunner(system, faults, settings.generalWorkers(), settings.reorgWorkers());
+    JobActivities steps = new JobActivities(runner, system, faults);
     factory =
         WorkerFactory.newInstance(
             temporal.client(),

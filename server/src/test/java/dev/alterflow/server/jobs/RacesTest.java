@@ -59,8 +59,9 @@ class RacesTest {
     assertThat(visits).hasValueGreaterThan(1);
   }
 
-  @Test
-  void finishedJobThatTheMetadataHasAsOpenAgainAsksTheOperator() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void finishedJobThatTheMetadataHasAsOpenAgainDoesNotRunAgain(boolean targetRemembers) {
     String saved = database + ".saved";
     atFirst(
         "apply:before-statement",
@@ -74,11 +75,20 @@ class RacesTest {
         "BEGIN",
         "DELETE FROM ddl_history WHERE job_id = " + job.id(),
         "INSERT INTO ddl_job SELECT * FROM " + saved,
+        targetRemembers
+            ? "DO 0"
+            : "DELETE FROM _alterflow.job_outcome WHERE CONCAT('ddl-', job_id, '-', token) = '"
+                + job.workflowId()
+                + "'",
         "COMMIT");
 
-    assertThat(Checks.awaitState(stack, job, JobState.PAUSED).error().code())
-        .isEqualTo("OUTCOME_UNKNOWN");
-    stack.await(stack.act(job, JobAction.CANCEL));
+    if (targetRemembers) {
+      assertThat(stack.finish(job).schemaVersion()).isEqualTo(job.schemaVersion());
+    } else {
+      assertThat(Checks.awaitState(stack, job, JobState.PAUSED).error().code())
+          .isEqualTo("OUTCOME_UNKNOWN");
+      stack.await(stack.act(job, JobAction.CANCEL));
+    }
     assertThat(stack.snapshot(database).definitions().get("ledger"))
         .containsOnlyOnce("(`ref`,`amount`)");
   }

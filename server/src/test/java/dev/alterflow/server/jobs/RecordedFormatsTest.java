@@ -3,6 +3,7 @@ package dev.alterflow.server.jobs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.alterflow.activities.jobs.Jobs;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.Job;
@@ -10,7 +11,6 @@ import dev.alterflow.api.JobFilter;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
-import dev.alterflow.server.node.Jobs;
 import dev.alterflow.server.node.NodeSettings;
 import dev.alterflow.server.testing.Stack;
 import dev.alterflow.workflows.Payloads;

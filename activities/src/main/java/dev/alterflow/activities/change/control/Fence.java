@@ -40,6 +40,7 @@ public final class Fence implements AutoCloseable {
   public static Fence take(ChangeContext context, TargetSession session) {
     boolean taken = false;
     try {
+      context.supervisor().checkServer(session);
       String mark = context.mark();
       session.markChanged();
       if (!lock(session, mark, 0)) {

@@ -1,7 +1,13 @@
 package dev.alterflow.activities.jobs.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.alterflow.activities.change.control.ControlRow;
+import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.jobs.store.EventTable;
 import dev.alterflow.activities.jobs.store.JobOutcome;
+import dev.alterflow.activities.jobs.store.JobRequest;
+import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.LostTable.Done;
@@ -9,15 +15,19 @@ import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.jobs.store.ServerTable;
+import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.UnrecordedTable;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.workflows.JobRef;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,10 +47,10 @@ public final class LedgerUpkeep {
   private final TargetGuard guard;
   private final Target target;
 
-  /** The highest versions in the ledger and in the metadata at the last comparison. */
-  private long comparedOnTarget = -1;
-
-  private long comparedInMetadata = Long.MAX_VALUE;
+  /**
+   * The schema version at the last comparison. The first goes back only as far as it finds losses.
+   */
+  private long comparedVersion = Long.MAX_VALUE;
 
   public LedgerUpkeep(MetadataStore store, TargetGuard guard, Target target) {
     this.store = store;
@@ -61,9 +71,14 @@ public final class LedgerUpkeep {
     }
     ServerTable.Known known = server.known();
     if (thorough) {
-      guard.recoverEndedJobs(target.name(), on);
+      guard.recoverEndedJobs(target.name());
     }
 
+    boolean inStep = Math.max(server.version(), known.ledgerSince()) == known.version();
+    if (thorough || !inStep || known.version() != comparedVersion) {
+      findLostJobs(on, server);
+      comparedVersion = known.version();
+    }
     recordOutcomes(on, known.mark());
     if (known.highestJobId() > server.highestJobId()) {
       TargetLedger.raiseHighestJobId(on, known.mark(), known.highestJobId());
@@ -90,7 +105,8 @@ public final class LedgerUpkeep {
    * entry too. What a server loses is a run of its latest jobs, so the search goes from the newest
    * job backwards, until it meets jobs that were there at the last comparison and still are.
    */
-  private void findLostJobs(TargetSession on, long ledgerSince) {
+  private void findLostJobs(TargetSession on, Recognised server) {
+    long ledgerSince = server.known().ledgerSince();
     long before = Long.MAX_VALUE;
     for (int page = 0; page < MOST_PAGES; page++) {
       long upTo = before;
@@ -107,29 +123,56 @@ public final class LedgerUpkeep {
         if (present && done.lost()) {
           noteFound(done.job().id());
         } else if (!present && !done.lost()) {
-          noteMissing(on, done.job().id());
+          noteMissing(done.job().id(), hasChange(on, server, done));
         }
       }
       if (jobs.size() < PAGE_SIZE) {
         return;
       }
       before = jobs.get(PAGE_SIZE - 1).version();
-      if (intact && before <= comparedInMetadata) {
+      if (intact && before <= comparedVersion) {
         return;
       }
     }
   }
 
-  private void noteMissing(TargetSession on, long jobId) {
-    // Only the job's own rename makes its kept table. If that is there, just the entry was lost.
-    boolean swapped =
-        store.read("get", session -> KeptTable.find(session, jobId)).stream()
-            .flatMap(entry -> entry.kept().tables().stream())
-            .anyMatch(table -> Catalog.exists(on, table.keptAs()));
+  /** Whether only the entry is missing, as when a node died between the change and the entry. */
+  private boolean hasChange(TargetSession on, Recognised server, Done done) {
+    long id = done.job().id();
+    Optional<KeptTable.Entry> kept = store.read("get", session -> KeptTable.find(session, id));
+    if (kept.isPresent()) {
+      // Only the job's own rename makes its kept tables.
+      return kept.get().kept().tables().stream()
+          .anyMatch(table -> Catalog.exists(on, table.keptAs()));
+    }
+    Fingerprint before = ControlRow.read(on, JobRequest.mark(done.job())).intent();
+    if (before == null) {
+      return false;
+    }
+    Statement statement =
+        store
+            .read(
+                "get",
+                session ->
+                    JobTable.request(
+                        session, requireNonNullElse(JobTable.request(session, id).revertOf(), id)))
+            .statement();
+    if (before.compare(Fingerprint.take(on, statement)) == Fingerprint.Verdict.APPLIED) {
+      return true;
+    }
+    // Its objects look as before. On the server that ran it, it changed nothing or was undone
+    // since.
+    JobOutcome.Change change =
+        store.read("get", session -> TargetTable.changeOf(session, id)).orElseThrow();
+    return before.serverUuid().equals(server.serverUuid())
+        && (Objects.equals(change.before(), change.after()) || server.version() > done.version());
+  }
+
+  private void noteMissing(long jobId, boolean hasChange) {
     store.write(
         "update",
         session -> {
-          if (swapped) {
+          if (hasChange) {
             UnrecordedTable.add(session, target.name(), List.of(jobId));
           } else if (LostTable.add(session, target.name(), jobId)) {
             note(session, jobId, "warning", LostTable.WARNING.message());

@@ -18,6 +18,7 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Problem;
 import dev.alterflow.workflows.JobRef;
+import dev.alterflow.workflows.Step;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -54,22 +55,19 @@ final class MetadataRecovery {
    */
   void catchUp(String target, TargetSession on, long version, long highestJobId) {
     Map<JobRef, JobOutcome> outcomes =
-        TargetLedger.outcomes(on, store.read("list", session -> JobTable.refsOf(session, target)));
+        TargetLedger.outcomes(
+            on, store.read("list", session -> JobTable.undecided(session, target)));
     store.write(
         "recover",
         session -> {
           Switches switches = TargetTable.lock(session, target);
           ServerTable.Known known = ServerTable.read(session, target);
-          List<JobRef> unfinished = JobTable.refsOf(session, target);
+          // A job at its last step has its outcome in the metadata already, and ends by itself.
+          List<JobRef> unfinished = JobTable.undecided(session, target);
           List<JobRef> ended = unfinished.stream().filter(outcomes::containsKey).toList();
-          // A done job is in the ledger a moment before it is in history; any other only after.
-          boolean behind =
-              version > known.version()
-                  || highestJobId > known.highestJobId()
-                  || ended.stream()
-                      .map(outcomes::get)
-                      .anyMatch(outcome -> outcome.state() != JobState.DONE);
-          if (behind) {
+          if (!ended.isEmpty()
+              || version > known.version()
+              || highestJobId > known.highestJobId()) {
             ServerTable.skipPast(session, target, version, highestJobId);
             unfinished.stream()
                 .filter(job -> !outcomes.containsKey(job))
@@ -91,7 +89,7 @@ final class MetadataRecovery {
 
   private void hold(MetadataSession session, JobRef ref) {
     OpenJob job = JobTable.lock(session, ref.id()).orElseThrow();
-    if (job.state() != JobState.ROLLING_BACK) {
+    if (job.state() != JobState.ROLLING_BACK && !job.isAt(Step.PUBLISH)) {
       job.pauseFor(HELD);
       scheduler.pause(session, job);
     }

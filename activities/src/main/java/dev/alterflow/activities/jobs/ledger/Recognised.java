@@ -1,9 +1,7 @@
 package dev.alterflow.activities.jobs.ledger;
 
 import dev.alterflow.activities.jobs.store.ServerTable;
-import dev.alterflow.activities.mysql.TargetSession;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A server that holds its target's mark.
@@ -15,15 +13,8 @@ import java.util.Optional;
  *     that it was cloned from
  */
 public record Recognised(
-    ServerTable.Known known, long version, long highestJobId, List<String> otherNames) {
-
-  /** Returns the first job that was submitted under the idempotency key. */
-  public Optional<Long> jobOfKey(TargetSession session, String keyDigest) {
-    return TargetLedger.jobOfKey(session, known.mark(), keyDigest);
-  }
-
-  /** Lets the server remember the key, in case the metadata forgets it. */
-  public void recordKey(TargetSession session, String keyDigest, long firstJobId) {
-    TargetLedger.recordKey(session, known.mark(), keyDigest, firstJobId);
-  }
-}
+    ServerTable.Known known,
+    String serverUuid,
+    long version,
+    long highestJobId,
+    List<String> otherNames) {}

@@ -8,19 +8,17 @@ import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataStore;
-import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.jobs.store.ServerTable;
 import dev.alterflow.activities.jobs.store.ServerTable.Known;
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobEvent;
-import dev.alterflow.api.JobState;
 import dev.alterflow.api.Problem;
-import dev.alterflow.api.WaitCode;
 import dev.alterflow.workflows.JobRef;
 import java.time.Instant;
 import java.util.List;
@@ -50,9 +48,6 @@ public final class TargetGuard {
     recovery = new MetadataRecovery(store, scheduler);
   }
 
-  /** Why a job must not work on its target now. */
-  public record Hold(WaitCode code, String message) {}
-
   /** Runs a request's work on the target, or refuses with WRONG_SERVER. */
   public <T> T ask(String name, Function<TargetSession, T> work) {
     return targets.ask(
@@ -71,7 +66,7 @@ public final class TargetGuard {
   /**
    * Checks the target before jobs are added, and marks its server if they are the first.
    *
-   * @return the server's mark, if it could be marked
+   * @return nothing if the server could not be marked
    */
   public Optional<Recognised> checkForSubmission(Target target) {
     return targets.ask(target.name(), session -> recognise(target, session, null, true));
@@ -80,27 +75,27 @@ public final class TargetGuard {
   /**
    * Checks the connection on which a step is about to work. The job itself may be paused or ended
    * by this, so the step must read it again afterwards.
+   *
+   * @return nothing if the server could not be marked
    */
-  public Optional<Hold> checkForStep(Target target, TargetSession session, OpenJob job) {
-    try {
-      return recognise(target, session, job.request().ref(), true)
-          .filter(server -> job.state() != JobState.ROLLING_BACK)
-          .flatMap(server -> earlierJobOnSameServer(server, job.request()));
-    } catch (AlterflowException e) {
-      if (e.is(ErrorCode.WRONG_SERVER)) {
-        return Optional.of(new Hold(WaitCode.WRONG_SERVER, e.problem().message()));
-      }
-      throw e;
-    }
+  public Optional<Recognised> checkForStep(Target target, TargetSession session, JobRef job) {
+    return recognise(target, session, job, true);
   }
 
-  /** Writes to the ledger that the job is done. Call it before the job moves to history. */
-  public void recordDone(TargetSession session, JobRequest job, JobOutcome outcome) {
-    Known known = known(job.target());
-    if (!known.marked()) {
-      mark(job.target(), session, known.mark());
+  /**
+   * Writes to the ledger that a job is done, if the target still is the server that made the
+   * change: on a replica that was promoted since, the entry would hide that the change is missing.
+   * An entry that is not written here is added by {@link LedgerUpkeep}, once that has seen the
+   * change.
+   */
+  public void recordDone(Target target, Recognised server, JobRef job, JobOutcome outcome) {
+    try (TargetSession session = target.borrow()) {
+      if (ServerFacts.read(session).uuid().equals(server.serverUuid())) {
+        TargetLedger.record(session, server.known().mark(), job, outcome);
+      }
+    } catch (MySqlException e) {
+      LOG.warn("Job {} will enter the ledger of its target later: error {}", job.id(), e.errno());
     }
-    TargetLedger.record(session, known.mark(), job.ref(), outcome);
   }
 
   /** Takes the server at the target's address, as it is now, for the target's own. */
@@ -128,11 +123,17 @@ public final class TargetGuard {
   }
 
   /** Ends the unfinished jobs that the ledger has as ended, even if none of them gets to run. */
-  void recoverEndedJobs(String target, TargetSession on) {
-    if (!TargetLedger.ended(on, store.read("list", session -> JobTable.refsOf(session, target)))
-        .isEmpty()) {
-      recovery.catchUp(target, on, 0, 0);
-    }
+  public void recoverEndedJobs(String target) {
+    ask(
+        target,
+        on -> {
+          List<JobRef> open = store.read("list", session -> JobTable.undecided(session, target));
+          boolean anyEnded = known(target).marked() && !TargetLedger.ended(on, open).isEmpty();
+          if (anyEnded) {
+            recovery.catchUp(target, on, 0, 0);
+          }
+          return anyEnded;
+        });
   }
 
   /**
@@ -169,7 +170,8 @@ public final class TargetGuard {
             : store.read(
                 "get", metadata -> ServerTable.targetsWith(metadata, reading.otherMarks()));
     return Optional.of(
-        new Recognised(known, reading.version(), reading.highestJobId(), otherNames));
+        new Recognised(
+            known, reading.serverUuid(), reading.version(), reading.highestJobId(), otherNames));
   }
 
   private static boolean isBehind(Known known, Reading reading) {
@@ -202,9 +204,10 @@ public final class TargetGuard {
   }
 
   /**
-   * Claims order the jobs of one target only, so those of two names for a server are ordered here.
+   * Describes an earlier job in the same database that came through another name for this server.
+   * Claims order only the jobs of one target, so the two could otherwise run at once.
    */
-  private Optional<Hold> earlierJobOnSameServer(Recognised server, JobRequest job) {
+  public Optional<String> earlierJobOnSameServer(Recognised server, JobRequest job) {
     if (server.otherNames().isEmpty()) {
       return Optional.empty();
     }
@@ -216,10 +219,8 @@ public final class TargetGuard {
         .findFirst()
         .map(
             earlier ->
-                new Hold(
-                    WaitCode.SHARED_SERVER,
-                    "Job %d of target %s comes first: it is in the same database of the same server"
-                        .formatted(earlier.getValue(), earlier.getKey())));
+                "Job %d of target %s comes first: it is in the same database of the same server"
+                    .formatted(earlier.getValue(), earlier.getKey()));
   }
 
   /** A server that was cloned from another has the other's mark, but not the other way round. */

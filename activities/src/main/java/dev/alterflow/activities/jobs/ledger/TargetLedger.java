@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * replicate and are backed up with the data, so they tell whether an address leads to the right
  * data, and which of the metadata and the target has gone back in time.
  */
-final class TargetLedger {
+public final class TargetLedger {
   private static final String MARKS = table("target_mark");
   private static final String OUTCOMES = table("job_outcome");
   private static final String KEYS = table("request_key");
@@ -43,7 +43,12 @@ final class TargetLedger {
    * @param otherMarks those of other targets, or of other installations, on the same server
    * @param hasOutcome whether the job that was asked about has ended
    */
-  record Reading(long version, long highestJobId, boolean hasOutcome, List<String> otherMarks) {}
+  record Reading(
+      String serverUuid,
+      long version,
+      long highestJobId,
+      boolean hasOutcome,
+      List<String> otherMarks) {}
 
   /** Returns nothing if the server lacks the mark. This is one query, as each step runs it. */
   static Optional<Reading> read(TargetSession session, String mark, @Nullable JobRef job) {
@@ -54,7 +59,8 @@ final class TargetLedger {
             SELECT mark, highest_job_id,
               (SELECT MAX(job_id) FROM %2$s WHERE mark = ?),
               (SELECT MAX(schema_version) FROM %2$s WHERE mark = ?),
-              EXISTS (SELECT 1 FROM %2$s WHERE job_id = ? AND token = ?)
+              EXISTS (SELECT 1 FROM %2$s WHERE job_id = ? AND token = ?),
+              @@server_uuid
             FROM %1$s
             """
                 .formatted(MARKS, OUTCOMES),
@@ -70,6 +76,7 @@ final class TargetLedger {
         .map(
             row ->
                 new Reading(
+                    row.text(5),
                     row.number(3),
                     Math.max(row.number(1), row.number(2)),
                     row.number(4) != 0,
@@ -95,11 +102,7 @@ final class TargetLedger {
         "job_id BIGINT NOT NULL, token CHAR(8) NOT NULL, mark CHAR(36) NOT NULL,"
             + " schema_version BIGINT, outcome LONGTEXT NOT NULL, PRIMARY KEY (job_id, token),"
             + " KEY by_job (mark, job_id), KEY by_version (mark, schema_version)");
-    create(
-        session,
-        KEYS,
-        "key_digest CHAR(64) NOT NULL, mark CHAR(36) NOT NULL, job_id BIGINT NOT NULL,"
-            + " PRIMARY KEY (mark, key_digest)");
+    create(session, KEYS, "key_digest CHAR(64) NOT NULL PRIMARY KEY, job_id BIGINT NOT NULL");
     create(
         session,
         MARKS,
@@ -142,17 +145,14 @@ final class TargetLedger {
         .collect(toMap(TargetLedger::job, row -> Json.read(row.text(2), JobOutcome.class)));
   }
 
-  static void recordKey(TargetSession session, String mark, String keyDigest, long firstJobId) {
-    session.execute("REPLACE INTO " + KEYS + " VALUES (?, ?, ?)", keyDigest, mark, firstJobId);
+  /** Lets the server remember an idempotency key, in case the metadata forgets it. */
+  public static void recordKey(TargetSession session, String keyDigest, long firstJobId) {
+    session.execute("REPLACE INTO " + KEYS + " VALUES (?, ?)", keyDigest, firstJobId);
   }
 
   /** Returns the first job that was submitted under the key. */
-  static Optional<Long> jobOfKey(TargetSession session, String mark, String keyDigest) {
-    return ifTablesExist(
-            session,
-            "SELECT job_id FROM " + KEYS + " WHERE mark = ? AND key_digest = ?",
-            mark,
-            keyDigest)
+  public static Optional<Long> jobOfKey(TargetSession session, String keyDigest) {
+    return ifTablesExist(session, "SELECT job_id FROM " + KEYS + " WHERE key_digest = ?", keyDigest)
         .stream()
         .findFirst()
         .map(row -> row.number(0));

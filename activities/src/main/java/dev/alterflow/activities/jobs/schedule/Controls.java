@@ -20,7 +20,6 @@ import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
-import dev.alterflow.api.Problem;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.Strategy;
 import dev.alterflow.api.WaitCode;
@@ -100,24 +99,10 @@ public final class Controls {
         });
   }
 
-  /** Pauses a job that the metadata has as unfinished although its workflow has seen it end. */
-  public void doubt(long id) {
-    Problem doubt =
-        Problem.of(
-            ErrorCode.OUTCOME_UNKNOWN,
-            "The job has ended before, but the metadata server has lost that. Check the table: if the change did not take effect, resume the job; if it did, cancel it");
-    store.write(
-        "update",
-        session ->
-            JobTable.lock(session, id)
-                .ifPresent(
-                    job -> {
-                      job.pauseFor(doubt);
-                      JobTable.save(session, job);
-                    }));
-  }
-
-  /** Sets the brake. Running steps see it by themselves; parked jobs are woken when it is off. */
+  /**
+   * Pauses or resumes a target. Running steps see a pause by themselves; waiting jobs must be
+   * woken.
+   */
   public void setPaused(String target, boolean paused, String actor) {
     store.write(
         "update",
@@ -131,7 +116,7 @@ public final class Controls {
                 new JobEvent(
                     Instant.now(), actor, paused ? "pause-target" : "resume-target", target));
             if (!paused) {
-              JobTable.stopWaitingFor(session, target, WaitCode.TARGET_PAUSED.name());
+              JobTable.stopWaitingFor(session, target, WaitCode.TARGET_PAUSED);
               scheduler.wakeAll(session, target, switches.mode());
             }
           }

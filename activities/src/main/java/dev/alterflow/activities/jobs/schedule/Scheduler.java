@@ -35,12 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class Scheduler {
   private final TargetSet targets;
   private final Workflows workflows;
-  private final Notifier bell;
+  private final Notifier notifier;
 
-  public Scheduler(TargetSet targets, Workflows workflows, Notifier bell) {
+  public Scheduler(TargetSet targets, Workflows workflows, Notifier notifier) {
     this.targets = targets;
     this.workflows = workflows;
-    this.bell = bell;
+    this.notifier = notifier;
   }
 
   /** Moves the job to history, and wakes the jobs that only it held up. */
@@ -104,7 +104,7 @@ public final class Scheduler {
     }
     JobTable.save(session, job);
     if (job.state().isSettled() || (job.parked() && !woken)) {
-      session.afterCommit(() -> bell.ring(job.id()));
+      session.afterCommit(() -> notifier.ring(job.id()));
     }
   }
 
@@ -170,7 +170,7 @@ public final class Scheduler {
     if (switches.mode() == SchedulingMode.QUEUE) {
       QueueTable.remove(session, ids);
     }
-    session.afterCommit(() -> ids.forEach(bell::ring));
+    session.afterCommit(() -> ids.forEach(notifier::ring));
   }
 
   /**

@@ -1,7 +1,11 @@
 package dev.alterflow.activities.jobs.schedule;
 
 import dev.alterflow.activities.jobs.store.JobRequest;
+import dev.alterflow.api.WaitingFor;
+import dev.alterflow.workflows.JobRef;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The way to the workflows of jobs. Calls return at once; the reconciler makes up for losses. */
 public interface Workflows {
@@ -13,4 +17,10 @@ public interface Workflows {
 
   /** Also stops the step that it is in. */
   void interrupt(JobRequest job, boolean hasWorkflow);
+
+  /** Says why no workflow can make progress, while Temporal is away. */
+  Optional<WaitingFor> outage();
+
+  /** Returns the workflow's page in Temporal's web UI, if that is configured. */
+  @Nullable String url(JobRef job);
 }

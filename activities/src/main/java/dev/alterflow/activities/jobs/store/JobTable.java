@@ -11,7 +11,9 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
 import dev.alterflow.api.NamedObject;
+import dev.alterflow.api.WaitCode;
 import dev.alterflow.workflows.JobRef;
+import dev.alterflow.workflows.Step;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -124,13 +126,13 @@ public final class JobTable {
         .fetch(DDL_JOB.JOB_ID);
   }
 
-  /** Returns the unfinished jobs of the target, in id order. */
-  public static List<JobRef> refsOf(MetadataSession session, String target) {
+  /** Returns the unfinished jobs of the target whose outcome is still open, in id order. */
+  public static List<JobRef> undecided(MetadataSession session, String target) {
     return session
         .sql()
         .select(DDL_JOB.JOB_ID, DDL_STATEMENT.TOKEN)
         .from(DDL_JOB.straightJoin(DDL_STATEMENT).on(DDL_JOB.JOB_ID.eq(DDL_STATEMENT.JOB_ID)))
-        .where(DDL_JOB.TARGET.eq(target))
+        .where(DDL_JOB.TARGET.eq(target), DDL_JOB.STEP.isDistinctFrom(Step.PUBLISH.label()))
         .orderBy(DDL_JOB.JOB_ID)
         .fetch(row -> new JobRef(row.value1(), row.value2()));
   }
@@ -162,7 +164,7 @@ public final class JobTable {
   }
 
   /** Ends the wait of all jobs of the target that wait for things of this code. */
-  public static void stopWaitingFor(MetadataSession session, String target, String code) {
+  public static void stopWaitingFor(MetadataSession session, String target, WaitCode code) {
     session
         .sql()
         .update(DDL_JOB)
@@ -171,7 +173,7 @@ public final class JobTable {
             DDL_JOB.TARGET.eq(target),
             DSL.field(
                     "JSON_UNQUOTE(JSON_EXTRACT({0}, '$.code'))", String.class, DDL_JOB.WAITING_JSON)
-                .eq(code))
+                .eq(code.name()))
         .execute();
   }
 

@@ -23,7 +23,7 @@ public final class KeptTable {
       Instant expiresAt,
       @Nullable Long usedBy) {}
 
-  public static void add(MetadataSession session, Entry entry) {
+  private static void add(MetadataSession session, Entry entry) {
     Rows.insert(
         session,
         DDL_KEPT,
@@ -47,6 +47,7 @@ public final class KeptTable {
       setUser(session, original, null);
     }
     if (kept != null) {
+      remove(session, kept.jobId());
       add(session, kept);
     }
   }

@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
-import dev.alterflow.activities.jobs.ledger.Recognised;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
+import dev.alterflow.activities.jobs.ledger.TargetLedger;
 import dev.alterflow.activities.jobs.store.DatabaseTable;
 import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.JobViews;
@@ -147,8 +147,8 @@ final class IdempotencyKeys {
   }
 
   /** Refuses a key that the target remembers and the metadata has lost: its script may have run. */
-  void requireNotForgotten(String target, Recognised server, Key key) {
-    Optional<Long> job = targets.ask(target, on -> server.jobOfKey(on, key.digest()));
+  void requireNotForgotten(String target, Key key) {
+    Optional<Long> job = targets.ask(target, on -> TargetLedger.jobOfKey(on, key.digest()));
     // Read second, as a concurrent request with this key reaches the metadata first.
     if (job.isPresent()
         && store.read("get", session -> SubmissionTable.earlier(session, key.digest())).isEmpty()) {
@@ -168,9 +168,9 @@ final class IdempotencyKeys {
   }
 
   /** The jobs are stored by now, so a failure here must not pass for a refusal. */
-  void recordOnTarget(Target target, Recognised server, Key key, long firstJobId) {
+  void recordOnTarget(Target target, Key key, long firstJobId) {
     try (TargetSession session = target.borrow()) {
-      server.recordKey(session, key.digest(), firstJobId);
+      TargetLedger.recordKey(session, key.digest(), firstJobId);
     } catch (MySqlException e) {
       LOG.warn(
           "Target {} will not remember the key of job {}: error {}",

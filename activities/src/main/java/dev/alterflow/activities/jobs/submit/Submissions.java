@@ -94,7 +94,7 @@ public final class Submissions {
     Target target = script.target();
     Optional<Recognised> server = guard.checkForSubmission(target);
     if (key != null && server.isPresent()) {
-      keys.requireNotForgotten(target.name(), server.get(), key);
+      keys.requireNotForgotten(target.name(), key);
     }
     String submissionId = UUID.randomUUID().toString();
     List<NewJob> jobs =
@@ -125,7 +125,7 @@ public final class Submissions {
               return new Accepted(add(session, switches, jobs, claimed, inOrder), false);
             });
     if (key != null && server.isPresent()) {
-      keys.recordOnTarget(target, server.get(), key, accepted.ids().get(0));
+      keys.recordOnTarget(target, key, accepted.ids().get(0));
     }
     return accepted;
   }

@@ -1,11 +1,10 @@
-package dev.alterflow.server.node;
+package dev.alterflow.activities.jobs;
 
 import com.google.common.collect.Lists;
-import dev.alterflow.activities.jobs.KeptTables;
-import dev.alterflow.activities.jobs.Leftovers;
 import dev.alterflow.activities.jobs.schedule.Blockers;
 import dev.alterflow.activities.jobs.schedule.Controls;
 import dev.alterflow.activities.jobs.schedule.Notifier;
+import dev.alterflow.activities.jobs.schedule.Workflows;
 import dev.alterflow.activities.jobs.store.EventTable;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.JobViews;
@@ -36,48 +35,51 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs, answered from the metadata schema alone, so that it works while Temporal is away. */
-final class StoredJobs implements Jobs {
+/**
+ * What a node can do with jobs. None of it needs Temporal to answer. The caller has checked the
+ * actor's rights, and every refusal is an {@link AlterflowException}.
+ */
+public final class Jobs {
   private final MetadataStore store;
   private final TargetSet targetSet;
-  private final Notifier bell;
-  private final Submissions intake;
+  private final Notifier notifier;
+  private final Submissions submissions;
   private final Controls controls;
   private final KeptTables kept;
   private final Leftovers leftovers;
-  private final TemporalLink temporal;
+  private final Workflows workflows;
 
-  StoredJobs(
+  Jobs(
       MetadataStore store,
       TargetSet targets,
-      Notifier bell,
-      Submissions intake,
+      Notifier notifier,
+      Submissions submissions,
       Controls controls,
       KeptTables kept,
       Leftovers leftovers,
-      TemporalLink temporal) {
-    this.leftovers = leftovers;
+      Workflows workflows) {
+
     this.store = store;
     targetSet = targets;
-    this.bell = bell;
-    this.intake = intake;
+    this.notifier = notifier;
+    this.submissions = submissions;
     this.controls = controls;
     this.kept = kept;
-    this.temporal = temporal;
+    this.leftovers = leftovers;
+    this.workflows = workflows;
   }
 
-  @Override
+  /** Makes a job of each statement, all or none. The submission names its target. */
   public Receipt submit(Submission submission, @Nullable String idempotencyKey, String actor) {
-    Submissions.Accepted accepted = intake.submit(submission, idempotencyKey, actor);
+    Submissions.Accepted accepted = submissions.submit(submission, idempotencyKey, actor);
     return new Receipt(showAccepted(accepted.ids()), accepted.repeated());
   }
 
-  @Override
   public List<Plan> plan(Submission submission) {
-    return intake.plan(submission);
+    return submissions.plan(submission);
   }
 
-  @Override
+  /** Lists the matching jobs of these targets. */
   public List<Job> list(JobFilter filter, Set<String> targets) {
     if (filter.target() != null) {
       targetSet.get(filter.target());
@@ -92,46 +94,41 @@ final class StoredJobs implements Jobs {
                 .toList());
   }
 
-  @Override
   public Job get(long id) {
     return store.read("get", session -> show(session, List.of(id))).stream()
         .findFirst()
         .orElseThrow(() -> JobTable.notFound(id));
   }
 
-  @Override
+  /** Blocks until the job is settled or the time is up, and returns it as it is then. */
   public Job await(long id, Duration limit) {
-    return bell.await(id, limit, () -> get(id), job -> job.state().isSettled());
+    return notifier.await(id, limit, () -> get(id), job -> job.state().isSettled());
   }
 
-  @Override
   public List<JobEvent> events(long id) {
     return store.read("get", session -> EventTable.of(session, id));
   }
 
-  @Override
   public JobDetail detail(long id) {
     return store.read("get", session -> JobViews.detail(session, id));
   }
 
-  @Override
   public Job act(long id, JobAction action, String actor) {
     controls.act(id, action, actor, "");
     return get(id);
   }
 
-  @Override
   public Job tune(long id, JobPatch patch, String actor) {
     controls.tune(id, patch, actor);
     return get(id);
   }
 
-  @Override
+  /** Returns the new job that undoes this one. */
   public Job revert(long id, JobOptions options, String actor) {
-    return showAccepted(List.of(intake.revert(id, options, actor))).get(0);
+    return showAccepted(List.of(submissions.revert(id, options, actor))).get(0);
   }
 
-  @Override
+  /** Drops the tables that the job keeps, or the shadow that is left of a lost one. */
   public Job purge(long id, String actor) {
     if (store.read("get", session -> LostTable.contains(session, id))) {
       leftovers.purgeLostJob(store.read("get", session -> JobTable.request(session, id)), actor);
@@ -159,7 +156,7 @@ final class StoredJobs implements Jobs {
   private List<Job> show(MetadataSession session, List<Long> ascendingIds) {
     List<View> views = JobViews.byIds(session, ascendingIds);
     Map<Long, Blockers.Wait> waits = Blockers.of(session, views);
-    WaitingFor outage = temporal.outage().orElse(null);
+    WaitingFor outage = workflows.outage().orElse(null);
     return views.stream()
         .map(
             view -> {
@@ -168,7 +165,7 @@ final class StoredJobs implements Jobs {
               return view.toJob(
                   wait.jobIds(),
                   view.state().isFinal() || view.state() == JobState.PAUSED ? null : reason,
-                  temporal.url(view.request().ref()));
+                  workflows.url(view.request().ref()));
             })
         .toList();
   }

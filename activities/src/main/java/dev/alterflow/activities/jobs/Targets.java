@@ -1,9 +1,8 @@
-package dev.alterflow.server.node;
+package dev.alterflow.activities.jobs;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.alterflow.activities.change.Kept;
-import dev.alterflow.activities.jobs.Leftovers;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.schedule.Controls;
 import dev.alterflow.activities.jobs.schedule.Notifier;
@@ -15,6 +14,7 @@ import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.ServerTable;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.TargetTable.Switches;
+import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
@@ -36,32 +36,35 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The configured targets, with their state in the metadata schema. */
-final class StoredTargets implements Targets {
+/** What a node can do with targets. Every refusal is an {@link AlterflowException}. */
+public final class Targets {
+  /** How many unfinished jobs a target has in the queue "general" or "reorg". */
+  public record Load(String target, String queue, long running, long queued) {}
+
   private final MetadataStore store;
   private final TargetSet targets;
-  private final Notifier bell;
+  private final Notifier notifier;
   private final Controls controls;
 
   private final TargetGuard guard;
   private final Leftovers leftovers;
 
-  StoredTargets(
+  Targets(
       MetadataStore store,
       TargetSet targets,
-      Notifier bell,
+      Notifier notifier,
       Controls controls,
       TargetGuard guard,
       Leftovers leftovers) {
-    this.guard = guard;
-    this.leftovers = leftovers;
+
     this.store = store;
     this.targets = targets;
-    this.bell = bell;
+    this.notifier = notifier;
     this.controls = controls;
+    this.guard = guard;
+    this.leftovers = leftovers;
   }
 
-  @Override
   public List<TargetStatus> list() {
     return store.read(
         "list",
@@ -89,7 +92,6 @@ final class StoredTargets implements Targets {
         });
   }
 
-  @Override
   public List<TargetCheck> checks(String name) {
     List<TargetCheck> checks = new ArrayList<>(ServerChecks.all(targets.get(name)));
     // The first check is that of the connection, without which there is no server to recognise.
@@ -97,6 +99,11 @@ final class StoredTargets implements Targets {
       checks.add(identityCheck(name));
     }
     return checks;
+  }
+
+  /** Throws UNAVAILABLE unless the target answers. */
+  public void ping(String name) {
+    targets.ask(name, ServerFacts::read);
   }
 
   private TargetCheck identityCheck(String name) {
@@ -112,45 +119,43 @@ final class StoredTargets implements Targets {
     }
   }
 
-  @Override
   public TargetStatus setPaused(String name, boolean paused, String actor) {
     controls.setPaused(targets.get(name).name(), paused, actor);
     return status(name);
   }
 
-  @Override
   public TargetStatus setMode(String name, SchedulingMode mode, String actor) {
     controls.setMode(targets.get(name).name(), mode, actor);
     return status(name);
   }
 
-  @Override
+  /** Takes the server at the target's address, as it is now, for the target's own. */
   public TargetStatus accept(String name, String actor) {
     guard.accept(name, actor);
     return status(name);
   }
 
-  @Override
+  /** Lists the working tables and schemas that no job owns. */
   public List<Leftover> leftovers(String name) {
     return leftovers.list(name);
   }
 
-  @Override
+  /** Drops these leftovers, and returns them. */
   public List<Leftover> dropLeftovers(String name, List<NamedObject> objects, String actor) {
     return leftovers.drop(name, objects, actor);
   }
 
-  @Override
+  /** Returns up to 1000 changes after that version; blocks up to the limit if there is none. */
   public List<SchemaChange> changes(String name, long after, Duration limit) {
     String target = targets.get(name).name();
-    return bell.await(
+    return notifier.await(
         target,
         limit,
         () -> store.read("list", session -> TargetTable.changes(session, target, after)),
         changes -> !changes.isEmpty());
   }
 
-  @Override
+  /** Returns a row for every target and queue, zeros included. */
   public List<Load> load() {
     List<JobViews.Count> counts = store.read("list", JobViews::counts);
     List<Load> loads = new ArrayList<>();

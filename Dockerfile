@@ -12,6 +12,8 @@ RUN useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin 
 # By number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 ENV PATH=/opt/alterflow/bin:$PATH JAVA_OPTS=-Xmx512m
+# A node unpacks its native libraries into /tmp. With a read-only root file system, mount a writable
+# folder there, without noexec.
 EXPOSE 8080
 ENTRYPOINT ["alterflow"]
 CMD ["server", "/etc/alterflow/alterflow.yml"]

@@ -42,13 +42,13 @@ targets:
     throttle: {maxReplicaLag: 5s, maxThreadsRunning: 50, maxHistoryLength: 1000000}
     # How long a replaced or dropped table is kept for 'alterflow revert'.
     retention: 24h
-    # Options for jobs that don't set their own, such as {cutOver: manual}.
+    # Options for jobs that don't set their own, such as {cutOver: manual, maxLockWaitMillis: 500}.
     defaults: {}
 
 # How many small steps and how many copies this node runs at once; 0 leaves them to other nodes.
 workers: {general: 16, reorg: 4}
 
 # A viewer reads; an operator also plans, submits and controls jobs; an admin also purges and
-# steers targets. Add 'targets: [main]' to confine a token to those.
+# controls targets. Add 'targets: [main]' to confine a token to those.
 tokens:
   - {name: admin, role: admin, token: "${ALTERFLOW_TOKEN}"}

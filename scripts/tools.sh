@@ -20,7 +20,7 @@ mysql_serves() {
   banner=$(mysqld --no-defaults --version 2>/dev/null) || return 1
   [[ $banner != *MariaDB* && $banner =~ Ver\ ([0-9.]+) ]] || return 1
   local version=${BASH_REMATCH[1]}
-  [[ -z ${MYSQL_VERSION:-} || $version. == "$MYSQL_VERSION".* ]] && at_least "$version" 8.0.13
+  [[ -z ${MYSQL_VERSION:-} || $version. == "$MYSQL_VERSION".* ]] && at_least "$version" 8.0.19
 }
 
 # Servers before 1.25 drop the summaries that label jobs in Temporal's web UI.
@@ -56,7 +56,7 @@ provide_mysql() {
   local version=${MYSQL_VERSION:-8.4}
   [[ $version =~ ^[0-9]+(\.[0-9]+)*$ ]] || fail "MYSQL_VERSION must look like 8.0.33, not '$version'."
   provide mysql_serves "mysql-$version" \
-    "MySQL ${MYSQL_VERSION:-8.0.13 or later}, with mysqld, mysql and mysql_tzinfo_to_sql on the PATH" \
+    "MySQL ${MYSQL_VERSION:-8.0.19 or later}, with mysqld, mysql and mysql_tzinfo_to_sql on the PATH" \
     "mysql-server=$version" "mysql-client=$version"
 }
 

@@ -88,7 +88,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Nodes run in this JVM, and choose their compilers themselves. -->
+          <!-- Nodes run in this JVM. Without the optimising compiler, they would decrypt the
+               binary log more slowly than the tests write it. -->
           <argLine>-Duser.timezone=Asia/Tokyo -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>

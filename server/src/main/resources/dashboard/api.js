@@ -5,10 +5,10 @@ import { setClock } from './clock.js';
 const TOKEN = 'alterflow.token';
 
 /** A read takes a few rows; a node that needs longer is as good as away. */
-const READ_LIMIT_MS = 10_000;
+const READ_TIMEOUT_MS = 10_000;
 
 /** A plan tries each of up to 20,000 statements on a clone. */
-const WRITE_LIMIT_MS = 600_000;
+const WRITE_TIMEOUT_MS = 600_000;
 
 export class Refusal extends Error {
   constructor(code, message) {
@@ -31,12 +31,12 @@ export function hasToken() {
 }
 
 export function get(path, parameters = {}) {
-  return call('GET', path + queryOf(parameters), {}, undefined, READ_LIMIT_MS);
+  return call('GET', path + queryOf(parameters), {}, undefined, READ_TIMEOUT_MS);
 }
 
 export function send(method, path, body, headers = {}) {
   const json = { 'Content-Type': 'application/json', ...headers };
-  return call(method, path, json, body && JSON.stringify(body), WRITE_LIMIT_MS);
+  return call(method, path, json, body && JSON.stringify(body), WRITE_TIMEOUT_MS);
 }
 
 export async function listJobs(filter) {
@@ -53,12 +53,12 @@ export function queryOf(parameters) {
   return given.length ? `?${new URLSearchParams(given)}` : '';
 }
 
-async function call(method, path, headers, body, limit) {
+async function call(method, path, headers, body, timeoutMs) {
   if (hasToken()) headers.Authorization = `Bearer ${sessionStorage.getItem(TOKEN)}`;
   let response;
   let reply;
   try {
-    const signal = AbortSignal.timeout(limit);
+    const signal = AbortSignal.timeout(timeoutMs);
     response = await fetch(`v1/${path}`, { method, headers, body, signal, redirect: 'error' });
     reply = await response.json();
   } catch {

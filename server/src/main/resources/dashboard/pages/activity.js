@@ -8,6 +8,7 @@ import { blockers } from '../parts/blockers.js';
 import { panel, select, table } from '../parts/blocks.js';
 import { controls } from '../parts/controls.js';
 import * as parts from '../parts/job-parts.js';
+import { targetTrouble } from '../parts/recovery.js';
 import { queueHead } from '../queue.js';
 
 const MOST_PER_STATE = 200;
@@ -38,15 +39,16 @@ export function activityPage({ query: { target }, refresh }) {
       queued: all.filter((job) => job.state === 'queued'),
       finished: latest(all.filter(parts.isFinal)),
       moreQueued: queue.more,
-      pausedTargets: targets.filter(({ name, paused }) => paused && (!target || name === target)),
+      targets: targets.filter(({ name }) => !target || name === target),
     };
     return last;
   }
 
   const header = () => h('div.heading', h('h1', 'Activity'), targetChoice(target));
 
-  const view = ({ open, started, queued, finished, moreQueued, pausedTargets }) => [
-    pausedTargets.map(({ name }) => h('p.note.warn', { key: name },
+  const view = ({ open, started, queued, finished, moreQueued, targets }) => [
+    targets.map(targetTrouble),
+    targets.filter(({ paused }) => paused).map(({ name }) => h('p.note.warn', { key: name },
       'The target ', h('a', { href: '#/targets' }, name),
       ' is paused: no job starts, copies or cuts over there.')),
     panel('In progress', count(started.length), started.length === 0
@@ -86,7 +88,7 @@ function nextInLine(queued, target) {
 }
 
 function startedRow(job, refresh) {
-  const stage = [job.method, job.step, parts.took(job)].filter(Boolean).join(' · ');
+  const stage = [job.method, job.state !== 'ready' && job.step, parts.took(job)].filter(Boolean).join(' · ');
   return row(job, refresh,
     parts.progress(job), h('div.muted', stage), parts.holdUp(job), parts.trouble(job));
 }

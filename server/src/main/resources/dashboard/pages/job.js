@@ -63,7 +63,7 @@ function summary(job) {
     ['Kind', words(job.type)],
     ['Method', job.method],
     ['Step', job.step],
-    ['The change', job.revertedBy ? 'was undone' : SCHEMA_STATES[job.schemaState]],
+    ['The change', effect(job)],
     ['Rows copied', job.progress && count(job.progress.rowsCopied)],
     ['Submitted', [time(job.createdAt), ` by ${job.submittedBy}`]],
     ['Started', time(job.startedAt)],
@@ -77,6 +77,11 @@ function summary(job) {
     ['Script', h('a', { href: script }, 'All its jobs')],
     ['Temporal workflow', workflow(job)],
   ]);
+}
+
+function effect({ revertedBy, warnings: list, schemaState }) {
+  if (revertedBy) return 'was undone';
+  return list.some(({ code }) => code === 'CHANGE_LOST') ? 'was lost' : SCHEMA_STATES[schemaState];
 }
 
 function objectLinks({ target, objects }) {

@@ -7,6 +7,7 @@ import { purge } from '../parts/confirmations.js';
 import { ask } from '../parts/dialog.js';
 import { jobLink } from '../parts/job-parts.js';
 import { problem } from '../parts/notes.js';
+import { acceptButton, leftoverList, targetTrouble } from '../parts/recovery.js';
 
 const MOST_KEPT = 100;
 
@@ -16,15 +17,22 @@ const MODES = {
 };
 
 export function targetsPage({ redraw, refresh }) {
-  const checked = new Map();
+  const answers = { checks: new Map(), leftovers: new Map() };
 
-  /** Only on request: checks work on the target itself, unlike all else that is shown. */
-  async function check(name) {
-    if (checked.get(name)?.busy) return;
-    checked.set(name, { busy: true });
+  /** Only on request: these two query the target itself, while all else comes from the metadata. */
+  async function query(name, route) {
+    if (answers[route].get(name)?.busy) return;
+    answers[route].set(name, { busy: true });
     redraw();
-    checked.set(name, await get(`${targetPath(name)}/checks`).catch((error) => ({ error })));
+    answers[route].set(name, await get(`${targetPath(name)}/${route}`).catch((error) => ({ error })));
     redraw();
+  }
+
+  function answer(name, route, draw) {
+    const reply = answers[route].get(name);
+    if (reply?.busy) return h('p.empty', 'Asking the server…');
+    if (reply?.error) return h('div.padded', problem(reply.error));
+    return reply && draw(reply[route]);
   }
 
   const card = (target) => h('section.panel', { key: target.name, 'aria-label': target.name },
@@ -32,9 +40,10 @@ export function targetsPage({ redraw, refresh }) {
       h('h2', target.name),
       target.paused && h('span.badge', { 'data-state': 'paused' }, 'paused'),
       h('div.controls',
-        h('button', { onclick: () => check(target.name) }, 'Run checks'),
-        may('admin') && [modeButton(target, refresh), pauseButton(target, refresh)])),
-    h('div.padded', facts([
+        h('button', { onclick: () => query(target.name, 'checks') }, 'Run checks'),
+        h('button', { onclick: () => query(target.name, 'leftovers') }, 'Find leftovers'),
+        may('admin') && [modeButton, pauseButton, acceptButton].map((button) => button(target, refresh)))),
+    h('div.padded.stack', targetTrouble(target), facts([
       ['Mode', target.mode],
       ['Paused', target.paused ? 'yes' : 'no'],
       ['Schema version', count(target.schemaVersion)],
@@ -42,7 +51,9 @@ export function targetsPage({ redraw, refresh }) {
       ['Kept for reverts', `${plural(target.kept.length, 'table')}, ${bytes(target.keptBytes)}`],
       ['Jobs', h('a', { href: `#/history${queryOf({ target: target.name })}` }, 'History')],
     ])),
-    checked.has(target.name) && checkList(checked.get(target.name)),
+    answer(target.name, 'checks', checkList),
+    answer(target.name, 'leftovers',
+      (found) => leftoverList(target.name, found, () => query(target.name, 'leftovers'))),
     target.kept.length > 0 && keptTables(target, refresh));
 
   return {
@@ -78,9 +89,7 @@ function pauseButton({ name, paused }, refresh) {
     paused ? 'Resume target' : 'Pause target');
 }
 
-function checkList({ busy, error, checks }) {
-  if (busy) return h('p.empty', 'Checking…');
-  if (error) return h('div.padded', problem(error));
+function checkList(checks) {
   const failingFirst = [...checks].sort((one, other) => one.ok - other.ok);
   return h('div.checks', table(['Result', 'Check', 'Finding'], failingFirst.map((check) => h('tr',
     h('td.state', h('span.badge', { 'data-state': check.ok ? 'done' : 'failed' },

@@ -6,6 +6,7 @@ import { bytes, clip, objectName, plural } from '../format.js';
 import { sqlBlock } from './blocks.js';
 import { ask, tell } from './dialog.js';
 import { diff, reversedDiff } from './diff.js';
+import { warnings } from './notes.js';
 
 const post = (id, action) => send('POST', `jobs/${id}/${action}`);
 
@@ -25,7 +26,12 @@ function about(job, ...consequences) {
 
 /** A job's kept tables go together: after DROP TABLE a, b there is no purge of only one. */
 export function purge({ id, target }, refresh) {
-  return askAfter(targetPath(target), ({ kept }) => {
+  return askAfter(targetPath(target), ({ kept, lostJobs }) => {
+    const act = () => post(id, 'purge').finally(refresh);
+    if (lostJobs.includes(id)) {
+      const content = h('p', 'The target has lost this change. Purging drops the unfinished copy that is left of it.');
+      return { title: `Purge job ${id}?`, content, verb: 'Drop the copy', danger: true, act };
+    }
     const tables = kept.filter(({ jobId }) => jobId === id);
     if (tables.length === 0) {
       return { title: `Job ${id} keeps no table`, content: h('p', 'It has been purged already.') };
@@ -38,7 +44,7 @@ export function purge({ id, target }, refresh) {
           h('li', h('strong', objectName(table)), h('span.muted', ` · ${bytes(size)}`))))),
       verb: `Drop ${plural(tables.length, 'kept table')}`,
       danger: true,
-      act: () => post(id, 'purge').finally(refresh),
+      act,
     };
   });
 }
@@ -74,8 +80,9 @@ export function cutOver(job, refresh) {
   return askAfter(`jobs/${job.id}/detail`, (detail) => ({
     title: `Cut over job ${job.id}?`,
     content: removed
-      ? about(job, h('p', removed), detail.reason && h('p.muted', detail.reason))
-      : about(job, h('p', 'The change takes effect, and the application sees this definition:'), diff(detail.diff)),
+      ? about(job, h('p', removed), warnings(job.warnings), detail.reason && h('p.muted', detail.reason))
+      : about(job, h('p', 'The change takes effect, and the application sees it at once.'),
+        warnings(job.warnings), diff(detail.diff)),
     verb: 'Cut over now',
     danger: removed !== null,
     act: () => post(job.id, 'cut-over').finally(refresh),

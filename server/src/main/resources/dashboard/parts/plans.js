@@ -5,7 +5,7 @@ import { diff } from './diff.js';
 import { jobLinks } from './job-parts.js';
 import { problem, warnings } from './notes.js';
 
-/** A dump has thousands of statements. Those that need a look are shown wherever they stand. */
+/** A dump has thousands of statements. Those with a warning or an error are shown wherever they are. */
 const MOST_PLAIN = 50;
 const MOST_TROUBLED = 100;
 

@@ -23,10 +23,10 @@ public final class AlterflowClient {
   public static final Duration MAX_WAIT = Duration.ofSeconds(60);
 
   /** Ordinary calls read or write a few rows; a node that takes longer is stuck. */
-  private static final Duration CALL_LIMIT = Duration.ofSeconds(30);
+  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
 
   /** A script may hold 20,000 statements, and a plan tries each on a clone. */
-  private static final Duration SCRIPT_LIMIT = Duration.ofMinutes(10);
+  private static final Duration SCRIPT_TIMEOUT = Duration.ofMinutes(10);
 
   private final Transport transport;
 
@@ -61,7 +61,7 @@ public final class AlterflowClient {
     if (idempotencyKey != null) {
       request.header("Idempotency-Key", checkKey(idempotencyKey));
     }
-    return transport.object(request, SCRIPT_LIMIT, Receipt.class, "jobs");
+    return transport.object(request, SCRIPT_TIMEOUT, Receipt.class, "jobs");
   }
 
   /** Returns the idempotency key, or refuses one that a header cannot carry. */
@@ -71,7 +71,7 @@ public final class AlterflowClient {
 
   public List<Plan> plan(Submission submission) {
     HttpRequest.Builder request = transport.request("POST", "/v1/plans", submission);
-    return transport.list(request, SCRIPT_LIMIT, "plans", Plan.class, "sql");
+    return transport.list(request, SCRIPT_TIMEOUT, "plans", Plan.class, "sql");
   }
 
   /** Returns one page of jobs, newest first. */
@@ -86,7 +86,7 @@ public final class AlterflowClient {
     add(query, "until", filter.until());
     add(query, "before", filter.before());
     add(query, "limit", filter.limit());
-    return transport.list(get(query.toString()), CALL_LIMIT, "jobs", Job.class, "state");
+    return transport.list(get(query.toString()), CALL_TIMEOUT, "jobs", Job.class, "state");
   }
 
   public Job job(long id) {
@@ -97,17 +97,17 @@ public final class AlterflowClient {
   public Job await(long id, Duration limit) {
     long seconds = waitSeconds(limit);
     HttpRequest.Builder request = get("/v1/jobs/" + id + "?wait=" + seconds);
-    return transport.object(request, CALL_LIMIT.plusSeconds(seconds), Job.class, "state");
+    return transport.object(request, CALL_TIMEOUT.plusSeconds(seconds), Job.class, "state");
   }
 
   public JobDetail detail(long id) {
     HttpRequest.Builder request = get("/v1/jobs/" + id + "/detail");
-    return transport.object(request, CALL_LIMIT, JobDetail.class, "rates");
+    return transport.object(request, CALL_TIMEOUT, JobDetail.class, "rates");
   }
 
   public List<JobEvent> events(long id) {
     HttpRequest.Builder request = get("/v1/jobs/" + id + "/events");
-    return transport.list(request, CALL_LIMIT, "events", JobEvent.class, "type");
+    return transport.list(request, CALL_TIMEOUT, "events", JobEvent.class, "type");
   }
 
   public Job act(long id, JobAction action) {
@@ -129,7 +129,7 @@ public final class AlterflowClient {
   }
 
   public List<TargetStatus> targets() {
-    return transport.list(get("/v1/targets"), CALL_LIMIT, "targets", TargetStatus.class, "mode");
+    return transport.list(get("/v1/targets"), CALL_TIMEOUT, "targets", TargetStatus.class, "mode");
   }
 
   public TargetStatus target(String name) {
@@ -138,7 +138,7 @@ public final class AlterflowClient {
 
   public List<TargetCheck> checks(String target) {
     HttpRequest.Builder request = get(targetPath(target) + "/checks");
-    return transport.list(request, CALL_LIMIT, "checks", TargetCheck.class, "name");
+    return transport.list(request, CALL_TIMEOUT, "checks", TargetCheck.class, "name");
   }
 
   public TargetStatus pauseTarget(String target) {
@@ -157,7 +157,7 @@ public final class AlterflowClient {
   /** Lists the working tables and schemas on the target that no job owns. */
   public List<Leftover> leftovers(String target) {
     HttpRequest.Builder request = get(targetPath(target) + "/leftovers");
-    return transport.list(request, SCRIPT_LIMIT, "leftovers", Leftover.class, "object");
+    return transport.list(request, SCRIPT_TIMEOUT, "leftovers", Leftover.class, "object");
   }
 
   /** Drops these leftovers for good, and returns them. */
@@ -165,7 +165,7 @@ public final class AlterflowClient {
     HttpRequest.Builder request =
         transport.request(
             "POST", targetPath(target) + "/leftovers/drop", Map.of("objects", objects));
-    return transport.list(request, SCRIPT_LIMIT, "leftovers", Leftover.class, "object");
+    return transport.list(request, SCRIPT_TIMEOUT, "leftovers", Leftover.class, "object");
   }
 
   public TargetStatus setMode(String target, SchedulingMode mode) {
@@ -178,28 +178,28 @@ public final class AlterflowClient {
     HttpRequest.Builder request =
         get(targetPath(target) + "/changes?after=" + after + "&wait=" + seconds);
     return transport.list(
-        request, CALL_LIMIT.plusSeconds(seconds), "changes", SchemaChange.class, "version");
+        request, CALL_TIMEOUT.plusSeconds(seconds), "changes", SchemaChange.class, "version");
   }
 
   /** Returns the node's metrics as Prometheus text. */
   public String metrics() {
-    return transport.text(get("/metrics").setHeader("Accept", "text/plain"), CALL_LIMIT);
+    return transport.text(get("/metrics").setHeader("Accept", "text/plain"), CALL_TIMEOUT);
   }
 
   /** Returns the API's description as OpenAPI 3 JSON. */
   public String openApi() {
-    return transport.text(get("/openapi.json"), CALL_LIMIT);
+    return transport.text(get("/openapi.json"), CALL_TIMEOUT);
   }
 
   private Job jobCall(String method, long id, String suffix, @Nullable Object body) {
     HttpRequest.Builder request = transport.request(method, "/v1/jobs/" + id + suffix, body);
-    return transport.object(request, CALL_LIMIT, Job.class, "state");
+    return transport.object(request, CALL_TIMEOUT, Job.class, "state");
   }
 
   private TargetStatus targetCall(
       String method, String target, String suffix, @Nullable Object body) {
     HttpRequest.Builder request = transport.request(method, targetPath(target) + suffix, body);
-    return transport.object(request, CALL_LIMIT, TargetStatus.class, "mode");
+    return transport.object(request, CALL_TIMEOUT, TargetStatus.class, "mode");
   }
 
   private HttpRequest.Builder get(String path) {

@@ -1,6 +1,6 @@
 package dev.alterflow.api;
 
-/** Whether a finished copy is swapped in at once or on request. */
+/** Whether a change takes effect as soon as it can, or waits in state ready for a request. */
 public enum CutOverMode implements WireName {
   AUTO,
   MANUAL

@@ -4,7 +4,10 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The bulky facts of a job: why its method was chosen, the definitions, and its copy rate. */
+/**
+ * What is too large for the list of jobs: why its method was chosen, the definitions, and its copy
+ * rate.
+ */
 public record JobDetail(
     @Nullable String reason,
     @Nullable String before,

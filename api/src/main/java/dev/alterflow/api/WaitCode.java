@@ -27,6 +27,6 @@ public enum WaitCode {
   /** An earlier job in the same database, submitted under another name for the same server. */
   SHARED_SERVER,
   TEMPORAL_UNAVAILABLE,
-  /** An operator, to mend what keeps the job from removing its working tables. */
+  /** An operator, to fix what keeps the job from removing its working tables. */
   CLEAN_UP
 }

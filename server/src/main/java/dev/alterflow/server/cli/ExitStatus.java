@@ -1,6 +1,6 @@
 package dev.alterflow.server.cli;
 
-/** What a command tells the script that called it. */
+/** The exit status of a command. */
 enum ExitStatus {
   DONE(0),
   FAILED(1),

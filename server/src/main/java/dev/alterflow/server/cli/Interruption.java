@@ -6,11 +6,11 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Turns Ctrl-C, SIGTERM and a time limit into an interrupt of the thread that opened it, which then
- * has its last word even if it was in the middle of a request.
+ * prints its summary even if it was in the middle of a request.
  */
 final class Interruption implements AutoCloseable {
   /** Time to print 20,000 jobs; a pipe that nobody reads must not keep the process alive. */
-  private static final Duration LAST_WORD_LIMIT = Duration.ofSeconds(5);
+  private static final Duration SUMMARY_TIMEOUT = Duration.ofSeconds(5);
 
   private final Thread owner = Thread.currentThread();
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -40,13 +40,13 @@ final class Interruption implements AutoCloseable {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
     } catch (IllegalStateException shuttingDown) {
-      // The hook is running, and ends the process now that the last word is out.
+      // The hook is running, and ends the process now that the summary is printed.
     }
   }
 
   private void onSignal() {
     interruptOwner();
-    awaitClose(LAST_WORD_LIMIT);
+    awaitClose(SUMMARY_TIMEOUT);
     Runtime.getRuntime().halt(ExitStatus.STILL_GOING.code());
   }
 

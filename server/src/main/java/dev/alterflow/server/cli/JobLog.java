@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Turns successive looks at jobs into lines that each tell something new. */
+/** Turns successive polls of jobs into log lines, one for each change. */
 final class JobLog {
   /** Keeps a day's copy to a few thousand lines, and shows a CI system that the step is alive. */
   private static final Duration REPEAT_AFTER = Duration.ofSeconds(15);
@@ -28,19 +28,19 @@ final class JobLog {
   private static final int STATEMENT_COLUMNS = 100;
 
   private final boolean withProgress;
-  private final Map<Long, Told> told = new HashMap<>();
+  private final Map<Long, Printed> printed = new HashMap<>();
   private final Map<Long, Set<Warning>> warned = new HashMap<>();
   private final Set<Long> finished = new HashSet<>();
   private int skipped;
 
-  private record Told(String situation, Instant at) {}
+  private record Printed(String situation, Instant at) {}
 
-  /** Without progress, only warnings, endings and states that need a person are told. */
+  /** Without progress, only warnings, endings and states that need a person are printed. */
   JobLog(boolean withProgress) {
     this.withProgress = withProgress;
   }
 
-  List<String> news(List<Job> jobs, Instant now) {
+  List<String> newLines(List<Job> jobs, Instant now) {
     List<String> lines = new ArrayList<>();
 
     for (Job job : jobs) {
@@ -50,7 +50,7 @@ final class JobLog {
       if (job.state().isFinal()) {
         finished.add(job.id());
         addEnding(job, lines);
-      } else if (job.state().isSettled() || (withProgress && !awaitsItsTurn(job, jobs))) {
+      } else if (job.state().isSettled() || (withProgress && !waitsForOwnScript(job, jobs))) {
         addSituation(job, now, lines);
       }
       lines.addAll(newWarnings(job.id(), job.warnings()));
@@ -69,8 +69,8 @@ final class JobLog {
     return lines;
   }
 
-  /** Waiting behind the script's own jobs is no news if it runs in order, or is long. */
-  private static boolean awaitsItsTurn(Job job, List<Job> script) {
+  /** Waiting behind the script's own jobs is not worth a line if it runs in order, or is long. */
+  private static boolean waitsForOwnScript(Job job, List<Job> script) {
     boolean expected =
         !Objects.equals(job.options().inOrder(), false) || script.size() > SHORT_SCRIPT;
     return job.state() == JobState.QUEUED
@@ -90,10 +90,10 @@ final class JobLog {
   }
 
   private void addSituation(Job job, Instant now, List<String> lines) {
-    // A wait's message holds figures that change at every look, so only its code counts.
+    // A wait's message holds figures that change at every poll, so only its code counts.
     WaitingFor wait = job.waitingFor();
     String situation = head(job) + job.blockedBy() + (wait == null ? "" : wait.code());
-    Told last = told.get(job.id());
+    Printed last = printed.get(job.id());
     boolean due =
         last == null
             || !last.situation().equals(situation)
@@ -103,7 +103,7 @@ final class JobLog {
     if (!due) {
       return;
     }
-    told.put(job.id(), new Told(situation, now));
+    printed.put(job.id(), new Printed(situation, now));
     List<String> facts = new ArrayList<>();
     if (job.progress() != null) {
       facts.add(JobText.progress(job, job.progress()));

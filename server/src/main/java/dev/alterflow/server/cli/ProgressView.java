@@ -32,7 +32,7 @@ final class ProgressView {
       screen = measure.get().or(() -> last);
     }
     paint(
-        log.news(jobs, Instant.now()),
+        log.newLines(jobs, Instant.now()),
         screen.map(size -> Board.lines(jobs, size)).orElse(List.of()));
   }
 

@@ -2,6 +2,7 @@ package dev.alterflow.server.cli;
 
 import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.Job;
+import dev.alterflow.api.TargetStatus;
 import dev.alterflow.api.TargetStatus.KeptTable;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -27,10 +28,10 @@ final class PurgeCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     AlterflowClient client = invocation.connect();
+    TargetStatus target = client.target(client.job(id).target());
+    boolean lost = target.lostJobs().contains(id);
     List<KeptTable> kept =
-        client.target(client.job(id).target()).kept().stream()
-            .filter(table -> table.jobId() == id)
-            .toList();
+        target.kept().stream().filter(table -> table.jobId() == id && !lost).toList();
     Job job = client.purge(id);
     invocation.answer(
         job,
@@ -43,6 +44,10 @@ final class PurgeCommand implements Callable<Integer> {
                           + ", kept as "
                           + table.keptAs()
                           + "."));
+          if (lost) {
+            out.line(
+                "Dropped the unfinished copy that was left of the lost change, if there was one.");
+          }
           out.line("Job " + id + " keeps no table now, and cannot be reverted.");
         });
     return ExitStatus.DONE.code();

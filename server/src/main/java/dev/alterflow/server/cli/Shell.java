@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * What a command is given by whoever runs it.
+ * A command's environment, standard streams and terminal.
  *
  * @param screen the present size of the terminal that {@code out} leads to, if it leads to one
  */

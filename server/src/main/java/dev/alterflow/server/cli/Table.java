@@ -10,7 +10,9 @@ import java.util.Map;
 final class Table {
   private static final String GAP = "  ";
 
-  /** A last column that is narrower says nothing, so the line may rather wrap. */
+  /**
+   * The last column is never cut to less than this. In a narrower terminal the line wraps instead.
+   */
   private static final int LEAST_LAST_COLUMN = 24;
 
   private final List<List<String>> rows = new ArrayList<>();

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "List, check and steer the MySQL servers.",
+    description = "List, check and control the MySQL servers.",
     footer = {"  alterflow target list", "  alterflow target check main"})
 final class TargetCommand implements Callable<Integer> {
   private static final String NAME = "The target.";
@@ -50,7 +50,7 @@ final class TargetCommand implements Callable<Integer> {
   @Command(
       description = {
         "Check a target's settings and grants.",
-        "Shows the SQL that mends each fault; the status is 1 if there is one."
+        "Shows the SQL that fixes each fault; the status is 1 if there is one."
       },
       footer = "  alterflow target check main")
   int check(@Parameters(paramLabel = "NAME", description = NAME) String name) {
@@ -198,7 +198,7 @@ final class TargetCommand implements Callable<Integer> {
     Table rows = new Table();
     checks.forEach(check -> rows.row(check.ok() ? "ok" : "FAILS", check.name(), check.message()));
     rows.print(out);
-    printFixes(out, checks, false, "To mend this, run on the target as an administrator:");
+    printFixes(out, checks, false, "To fix this, run on the target as an administrator:");
     printFixes(out, checks, true, "Only if you need what is optional:");
   }
 

@@ -12,7 +12,7 @@ final class Text {
 
   private Text() {}
 
-  /** Spells out each character that would steer the terminal, hide, or reorder the line. */
+  /** Spells out each character that would control the terminal, hide, or reorder the line. */
   static String printable(String text) {
     return escape(
         text, c -> c == '\n' ? "\\n" : c < 0x100 ? "\\x%02x".formatted(c) : unicodeEscape(c));

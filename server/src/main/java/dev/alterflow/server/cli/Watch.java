@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows jobs until they end, one is ready, or the user's timeout ends. */
 final class Watch {
-  /** Small jobs end within this, so the first looks come quickly. */
+  /** Small jobs end within this, so the first polls come quickly. */
   private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
 
   /** A job's progress is itself up to two seconds old. */
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
   /** Outlasts a node's redeployment or a failover of the metadata server. */
-  private static final Duration OUTAGE_LIMIT = Duration.ofMinutes(5);
+  private static final Duration OUTAGE_TIMEOUT = Duration.ofMinutes(5);
 
   private final Invocation invocation;
   private final WatchFlags flags;
@@ -73,12 +73,13 @@ final class Watch {
       int before = jobs.unfinished();
       refresh();
       view.show(jobs.all());
-      // A whole page that ended means that more have, as after a failure early in a long script.
+      // If a whole page of jobs has ended, more probably have, as after a failure early in a long
+      // script. Fetch them without the usual pause.
       pause =
           before - jobs.unfinished() >= WatchedJobs.PAGE
               ? FIRST_PAUSE
               : Collections.min(List.of(pause.plus(pause.dividedBy(4)), LONGEST_PAUSE));
-      if (outage != null && outage.length().compareTo(OUTAGE_LIMIT) > 0) {
+      if (outage != null && outage.length().compareTo(OUTAGE_TIMEOUT) > 0) {
         return;
       }
     }

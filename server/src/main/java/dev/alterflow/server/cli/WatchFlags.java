@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How long a command stays with its jobs. */
+/** The flags that say how long a command watches its jobs. */
 final class WatchFlags {
   @Option(
       names = "--timeout",

@@ -69,7 +69,7 @@ final class WatchedJobs {
             .map(Job::id)
             .findFirst()
             .orElse(null);
-    // Behind a slow job others come and go unseen, so the rest is swept page by page.
+    // Later jobs can start and end while an early one is slow, so read one more page each time.
     Stream.of(
             justStopped,
             unfinished.higher(Math.max(covered, sweptUpTo)),

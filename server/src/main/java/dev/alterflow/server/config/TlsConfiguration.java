@@ -30,7 +30,7 @@ record TlsConfiguration(
     return new TlsConfiguration(enabled, null, null, null, null);
   }
 
-  /** A value from YAML or from the environment is text. */
+  /** YAML and environment variables deliver true and false as text. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   static TlsConfiguration parse(String enabled) {
     if (!enabled.equals("true") && !enabled.equals("false")) {

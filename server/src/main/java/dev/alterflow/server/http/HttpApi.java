@@ -30,7 +30,7 @@ public final class HttpApi implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
 
   /** Most requests end well within this, and the handover of jobs must not wait for the rest. */
-  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(1);
+  private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(1);
 
   private final LongPolls longPolls = new LongPolls();
   private final Tokens tokens;
@@ -91,7 +91,7 @@ public final class HttpApi implements Closeable {
             : CompletableFuture.completedFuture(null);
     longPolls.close();
     try {
-      Uninterruptibles.getUninterruptibly(drained, DRAIN_LIMIT);
+      Uninterruptibles.getUninterruptibly(drained, DRAIN_TIMEOUT);
     } catch (ExecutionException | TimeoutException e) {
       LOG.info("Stopping with requests still under way");
     }

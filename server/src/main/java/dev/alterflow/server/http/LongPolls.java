@@ -21,9 +21,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Holds the requests that wait, so that they starve the others neither of Jetty's threads nor of
- * connections to the metadata server. A few get a thread, and hear of a change at once. The rest
- * take turns to look, on two threads, however many they are.
+ * Holds the requests with a {@code wait} parameter. If each had a thread and polled the metadata, a
+ * few hundred would leave other requests neither threads nor connections. So only the first 32 get
+ * a thread, and hear of a change at once. The rest are polled by two shared threads.
  */
 final class LongPolls implements AutoCloseable {
   private static final int MAX_WAITERS = 32;
@@ -31,28 +31,28 @@ final class LongPolls implements AutoCloseable {
   /** Each holds a socket, and the process has only so many. */
   private static final int MAX_HELD = 10_000;
 
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(500);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
 
   private final Set<AsyncResponse> held = ConcurrentHashMap.newKeySet();
   private final ExecutorService waiters =
       new ThreadPoolExecutor(
           0, MAX_WAITERS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), threads("long-poll-%d"));
-  private final ScheduledExecutorService lookers =
-      Executors.newScheduledThreadPool(2, threads("long-poll-look-%d"));
+  private final ScheduledExecutorService pollers =
+      Executors.newScheduledThreadPool(2, threads("long-poll-check-%d"));
   private volatile boolean closed;
 
   /**
-   * Answers with what {@code wait} returns, once that is enough or the time is up. It may block for
-   * the time that it is given.
+   * Answers with what {@code wait} returns, once {@code isAnswer} accepts it or the time is up. It
+   * may block for the time that it is given.
    */
   <T> void answer(
-      AsyncResponse response, Duration limit, Function<Duration, T> wait, Predicate<T> enough) {
+      AsyncResponse response, Duration limit, Function<Duration, T> wait, Predicate<T> isAnswer) {
     if (held.size() >= MAX_HELD) {
       throw new AlterflowException(
           ErrorCode.UNAVAILABLE, "Too many requests are waiting on this node. Try again");
     }
     held.add(response);
-    hold(new Poll<>(response, System.nanoTime() + limit.toNanos(), wait, enough));
+    hold(new Poll<>(response, System.nanoTime() + limit.toNanos(), wait, isAnswer));
   }
 
   int count() {
@@ -68,12 +68,12 @@ final class LongPolls implements AutoCloseable {
   public void close() {
     closed = true;
     waiters.shutdown();
-    lookers.shutdownNow();
+    pollers.shutdownNow();
     held.forEach(response -> response.resume(new ServiceUnavailableException()));
   }
 
   private record Poll<T>(
-      AsyncResponse response, long deadline, Function<Duration, T> await, Predicate<T> enough) {
+      AsyncResponse response, long deadline, Function<Duration, T> await, Predicate<T> isAnswer) {
     Duration timeLeft() {
       return Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
     }
@@ -81,26 +81,26 @@ final class LongPolls implements AutoCloseable {
 
   private void hold(Poll<?> poll) {
     try {
-      waiters.execute(() -> look(poll, poll.timeLeft()));
+      waiters.execute(() -> check(poll, poll.timeLeft()));
     } catch (RejectedExecutionException full) {
-      lookLater(poll);
+      checkLater(poll);
     }
   }
 
-  private void lookLater(Poll<?> poll) {
+  private void checkLater(Poll<?> poll) {
     try {
       Future<?> unused =
-          lookers.schedule(
-              () -> look(poll, Duration.ZERO), LOOK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+          pollers.schedule(
+              () -> check(poll, Duration.ZERO), POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
     } catch (RejectedExecutionException stopping) {
       poll.response().resume(new ServiceUnavailableException());
     }
   }
 
-  private <T> void look(Poll<T> poll, Duration limit) {
+  private <T> void check(Poll<T> poll, Duration limit) {
     try {
       T seen = poll.await().apply(limit);
-      if (!poll.enough().test(seen) && !poll.timeLeft().isZero()) {
+      if (!poll.isAnswer().test(seen) && !poll.timeLeft().isZero()) {
         hold(poll);
         return;
       }

@@ -35,7 +35,7 @@ final class RefusalMapper implements ExceptionMapper<Throwable> {
           .header(HttpHeaders.ALLOW, routing.getResponse().getHeaderString(HttpHeaders.ALLOW))
           .build();
     }
-    // The second is a client that left before its reply.
+    // An EofException means that the client closed the connection before its reply.
     if (failure instanceof HeaderValueException || failure instanceof EofException) {
       return withStatus(400).build();
     }

@@ -32,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 final class RequestBodies {
   static final int MAX_SCRIPT_BYTES = 16 << 20;
 
-  /** No request has a tenth as many. Jackson buffers unknown fields before it refuses them. */
+  /**
+   * Jackson buffers unknown fields before it refuses them, so a body of millions could exhaust the
+   * heap. A valid request has fewer than a hundred tokens.
+   */
   private static final int MAX_TOKENS = 1000;
 
   private static final ObjectMapper STRICT = strictMapper();

@@ -17,7 +17,10 @@ final class UnreadBodies implements ContainerResponseFilter {
   private static final Logger LOG = LoggerFactory.getLogger(UnreadBodies.class);
   private static final long MAX_BYTES = 256 << 20;
 
-  /** A stranger gets the room of one script, which bounds the work of inflating a gzip bomb. */
+  /**
+   * Without a valid token, no more than one script is read, so a gzip bomb cannot keep a thread
+   * busy.
+   */
   private static final long MAX_STRANGER_BYTES = 20 << 20;
 
   /** After this a slow sender loses its connection instead of holding a thread. */

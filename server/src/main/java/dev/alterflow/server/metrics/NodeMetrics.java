@@ -25,7 +25,10 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A node's metrics. Its own are there from the start, so that an alert on them can be tested. */
+/**
+ * A node's metrics. Each series is registered at start-up, so that alerts find it before the first
+ * job.
+ */
 public final class NodeMetrics implements Timings, Closeable {
   public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
 

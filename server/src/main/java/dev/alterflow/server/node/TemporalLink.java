@@ -31,7 +31,7 @@ final class TemporalLink implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TemporalLink.class);
 
   /** The reconciler repeats what fails, so a call gives up soon instead of holding a thread. */
-  private static final Duration CALL_LIMIT = Duration.ofSeconds(5);
+  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(5);
 
   private final NodeSettings.Temporal settings;
   private final WorkflowServiceStubs service;
@@ -44,11 +44,11 @@ final class TemporalLink implements AutoCloseable {
         WorkflowServiceStubsOptions.newBuilder()
             .setTarget(settings.address())
             .setMetricsScope(metrics)
-            .setRpcTimeout(CALL_LIMIT)
+            .setRpcTimeout(CALL_TIMEOUT)
             .setConnectionBackoffResetFrequency(Duration.ofSeconds(1))
             .setRpcRetryOptions(
                 RpcRetryOptions.newBuilder()
-                    .setExpiration(CALL_LIMIT)
+                    .setExpiration(CALL_TIMEOUT)
                     .setMaximumInterval(Duration.ofSeconds(1))
                     .build());
     String apiKey = settings.apiKey();
@@ -87,7 +87,7 @@ final class TemporalLink implements AutoCloseable {
       client
           .getWorkflowServiceStubs()
           .blockingStub()
-          .withDeadlineAfter(CALL_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
+          .withDeadlineAfter(CALL_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
           .describeNamespace(
               DescribeNamespaceRequest.newBuilder().setNamespace(settings.namespace()).build());
       outage = null;

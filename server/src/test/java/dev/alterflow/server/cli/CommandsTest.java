@@ -220,7 +220,7 @@ class CommandsTest {
       root.execute("SET GLOBAL binlog_order_commits = OFF");
       try {
         assertThat(run("target", "check", Stack.TARGET).expect(1).out())
-            .containsSubsequence("FAILS", "To mend this", "binlog_order_commits");
+            .containsSubsequence("FAILS", "To fix this", "binlog_order_commits");
       } finally {
         root.execute("SET GLOBAL binlog_order_commits = ON");
       }

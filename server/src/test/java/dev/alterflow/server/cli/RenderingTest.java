@@ -79,17 +79,17 @@ class RenderingTest {
     Job next = job(6, QUEUED).behind(5L).build();
     Job copying = job(5, RUNNING).copied(10_000).warning("A row differed").build();
 
-    assertThat(log.news(List.of(job(5, QUEUED).behind(2L).build(), next), START))
+    assertThat(log.newLines(List.of(job(5, QUEUED).behind(2L).build(), next), START))
         .containsExactly("Job 5 queued: waiting for job 2; ALTER TABLE orders MODIFY id BIGINT");
-    assertThat(log.news(List.of(copying, next), START))
+    assertThat(log.newLines(List.of(copying, next), START))
         .containsExactly(
             "Job 5 running (copy, backfill): 1%, 1m10s left, 9,100 rows/s, 10,000 of ~1,000,000 rows",
             "Job 5 warning: A row differed [REPAIRED]");
-    assertThat(log.news(List.of(copying, next), START.plusSeconds(5))).isEmpty();
-    assertThat(log.news(List.of(copying, next), START.plusSeconds(15))).hasSize(1);
-    assertThat(log.news(List.of(job(5, DONE).build(), next), START.plusSeconds(16)))
+    assertThat(log.newLines(List.of(copying, next), START.plusSeconds(5))).isEmpty();
+    assertThat(log.newLines(List.of(copying, next), START.plusSeconds(15))).hasSize(1);
+    assertThat(log.newLines(List.of(job(5, DONE).build(), next), START.plusSeconds(16)))
         .containsExactly("Job 5 done in 1m15s (copy): ALTER TABLE orders MODIFY id BIGINT");
-    assertThat(log.news(List.of(job(5, DONE).build(), next), START.plusSeconds(99))).isEmpty();
+    assertThat(log.newLines(List.of(job(5, DONE).build(), next), START.plusSeconds(99))).isEmpty();
   }
 
   @Test
@@ -98,7 +98,7 @@ class RenderingTest {
         List.of(
             job(5, QUEUED).notInOrder().build(), job(6, QUEUED).notInOrder().behind(5L).build());
 
-    assertThat(new JobLog(true).news(jobs, START))
+    assertThat(new JobLog(true).newLines(jobs, START))
         .containsExactly("Job 6 queued: waiting for job 5; ALTER TABLE orders MODIFY id BIGINT");
   }
 
@@ -110,7 +110,7 @@ class RenderingTest {
       jobs.add(job(id, CANCELLED).error(ErrorCode.DEPENDENCY_FAILED, "Job 1 failed").build());
     }
 
-    assertThat(new JobLog(false).news(jobs, START))
+    assertThat(new JobLog(false).newLines(jobs, START))
         .contains("Job 1 error: Two rows hold 7 [DUPLICATE_ROWS]")
         .hasSizeLessThan(24);
   }
@@ -193,7 +193,7 @@ class RenderingTest {
             ok     events   Optional: no EVENT
             FAILS  grants   DROP is missing
 
-            To mend this, run on the target as an administrator:
+            To fix this, run on the target as an administrator:
               GRANT DROP ON *.* TO a;
 
             Only if you need what is optional:

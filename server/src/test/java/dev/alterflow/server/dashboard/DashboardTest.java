@@ -5,6 +5,7 @@ import static dev.alterflow.server.dashboard.Dashboard.TEMPORAL_UI;
 import static dev.alterflow.server.dashboard.Dashboard.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
@@ -37,7 +38,7 @@ class DashboardTest {
     assertThat(browser.evaluate("sessionStorage.length")).isEqualTo("0");
 
     browser.signIn(NodeProcess.VIEWER_TOKEN);
-    browser.awaitTexts("[aria-label=main] button", "Run checks");
+    browser.awaitTexts("[aria-label=main] button", "Run checks", "Find leftovers");
     browser.awaitTexts("#bar nav a", "Activity", "History", "Targets");
     assertThat(browser.evaluate("localStorage.length + document.cookie")).isEqualTo("0");
 
@@ -198,6 +199,44 @@ class DashboardTest {
     browser.press("dialog", "Resume all work");
     browser.awaitText("main button", "Pause target");
     assertThat(client.target(Stack.TARGET).paused()).isFalse();
+  }
+
+  @Test
+  void findsAndDropsALeftover() {
+    String database = stack.mysql().newDatabase();
+    try (TargetSession session = stack.connect(database)) {
+      session.execute("CREATE TABLE _af_999999_0123abcd_old0 (n INT)");
+      browser.open("/targets");
+      browser.press("main", "Find leftovers");
+      browser.press(".leftovers", "Drop");
+      browser.awaitText(
+          "dialog",
+          database + "._af_999999_0123abcd_old0 is dropped for good. It may be the only copy");
+      browser.screenshot("leftover");
+      browser.press("dialog", "Drop for good");
+
+      browser.awaitText(".leftovers", "Every working table belongs to a job");
+      assertThat(session.query("SHOW TABLES")).isEmpty();
+    }
+  }
+
+  @Test
+  void showsThatATargetsServerIsAStrangerAndAcceptsIt() {
+    String database = stack.mysql().newDatabase();
+    DASHBOARD.run(database, "CREATE TABLE a (n INT)");
+    try (TargetSession root = stack.mysql().root()) {
+      root.execute("DELETE FROM _alterflow.target_mark");
+    }
+
+    browser.open("/");
+    browser.awaitText(".note.bad", "WRONG_SERVER");
+    browser.open("/targets");
+    browser.press("main", "Accept server");
+    browser.screenshot("stranger");
+    browser.press("dialog", "Accept this server");
+
+    browser.awaitTexts("dialog, .note.bad");
+    DASHBOARD.run(database, "CREATE TABLE b (n INT)");
   }
 
   @Test

@@ -17,7 +17,7 @@ final class LogRetentionCheck {
   private static final Duration MINIMUM = Duration.ofHours(1);
 
   /** RDS for MySQL accepts no more. */
-  private static final Duration RDS_MAXIMUM = Duration.ofHours(168);
+  private static final Duration RDS_MAXIMUM = Duration.ofDays(7);
 
   /** A cautious guess for a copy without a rate limit, on a busy server. */
   private static final long ROWS_PER_SECOND = 10_000;

@@ -44,11 +44,12 @@ public final class ServerChecks {
     checks.add(ForeignKeyVisibilityCheck.run(server));
     checks.add(StoredProgramsCheck.run(server));
     ReplicaCheck replicas = new ReplicaCheck(target, server.facts().uuid());
-    checks.addAll(replicas.all());
+
     replicas
         .unlisted(server.session())
         .ifPresent(
             message -> checks.add(Finding.optional(Finding.failed(UNLISTED, message, null))));
+    checks.addAll(replicas.all());
     return List.copyOf(checks);
   }
 

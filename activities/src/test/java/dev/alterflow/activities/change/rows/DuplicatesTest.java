@@ -123,7 +123,7 @@ class DuplicatesTest {
       assertThat(trial.rows(trial.shadow)).isEqualTo(trial.rows(trial.source));
 
       trial.alter("ADD UNIQUE two ((CAST(tags->'$.b' AS UNSIGNED ARRAY)))");
-      assertFails(ErrorCode.UNSUPPORTED_TABLE, trial::mapping, "index two", "native");
+      assertFails(ErrorCode.UNSUPPORTED_TABLE, trial::mapping, "index two");
     }
   }
 

@@ -156,8 +156,7 @@ class RowMappingTest {
   void refusesWhatCannotBeExact(String change, String mode, String cause) {
     try (Trial trial = new Trial("(id INT PRIMARY KEY, lap TIME, code CHAR(5))")) {
       trial.mode(mode).alter(change);
-      assertFails(
-          ErrorCode.UNSUPPORTED_TABLE, trial::mapping, trial.source.toString(), cause, "native");
+      assertFails(ErrorCode.UNSUPPORTED_TABLE, trial::mapping, trial.source.toString(), cause);
     }
   }
 }

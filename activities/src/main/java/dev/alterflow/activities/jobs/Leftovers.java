@@ -1,5 +1,6 @@
 package dev.alterflow.activities.jobs;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +13,7 @@ import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataStore;
+import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -20,6 +22,7 @@ import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.catalog.TableSearch;
 import dev.alterflow.activities.mysql.lock.Watchdog;
+import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobEvent;
@@ -156,6 +159,7 @@ final class Leftovers {
         Watchdog.watch(targets.get(target), session, Watchdog.Limits.LOCK_WAITS, () -> false)) {
       for (Leftover leftover : leftovers) {
         NamedObject object = leftover.object();
+        dropTriggers(session, object);
         if (object.name() == null) {
           WorkingSchemas.dropWithClones(session, object.database());
         } else {
@@ -165,6 +169,22 @@ final class Leftovers {
       }
     }
     return leftovers;
+  }
+
+  /**
+   * A job that was cut short near its swap has triggers on the user's table that write to its
+   * shadow.
+   */
+  private static void dropTriggers(TargetSession session, NamedObject leftover) {
+    String name = workingName(leftover);
+    Matcher parts = WORKING_NAME.matcher(name);
+    checkState(parts.matches());
+    for (ObjectName trigger :
+        TableSearch.triggersStartingWith(session, name.substring(0, parts.end(2)))) {
+      // Replication filters go by the default database.
+      session.execute("USE " + Quote.identifier(trigger.schema()));
+      session.execute("DROP TRIGGER IF EXISTS " + trigger.asTable().quoted());
+    }
   }
 
   private static String workingName(NamedObject object) {

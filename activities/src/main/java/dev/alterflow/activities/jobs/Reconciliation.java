@@ -87,7 +87,7 @@ public final class Reconciliation {
    * Deals with a job whose workflow has seen it end, which the metadata has since lost. It must not
    * run again: it ends as its target remembers, or else is paused for an operator.
    */
-  public void workflowCompleted(JobRequest request) {
+  public void workflowEnded(JobRequest request) {
     try {
       guard.recoverEndedJobs(request.target());
     } catch (AlterflowException e) {

@@ -64,7 +64,7 @@ final class PublishStep {
         });
     faults.reach(request.id(), "publish:after-version");
     Optional.ofNullable(outcome.get()).ifPresent(run::recordOnTarget);
-    notifier.ring(request.target());
+    notifier.signal(request.target());
   }
 
   /** Frees the job's claims and wakes its successors. This needs nothing of the target. */

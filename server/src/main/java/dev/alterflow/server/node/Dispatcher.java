@@ -35,7 +35,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
   private static final int THREADS = 3;
 
-  /** More small jobs at once would only queue for their target's row. */
+  /** More small jobs at once would only wait for their target's scheduling lock. */
   private static final int BATCH_THREADS = 6;
 
   /** A job that takes longer no longer holds up the next of its batch. */
@@ -58,7 +58,9 @@ final class Dispatcher implements Workflows, AutoCloseable {
   /** Apart from the starts, so that a pause does not wait behind a long script. */
   private final ThreadPoolExecutor signals = pool(THREADS, "workflow-signal-%d");
 
-  /** Jobs that this node has just sent for; their workflows may still wait for a worker. */
+  /**
+   * Jobs that this node has just started or signalled; their workflows may still wait for a worker.
+   */
   private final Cache<Long, Boolean> recent =
       CacheBuilder.newBuilder()
           .expireAfterWrite(Duration.ofSeconds(10))

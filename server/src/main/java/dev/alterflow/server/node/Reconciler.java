@@ -10,6 +10,7 @@ import io.temporal.client.WorkflowExecutionDescription;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +25,14 @@ final class Reconciler implements Runnable {
   private static final int MOST_WAKE_UPS = 50;
 
   /** How many workflows of each kind it looks at each time, which bounds its load on Temporal. */
-  private static final int MOST_LOOKS = 10;
+  private static final int MOST_DESCRIBED = 10;
+
+  /** How a workflow ends once its job is done, failed or cancelled. */
+  private static final Set<WorkflowExecutionStatus> ENDED_WITH_JOB =
+      Set.of(
+          WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_COMPLETED,
+          WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_FAILED,
+          WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CANCELED);
 
   private final Reconciliation jobs;
   private final Dispatcher dispatcher;
@@ -41,8 +49,8 @@ final class Reconciler implements Runnable {
   public void run() {
 
     wakeOverdue();
-    lastStarted = lookAtWorkflows(false, lastStarted);
-    lastQueued = lookAtWorkflows(true, lastQueued);
+    lastStarted = checkWorkflows(false, lastStarted);
+    lastQueued = checkWorkflows(true, lastQueued);
     jobs.grantSlots();
   }
 
@@ -63,10 +71,10 @@ final class Reconciler implements Runnable {
   }
 
   /** Returns where to go on next time. */
-  private long lookAtWorkflows(boolean queued, long after) {
-    List<JobRef> page = jobs.withWorkflow(queued, after, MOST_LOOKS);
+  private long checkWorkflows(boolean queued, long after) {
+    List<JobRef> page = jobs.withWorkflow(queued, after, MOST_DESCRIBED);
     page.forEach(this::repair);
-    return page.size() < MOST_LOOKS ? 0 : page.get(page.size() - 1).id();
+    return page.size() < MOST_DESCRIBED ? 0 : page.get(page.size() - 1).id();
   }
 
   /** Gives the job a new workflow if it has no running one of today's type. Returns whether so. */
@@ -90,8 +98,8 @@ final class Reconciler implements Runnable {
         LOG.info("The workflow of job {} was terminated, so the job is cancelled", ref.id());
         jobs.workflowTerminated(ref);
       }
-      if (status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_COMPLETED) {
-        jobs.workflowCompleted(job.get().request());
+      if (status != null && ENDED_WITH_JOB.contains(status)) {
+        jobs.workflowEnded(job.get().request());
       }
       dispatcher.restart(job.get().request());
     }

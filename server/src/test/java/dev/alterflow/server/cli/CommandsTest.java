@@ -197,6 +197,13 @@ class CommandsTest {
       List.of(shadow, kept, schema + ".orders")
           .forEach(table -> root.execute("CREATE TABLE " + table + " (id INT)"));
     }
+    try (TargetSession session = stack.connect(database)) {
+      session.execute("CREATE TABLE source (id INT)");
+      session.execute(
+          "CREATE TRIGGER _af_900001_0123abcd_insert AFTER INSERT ON source FOR EACH ROW INSERT INTO "
+              + shadow
+              + " VALUES (NEW.id)");
+    }
     String owned = onlyId(run("submit", "-d", database, "TRUNCATE orders", "--json").expect(0));
 
     assertThat(run("target", "leftovers", Stack.TARGET).expect(0).out())
@@ -211,6 +218,9 @@ class CommandsTest {
     assertThat(run("target", "leftovers", Stack.TARGET).expect(0).out())
         .contains(kept)
         .doesNotContain(shadow, schema);
+    try (TargetSession session = stack.connect(database)) {
+      assertThat(session.execute("INSERT INTO source VALUES (1)")).isOne();
+    }
     assertThat(run("target", "accept", Stack.TARGET).expect(0).out()).contains("active");
   }
 

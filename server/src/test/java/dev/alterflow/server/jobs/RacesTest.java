@@ -93,6 +93,27 @@ class RacesTest {
         .containsOnlyOnce("(`ref`,`amount`)");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"CREATE TABLE t (id INT)", "DROP TABLE IF EXISTS none", "DROP TABLE ledger"})
+  void jobWhoseNodeDiedBeforeWritingTheLedgerIsNotTakenForLost(String statement) {
+    atFirst(
+        "publish:after-version",
+        id -> {
+          throw new FaultPoints.Crash("the ledger");
+        });
+
+    Job job = stack.finish(stack.submit(database, statement));
+
+    String entries =
+        "SELECT COUNT(*) FROM job_outcome WHERE CONCAT('ddl-', job_id, '-', token) = '"
+            + job.workflowId()
+            + "'";
+    Checks.eventually(
+        "the entry to be added", () -> Checks.value(stack, "_alterflow", entries).equals("1"));
+    assertThat(stack.jobs().get(job.id()).warnings()).isEmpty();
+  }
+
   @Test
   void copyGoesOnAtOnceUnderALowerLimit() {
     String large = Ledger.create(stack.mysql(), 100_000).database();

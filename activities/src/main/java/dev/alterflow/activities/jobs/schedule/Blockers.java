@@ -30,16 +30,16 @@ public final class Blockers {
             ClaimTable.of(session, waiting.stream().map(view -> view.request().id()).toList()));
     Map<Long, Wait> waits = new HashMap<>();
     blockers.forEach((id, ids) -> waits.put(id, new Wait(ids, false)));
-    record Line(String target, JobQueue lane) {}
-    Map<Line, Optional<Long>> heads = new HashMap<>();
+    record TargetQueue(String target, JobQueue lane) {}
+    Map<TargetQueue, Optional<Long>> heads = new HashMap<>();
     for (View view : waiting) {
       long id = view.request().id();
       if (blockers.getOrDefault(id, List.of()).isEmpty()) {
         // Only a target in queue mode has a head.
         heads
             .computeIfAbsent(
-                new Line(view.request().target(), requireNonNull(view.lane())),
-                line -> QueueTable.head(session, line.target(), line.lane()))
+                new TargetQueue(view.request().target(), requireNonNull(view.lane())),
+                queue -> QueueTable.head(session, queue.target(), queue.lane()))
             .filter(head -> head != id)
             .ifPresent(head -> waits.put(id, new Wait(List.of(head), true)));
       }

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Finds a job's neighbours in the queues of the names that it claims. */
+/** Finds the earlier and later jobs whose claims conflict with a job's own. */
 public final class Conflicts {
   /** How many holders of a shared claim are named as blocking one job. */
   private static final int MOST_NAMED = 20;
@@ -71,7 +71,7 @@ public final class Conflicts {
     return blockers(session, ClaimTable.of(session, List.of(jobId))).getOrDefault(jobId, List.of());
   }
 
-  /** Returns the jobs that may have come to the front of a name, now that these claims are gone. */
+  /** Returns the later jobs that waited for the released claims, and may now be free to start. */
   static Set<Long> successors(MetadataSession session, long jobId, List<Held> released) {
     List<Probe> writers =
         released.stream()

@@ -14,62 +14,64 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * Tells those who wait on this node that a job has settled or parked, or that a version has come.
+ * Wakes the threads of this node that wait for a job or for a new schema version. It is signalled
+ * when a job ends or starts to wait, and when a target's version rises.
  */
 public final class Notifier {
   private final Map<Object, Set<Semaphore>> listeners = new ConcurrentHashMap<>();
 
-  /** Changes on other nodes ring no bell here, so a waiter also looks this often. */
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(250);
+  /** A change made by another node sends no signal here, so a waiter also polls this often. */
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
   /** The subject is a job's id or a target's name. */
-  public void ring(Object subject) {
+  public void signal(Object subject) {
     listeners.getOrDefault(subject, Set.of()).forEach(Semaphore::release);
   }
 
-  /** Looks until what it sees is enough or the time is up, and returns what it saw last. */
-  public <T> T await(Object subject, Duration limit, Supplier<T> look, Predicate<T> enough) {
+  /** Polls until the value is enough or the time is up, and returns the last value. */
+  public <T> T await(Object subject, Duration limit, Supplier<T> poll, Predicate<T> enough) {
     long deadline = System.nanoTime() + limit.toNanos();
-    Semaphore rung = listen(subject);
+    Semaphore signals = listen(subject);
     try {
       while (true) {
-        T seen = look.get();
+        T seen = poll.get();
         long left = deadline - System.nanoTime();
         if (left <= 0 || enough.test(seen)) {
           return seen;
         }
-        rung.tryAcquire(Math.min(left, LOOK_INTERVAL.toNanos()), TimeUnit.NANOSECONDS);
-        rung.drainPermits();
+        signals.tryAcquire(Math.min(left, POLL_INTERVAL.toNanos()), TimeUnit.NANOSECONDS);
+        signals.drainPermits();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new AlterflowException(ErrorCode.UNAVAILABLE, "The node is stopping", e);
     } finally {
-      leave(subject, rung);
+      leave(subject, signals);
     }
   }
 
-  /** Runs the action, and waits up to the limit for a ring that follows its start. */
+  /** Runs the action, and waits up to the limit for a signal that follows its start. */
   public void runAndAwait(Object subject, Duration limit, Runnable action) {
-    Semaphore rung = listen(subject);
+    Semaphore signals = listen(subject);
     try {
       action.run();
-      boolean unused = Uninterruptibles.tryAcquireUninterruptibly(rung, limit);
+      boolean unused = Uninterruptibles.tryAcquireUninterruptibly(signals, limit);
     } finally {
-      leave(subject, rung);
+      leave(subject, signals);
     }
   }
 
   private Semaphore listen(Object subject) {
-    Semaphore rung = new Semaphore(0);
+    Semaphore signals = new Semaphore(0);
     listeners.merge(
-        subject, Set.of(rung), (others, own) -> Sets.union(others, own).immutableCopy());
-    return rung;
+        subject, Set.of(signals), (others, own) -> Sets.union(others, own).immutableCopy());
+    return signals;
   }
 
-  private void leave(Object subject, Semaphore rung) {
+  private void leave(Object subject, Semaphore signals) {
     listeners.computeIfPresent(
         subject,
-        (key, all) -> all.size() == 1 ? null : Sets.difference(all, Set.of(rung)).immutableCopy());
+        (key, all) ->
+            all.size() == 1 ? null : Sets.difference(all, Set.of(signals)).immutableCopy());
   }
 }

@@ -29,8 +29,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands claims and slots on from job to job. Every method runs in a transaction that holds the
- * target's lock, so two jobs that end at once cannot each leave the wake-up to the other.
+ * Wakes the jobs that can go on when another job ends or frees a slot. A job is "parked" while its
+ * workflow sleeps until such a wake-up. Every method runs in a transaction that holds the target's
+ * scheduling lock. Otherwise two jobs that end at once could each see the other as still blocking
+ * their successor, and neither would wake it.
  */
 public final class Scheduler {
   private final TargetSet targets;
@@ -98,13 +100,13 @@ public final class Scheduler {
   }
 
   void save(MetadataSession session, OpenJob job, boolean woken) {
-    // A job that is not parked comes back to admission by itself.
+    // The reconciler repeats a wake-up that gets lost. A job that is not parked needs none.
     if (woken && job.parked()) {
       job.expectAnswer();
     }
     JobTable.save(session, job);
     if (job.state().isSettled() || (job.parked() && !woken)) {
-      session.afterCommit(() -> notifier.ring(job.id()));
+      session.afterCommit(() -> notifier.signal(job.id()));
     }
   }
 
@@ -130,9 +132,9 @@ public final class Scheduler {
     List<Long> ids = JobTable.idsOf(session, target);
     Set<Long> heads = queueHeads(session, target);
     for (OpenJob job : JobTable.lockAll(session, unblocked(session, ids))) {
-      boolean itsTurn =
+      boolean mayStart =
           mode == SchedulingMode.CONCURRENT || job.startedAt() != null || heads.contains(job.id());
-      if (job.parked() && !job.pauseRequested() && itsTurn) {
+      if (job.parked() && !job.pauseRequested() && mayStart) {
         wake(session, job);
       }
     }
@@ -170,7 +172,7 @@ public final class Scheduler {
     if (switches.mode() == SchedulingMode.QUEUE) {
       QueueTable.remove(session, ids);
     }
-    session.afterCommit(() -> ids.forEach(notifier::ring));
+    session.afterCommit(() -> ids.forEach(notifier::signal));
   }
 
   /**

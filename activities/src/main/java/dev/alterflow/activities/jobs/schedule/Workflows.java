@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The way to the workflows of jobs. Calls return at once; the reconciler makes up for losses. */
+/**
+ * Starts and signals the workflows of jobs. Calls return at once; the reconciler repeats lost ones.
+ */
 public interface Workflows {
   /** Starts the workflows of new jobs. */
   void start(List<JobRequest> jobs);

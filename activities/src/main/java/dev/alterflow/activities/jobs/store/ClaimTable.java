@@ -18,7 +18,7 @@ import org.jooq.Record2;
 import org.jooq.Select;
 import org.jooq.impl.DSL;
 
-/** The claims of unfinished jobs, and the ties that those jobs will make. */
+/** The claims of unfinished jobs, and the dependencies that those jobs will make. */
 public final class ClaimTable {
   private static final int PROBES_AT_ONCE = 200;
 
@@ -56,7 +56,7 @@ public final class ClaimTable {
     return claims;
   }
 
-  /** Answers each probe by one dive into the index, however long the queue is. */
+  /** Answers each probe with one index lookup, however long the queue is. */
   public static Map<Probe, List<Long>> probe(MetadataSession session, Collection<Probe> probes) {
     Map<Probe, List<Long>> holders = new HashMap<>();
     probes.forEach(probe -> holders.put(probe, new ArrayList<>()));
@@ -72,14 +72,14 @@ public final class ClaimTable {
     return holders;
   }
 
-  public static void addTies(
-      MetadataSession session, String target, Map<Long, List<Dependency>> ties) {
+  public static void addDependencies(
+      MetadataSession session, String target, Map<Long, List<Dependency>> dependencies) {
     List<DdlTieRecord> rows = new ArrayList<>();
-    ties.forEach((id, made) -> rows.add(new DdlTieRecord(id, target, Json.write(made))));
+    dependencies.forEach((id, made) -> rows.add(new DdlTieRecord(id, target, Json.write(made))));
     Rows.insert(session, DDL_TIE, rows);
   }
 
-  public static List<Dependency> pendingTies(MetadataSession session, String target) {
+  public static List<Dependency> pendingDependencies(MetadataSession session, String target) {
     return session
         .sql()
         .select(DDL_TIE.TIES_JSON)

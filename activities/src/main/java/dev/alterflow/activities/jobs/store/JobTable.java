@@ -177,7 +177,7 @@ public final class JobTable {
         .execute();
   }
 
-  /** Returns the first jobs of the target that stand so with its slots. */
+  /** Returns the first jobs of the target that hold a reorg slot, or that want one. */
   public static List<Long> withSlot(MetadataSession session, String target, Slot slot, int most) {
     return session
         .sql()

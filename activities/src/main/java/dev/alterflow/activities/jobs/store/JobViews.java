@@ -67,7 +67,10 @@ public final class JobViews {
 
   private JobViews() {}
 
-  /** A job before the scheduler's part is filled in. {@code lane} is set until it has started. */
+  /**
+   * A job's row, before its blockers are known. {@code lane} is the queue in which it waits to
+   * start, and null once it has.
+   */
   public record View(Record row, JobRequest request, JobState state, @Nullable JobQueue lane) {
     public Job toJob(
         List<Long> blockedBy, @Nullable WaitingFor otherwise, @Nullable String workflowUrl) {

@@ -49,7 +49,7 @@ public final class QueueTable {
     session.sql().deleteFrom(DDL_QUEUE).where(DDL_QUEUE.JOB_ID.in(jobIds)).execute();
   }
 
-  /** Returns the job whose turn it is: one that has started, or else the first that has not. */
+  /** Returns the head of the queue: a job that has started, or else the first that has not. */
   public static Optional<Long> head(MetadataSession session, String target, JobQueue lane) {
     return first(session, target, lane, true).or(() -> first(session, target, lane, false));
   }

@@ -2,7 +2,7 @@ package dev.alterflow.activities.jobs.store;
 
 import dev.alterflow.api.WireName;
 
-/** A job's standing with its target's reorg slots. */
+/** Whether a job holds one of its target's {@code maxReorgJobs} slots, or waits for one. */
 public enum Slot implements WireName {
   NONE,
   WANTED,

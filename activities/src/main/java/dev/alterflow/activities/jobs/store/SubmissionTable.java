@@ -27,7 +27,7 @@ import java.util.Set;
 
 /** Adds jobs, and remembers the keys that they were submitted under. */
 public final class SubmissionTable {
-  /** A job that has to wait gets its workflow only then: a short wait needs none. */
+  /** A job that is still blocked after this long gets its workflow, so that Temporal shows it. */
   private static final Duration FIRST_START = Duration.ofSeconds(2);
 
   /** Spreads the workflows of a long script out, so that they delay no job that can run. */

@@ -22,13 +22,13 @@ import org.jooq.Condition;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** Each target's mode, brake and schema version, and the feed of its changes. */
+/** Each target's scheduling mode, pause and schema version, and the feed of its changes. */
 public final class TargetTable {
   private static final int MOST_CHANGES = 1000;
 
   private TargetTable() {}
 
-  /** How a target is set. */
+  /** What an admin has set on a target. */
   public record Switches(SchedulingMode mode, boolean paused) {}
 
   public static void register(MetadataSession session, String target) {

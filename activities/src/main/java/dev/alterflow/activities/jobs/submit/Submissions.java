@@ -28,7 +28,6 @@ import dev.alterflow.activities.jobs.store.SubmissionTable.Earlier;
 import dev.alterflow.activities.jobs.store.SubmissionTable.NewJob;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.TargetTable.Switches;
-import dev.alterflow.activities.jobs.submit.IdempotencyKeys.Key;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
@@ -81,7 +80,8 @@ public final class Submissions {
 
   /** Makes a job of each statement, unless the idempotency key stands for earlier jobs. */
   public Accepted submit(Submission submission, @Nullable String idempotencyKey, String actor) {
-    Key key = idempotencyKey == null ? null : Key.of(idempotencyKey, submission);
+    IdempotencyKeys.Key key =
+        idempotencyKey == null ? null : IdempotencyKeys.Key.of(idempotencyKey, submission);
     Optional<Earlier> earlier =
         key == null
             ? Optional.empty()
@@ -171,7 +171,7 @@ public final class Submissions {
         "add",
         session -> {
           lockSubmissions(session, target, server);
-          List<Dependency> pending = ClaimTable.pendingTies(session, target.name());
+          List<Dependency> pending = ClaimTable.pendingDependencies(session, target.name());
           Claimed claimed =
               targets.ask(
                   target.name(),
@@ -218,7 +218,7 @@ public final class Submissions {
    */
   private List<Claimed> claims(MetadataSession session, ScriptRequest script) {
     String target = script.target().name();
-    List<Dependency> pending = ClaimTable.pendingTies(session, target);
+    List<Dependency> pending = ClaimTable.pendingDependencies(session, target);
     return targets.ask(
         target,
         on -> ClaimRules.claim(script.statements(), pending, on, script.server().foldsNames()));
@@ -233,7 +233,7 @@ public final class Submissions {
     List<JobRequest> requests = SubmissionTable.add(session, jobs);
     JobRequest first = requests.get(0);
     Map<Long, List<Held>> claims = new LinkedHashMap<>();
-    Map<Long, List<Dependency>> ties = new LinkedHashMap<>();
+    Map<Long, List<Dependency>> dependencies = new LinkedHashMap<>();
     for (int i = 0; i < requests.size(); i++) {
       List<Held> held = new ArrayList<>(held(first.target(), claimed.get(i)));
       if (inOrder) {
@@ -241,11 +241,11 @@ public final class Submissions {
       }
       claims.put(requests.get(i).id(), held);
       if (!claimed.get(i).ties().isEmpty()) {
-        ties.put(requests.get(i).id(), claimed.get(i).ties());
+        dependencies.put(requests.get(i).id(), claimed.get(i).ties());
       }
     }
     ClaimTable.add(session, claims);
-    ClaimTable.addTies(session, first.target(), ties);
+    ClaimTable.addDependencies(session, first.target(), dependencies);
     List<JobRequest> candidates =
         requests.subList(0, inOrder ? 1 : Math.min(requests.size(), MOST_STARTED_AT_ONCE));
     if (switches.mode() == SchedulingMode.QUEUE) {

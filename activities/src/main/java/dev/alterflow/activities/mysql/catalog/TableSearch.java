@@ -2,10 +2,11 @@ package dev.alterflow.activities.mysql.catalog;
 
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.sql.ObjectName;
 import java.time.Duration;
 import java.util.List;
 
-/** Finds tables by something other than their full name. */
+/** Finds tables and triggers by something other than their full name. */
 public final class TableSearch {
   private TableSearch() {}
 
@@ -21,6 +22,17 @@ public final class TableSearch {
             pattern)
         .stream()
         .map(row -> new TableName(row.text(0), row.text(1)))
+        .toList();
+  }
+
+  /** Returns the triggers, in any schema, whose names start with the prefix. */
+  public static List<ObjectName> triggersStartingWith(TargetSession session, String prefix) {
+    return session
+        .querySlowly(
+            "SELECT trigger_schema, trigger_name FROM information_schema.triggers WHERE trigger_name LIKE ? ESCAPE '|'",
+            Catalog.likePrefix(prefix))
+        .stream()
+        .map(row -> new ObjectName(ObjectName.Kind.TRIGGER, row.text(0), row.text(1)))
         .toList();
   }
 

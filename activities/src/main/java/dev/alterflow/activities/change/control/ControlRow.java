@@ -81,7 +81,10 @@ public record ControlRow(
 
   /** The index by_epoch lets a copy's transactions lock the epoch and leave the rest writable. */
   static void createTable(TargetSession session) {
-    session.execute("CREATE DATABASE IF NOT EXISTS " + Quote.identifier(Target.CONTROL_SCHEMA));
+    session.execute(
+        "CREATE DATABASE IF NOT EXISTS "
+            + Quote.identifier(Target.CONTROL_SCHEMA)
+            + " COLLATE utf8mb4_bin");
     session.execute("USE " + Quote.identifier(Target.CONTROL_SCHEMA));
     session.execute(
         "CREATE TABLE IF NOT EXISTS "

@@ -29,8 +29,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Keeps the shadow in step with the source. A round takes the changed keys, passes the barrier and
- * syncs them; the caller copies or verifies between rounds, so that no two syncs ever overlap.
+ * Keeps the shadow in step with the source. A round takes the changed keys from the log, waits
+ * until their commits are visible, and copies those rows afresh. The caller backfills or verifies
+ * between rounds, so that no two writers of the shadow ever overlap.
  */
 final class Applier implements AutoCloseable {
   /** Keeps a round to about a second, so that a pause is seen in time. */
@@ -67,7 +68,11 @@ final class Applier implements AutoCloseable {
 
   private final Set<Key> inserted = new HashSet<>();
   private final LogPosition start;
+
+  /** Whether a new attempt would have to repeat work, unless the position has moved. */
   private boolean hasRun;
+
+  private boolean sharesWorker = true;
   private long lastWithoutBacklog = System.nanoTime();
   private long nextThrottleCheck = System.nanoTime();
 
@@ -82,7 +87,7 @@ final class Applier implements AutoCloseable {
             copy.tables().source(),
             mapping.sourceKey(),
             copy.checkpoint().position(),
-            copy.tables().shadowMark());
+            copy.tables().ownWrites(copy.trust().markedFrom()));
     workers = new Workers(copy, mapping);
     throttle = new Throttle(copy.target());
   }
@@ -110,9 +115,9 @@ final class Applier implements AutoCloseable {
     showBacklog(unsettled || keys >= MAX_KEYS);
     // An event reaches the reader before its commit is visible. This commit waits for all of them.
     copy.save();
-    Optional<KeyRange> copied = copy.checkpoint().copied();
+    List<KeyRange> copied = copy.checkpoint().copied();
     Set<Key> evicted = new HashSet<>();
-    if (keys > 0 && copied.isPresent()) {
+    if (keys > 0 && !copied.isEmpty()) {
       supervisor.reach("before-sync");
       boolean settled =
           workers.run(
@@ -122,7 +127,7 @@ final class Applier implements AutoCloseable {
                       .syncKeys(
                           unsynced,
                           inserted,
-                          copied.get(),
+                          copied,
                           out -> {
                             evicted.addAll(out);
                             defer(out);
@@ -151,9 +156,18 @@ final class Applier implements AutoCloseable {
     return false;
   }
 
+  /** Catches up without giving way to other jobs, as no new reader may get the same log again. */
+  void catchUpKeepingWorker() {
+    sharesWorker = false;
+    boolean caughtUp;
+    do {
+      caughtUp = catchUp(LONG_BACKLOG); // Each round stops if the job is paused or cancelled.
+    } while (!caughtUp);
+  }
+
   /**
-   * Syncs all changes while the table is locked. Every writer has then committed, so it needs no
-   * barrier. Returns false if something is left for an ordinary round.
+   * Syncs all changes while the table is locked. Every writer has then committed, so all of them
+   * are visible. Returns false if something is left for an ordinary round.
    */
   boolean drain(RowSync sync, Comparison comparison) {
     LogPosition position = take();
@@ -164,7 +178,7 @@ final class Applier implements AutoCloseable {
         keys -> {
           throw new Stopped("rows would have to leave the shadow under the lock");
         };
-    if (!unsynced.isEmpty() && !sync.syncKeys(unsynced, inserted, KeyRange.ALL, refuse)) {
+    if (!unsynced.isEmpty() && !sync.syncKeys(unsynced, inserted, KeyRange.WHOLE_TABLE, refuse)) {
       return false;
     }
     if (checksFit()) {
@@ -235,7 +249,7 @@ final class Applier implements AutoCloseable {
   private void awaitThrottle() {
     supervisor.checkStop();
     while (true) {
-      if (canResume()) {
+      if (sharesWorker && canResume()) {
         supervisor.shareWorker();
       }
       if (!throttled()) {

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
 import dev.alterflow.activities.change.copy.Chunks.Chunk;
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.api.JobOptions;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +18,7 @@ final class Backfill {
   /**
    * Changes are applied while the rate limit holds chunks back, and a new limit is seen this soon.
    */
-  private static final Duration LONGEST_REST = Duration.ofMillis(250);
+  private static final Duration MAX_SLEEP = Duration.ofMillis(250);
 
   private final Copy copy;
   private final Applier applier;
@@ -23,7 +26,7 @@ final class Backfill {
   private final Chunks chunks;
 
   /** Lowered while unique values move so fast that a larger chunk always meets one. */
-  private int mostRows = Integer.MAX_VALUE;
+  private int maxChunkRows = Integer.MAX_VALUE;
 
   private long lastStart = System.nanoTime();
   private long lastRows;
@@ -36,7 +39,10 @@ final class Backfill {
   }
 
   void run() {
-    clearBeyondFrontier();
+    clearRemaining();
+    if (copy.checkpoint().lastKey() == null) {
+      findLastKey();
+    }
     while (copy.checkpoint().phase() == Phase.BACKFILL) {
       // Changes come first: if they pile up, the log could be purged under the copy.
       if (applier.round() >= Applier.MAX_KEYS) {
@@ -45,22 +51,22 @@ final class Backfill {
       JobOptions options = supervisor.options();
       long limit = requireNonNullElse(options.maxRowsPerSecond(), 0L);
       long budget = limit == 0 ? Long.MAX_VALUE : Math.max(1, limit / 2);
-      // Rows that were copied under a higher limit are no debt.
+      // Rows that were copied under a higher limit must not delay the next chunk for long.
       long early =
           limit == 0
               ? 0
               : lastStart + Math.min(lastRows, budget) * 1_000_000_000 / limit - System.nanoTime();
       if (early > 0) {
-        supervisor.sleep(Duration.ofNanos(Math.min(early, LONGEST_REST.toNanos())));
+        supervisor.sleep(Duration.ofNanos(Math.min(early, MAX_SLEEP.toNanos())));
       }
-      if (early <= LONGEST_REST.toNanos()) {
+      if (early <= MAX_SLEEP.toNanos()) {
         copyChunks(requireNonNullElse(options.batchSize(), chunks.rows()), budget);
       }
     }
   }
 
   private void copyChunks(int wantedSize, long budget) {
-    int size = (int) Math.min(Math.min(wantedSize, mostRows), budget);
+    int size = (int) Math.min(Math.min(wantedSize, maxChunkRows), budget);
     int count = (int) Math.min(chunks.perRound(), budget / size);
     lastStart = System.nanoTime();
     lastRows = (long) size * count;
@@ -70,7 +76,8 @@ final class Backfill {
     supervisor.reach("after-chunks");
     long rows = 0;
     for (Chunk<OptionalLong> chunk : copied) {
-      // A duplicate may be a passing one. Settling it touches other rows, so it runs alone.
+      // A duplicate may only be a stale row of the shadow. Resolving it touches other rows, so it
+      // runs alone.
       OptionalLong result =
           chunk.result().isPresent()
               ? chunk.result()
@@ -78,18 +85,33 @@ final class Backfill {
                   .workers()
                   .run(worker -> worker.sync().syncRange(chunk.range(), applier::defer));
       if (result.isEmpty()) {
-        clearBeyondFrontier();
-        mostRows = Math.max(1, size / 2);
+        clearRemaining();
+        maxChunkRows = Math.max(1, size / 2);
         return;
       }
       rows += result.getAsLong();
     }
-    mostRows = (int) Math.min(Integer.MAX_VALUE, 2L * mostRows);
+    maxChunkRows = (int) Math.min(Integer.MAX_VALUE, 2L * maxChunkRows);
     copy.advance(Chunks.end(copied), rows);
   }
 
-  /** Changes beyond the frontier are forgotten, so no row may be there. */
-  private void clearBeyondFrontier() {
+  /**
+   * Fixes where the backfill ends. Otherwise it would chase the table's end for ever, when rows are
+   * appended faster than it may copy them.
+   */
+  private void findLastKey() {
+    TargetSession session = copy.fence().session();
+    try (Watchdog watchdog =
+        Watchdog.watch(copy.target(), session, Watchdog.Limits.NONE, supervisor::shouldStop)) {
+      applier.mapping().sourceKey().last(session).ifPresent(copy::endBackfillAt);
+    } catch (MySqlException e) {
+      supervisor.checkStop();
+      throw e;
+    }
+  }
+
+  /** Changes to rows that are yet to be copied are ignored, so a row left there would go stale. */
+  private void clearRemaining() {
     supervisor.between(
         "clear",
         () ->
@@ -97,7 +119,7 @@ final class Backfill {
                 .workers()
                 .run(
                     worker -> {
-                      worker.sync().clearBeyond(copy.checkpoint().frontier());
+                      worker.sync().clear(copy.checkpoint().remaining());
                       return worker;
                     }));
   }

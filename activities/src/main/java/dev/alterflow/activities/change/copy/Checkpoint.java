@@ -4,9 +4,9 @@ import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.check.UnloggedWrites;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,57 +15,103 @@ import org.jspecify.annotations.Nullable;
  *
  * @param frontier the last key copied during the backfill, or the last one verified during
  *     verification; null at the start of each
+ * @param lastKey where the backfill ends; null outside it. Rows with later keys are newer than the
+ *     backfill, and come from the log.
  * @param deferred rows that were taken out of the shadow to let a unique value move
  * @param builds the statements that add the indexes which the shadow was made without
- * @param logging reveals whether the server has applied writes without logging them since; null at
- *     first
+ * @param restarts how often the copy has lost its place in the log and started again
+ * @param trust null in a checkpoint that Alterflow 0.1.0 wrote
  */
 record Checkpoint(
     Phase phase,
     LogPosition position,
     @Nullable Key frontier,
+    @Nullable Key lastKey,
     long rows,
     List<Key> deferred,
     List<String> builds,
-    UnloggedWrites.@Nullable Baseline logging) {
+    int restarts,
+    @Nullable Trust trust) {
   /** In order. Stored checkpoints hold these names. */
   enum Phase {
+    PREPARE,
     BACKFILL,
     BUILD,
     VERIFY,
     FOLLOW
   }
 
-  static Checkpoint start(Phase phase, LogPosition position, long rows, List<String> builds) {
-    return new Checkpoint(phase, position, null, rows, List.of(), builds, null);
+  /** Whether all rows must be compared a second time before the swap. */
+  enum Recheck {
+    /** Only if a session has turned its binary logging off, which the cut-over finds out. */
+    IF_UNLOGGED,
+    DUE,
+    /** It was begun for the cut-over that is now requested. */
+    BEGUN
   }
 
-  /** The keys that the shadow has rows for; empty before the first chunk. */
-  Optional<KeyRange> copied() {
+  /**
+   * What tells whether the log has shown every write to the copy's tables.
+   *
+   * @param markedFrom from here on, an unmarked write to a working table is from outside
+   * @param logging reveals whether the server has applied writes without logging them since
+   */
+  record Trust(
+      LogPosition markedFrom, Recheck recheck, UnloggedWrites.@Nullable Baseline logging) {}
+
+  static Checkpoint start(Phase phase, LogPosition position, long rows, List<String> builds) {
+    Trust trust = new Trust(position, Recheck.IF_UNLOGGED, null);
+    return new Checkpoint(phase, position, null, null, rows, List.of(), builds, 0, trust);
+  }
+
+  /** The keys that the shadow has rows for. */
+  List<KeyRange> copied() {
     if (phase != Phase.BACKFILL) {
-      return Optional.of(KeyRange.ALL);
+      return KeyRange.WHOLE_TABLE;
     }
-    return frontier == null ? Optional.empty() : Optional.of(new KeyRange(null, frontier));
+    List<KeyRange> ranges = new ArrayList<>();
+    if (frontier != null) {
+      ranges.add(new KeyRange(null, frontier));
+    }
+    if (lastKey != null) {
+      ranges.add(new KeyRange(lastKey, null));
+    }
+    return ranges;
+  }
+
+  /** The keys that the backfill or the verification has yet to pass. */
+  KeyRange remaining() {
+    return new KeyRange(frontier, lastKey);
   }
 
   Checkpoint synced(LogPosition upTo, Collection<Key> stillDeferred) {
-    return new Checkpoint(phase, upTo, frontier, rows, List.copyOf(stillDeferred), builds, logging);
+    List<Key> keys = List.copyOf(stillDeferred);
+    return new Checkpoint(phase, upTo, frontier, lastKey, rows, keys, builds, restarts, trust);
   }
 
-  Checkpoint withLogging(UnloggedWrites.Baseline now) {
-    return new Checkpoint(phase, position, frontier, rows, deferred, builds, now);
+  Checkpoint withLastKey(Key key) {
+    return new Checkpoint(phase, position, frontier, key, rows, deferred, builds, restarts, trust);
   }
 
-  /** Moves the frontier; null is the table's end, which ends the phase. */
+  Checkpoint withRestarts(int count) {
+    return new Checkpoint(phase, position, frontier, lastKey, rows, deferred, builds, count, trust);
+  }
+
+  Checkpoint withTrust(Trust now) {
+    return new Checkpoint(
+        phase, position, frontier, lastKey, rows, deferred, builds, restarts, now);
+  }
+
+  /** Goes to the start of a phase. */
+  Checkpoint at(Phase next) {
+    return new Checkpoint(next, position, null, null, rows, deferred, builds, restarts, trust);
+  }
+
+  /** Moves the frontier; null is the end of what remained, which ends the phase. */
   Checkpoint advanced(@Nullable Key upTo, long moreRows) {
-    Phase next =
-        upTo != null
-            ? phase
-            : switch (phase) {
-              case BACKFILL -> Phase.BUILD;
-              case BUILD -> Phase.VERIFY;
-              case VERIFY, FOLLOW -> Phase.FOLLOW;
-            };
-    return new Checkpoint(next, position, upTo, rows + moreRows, deferred, builds, logging);
+    Checkpoint moved =
+        new Checkpoint(
+            phase, position, upTo, lastKey, rows + moreRows, deferred, builds, restarts, trust);
+    return upTo != null ? moved : moved.at(Phase.values()[phase.ordinal() + 1]);
   }
 }

@@ -2,6 +2,7 @@ package dev.alterflow.activities.change.copy;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.math.IntMath;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.key.Key;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Cuts the table into chunks of about half a second, and runs a round of them in parallel. */
 final class Chunks {
   private static final int DEFAULT_THREADS = 4;
-  private static final Duration AIM = Duration.ofMillis(500);
+  private static final Duration TARGET_DURATION = Duration.ofMillis(500);
 
   /** Threads idle at the end of a round, but longer rounds would make progress stale. */
   private static final int CHUNKS_PER_THREAD = 2;
@@ -28,8 +29,8 @@ final class Chunks {
   /** Keeps the first chunk of a table of large rows from being a huge transaction. */
   private static final long FIRST_BYTES = 4 << 20;
 
-  /** One chunk and what came of it. */
-  record Chunk<T>(KeyRange range, T result) {}
+  /** One chunk and its result. {@code last} is true of the one that ends the phase. */
+  record Chunk<T>(KeyRange range, boolean last, T result) {}
 
   private final Copy copy;
   private final Applier applier;
@@ -61,36 +62,46 @@ final class Chunks {
     return requireNonNullElse(copy.supervisor().options().threads(), DEFAULT_THREADS);
   }
 
-  /** Runs up to {@code count} chunks from the frontier on. The table's last one is open-ended. */
+  /** Runs up to {@code count} chunks from the frontier on. */
   <T> List<Chunk<T>> run(int count, int size, BiFunction<Workers.Worker, KeyRange, T> work) {
     long started = System.nanoTime();
     int threads = threads();
     List<Chunk<Future<T>>> running = new ArrayList<>();
-    Key after = copy.checkpoint().frontier();
+    KeyRange remaining = copy.checkpoint().remaining();
+    Key boundary;
     do {
-      Key upTo =
-          applier.mapping().sourceKey().boundary(copy.fence().session(), after, size).orElse(null);
-      KeyRange range = new KeyRange(after, upTo);
-      running.add(
-          new Chunk<>(
-              range,
-              applier
-                  .workers()
-                  .start(running.size() % threads, worker -> work.apply(worker, range))));
-      after = upTo;
-    } while (after != null && running.size() < count);
+      boundary =
+          applier
+              .mapping()
+              .sourceKey()
+              .boundary(copy.fence().session(), remaining, size)
+              .orElse(null);
+      KeyRange range = boundary == null ? remaining : new KeyRange(remaining.after(), boundary);
+      Future<T> result =
+          applier.workers().start(running.size() % threads, worker -> work.apply(worker, range));
+      running.add(new Chunk<>(range, boundary == null, result));
+      remaining = new KeyRange(boundary, remaining.upTo());
+    } while (boundary != null && running.size() < count);
     List<Chunk<T>> chunks =
         running.stream()
-            .map(chunk -> new Chunk<>(chunk.range(), applier.workers().await(chunk.result())))
+            .map(
+                chunk ->
+                    new Chunk<>(
+                        chunk.range(), chunk.last(), applier.workers().await(chunk.result())))
             .toList();
     int perThread = IntMath.divide(chunks.size(), threads, RoundingMode.CEILING);
     double ideal =
-        (double) size * perThread * AIM.toNanos() / Math.max(1, System.nanoTime() - started);
+        (double) size
+            * perThread
+            * TARGET_DURATION.toNanos()
+            / Math.max(1, System.nanoTime() - started);
     rows = (int) Math.max(1, Math.min(MAX_ROWS, Math.min(3.0 * size, ideal)));
     return chunks;
   }
 
+  /** Returns the frontier after these chunks, or null if they end the phase. */
   static @Nullable Key end(List<? extends Chunk<?>> chunks) {
-    return chunks.get(chunks.size() - 1).range().upTo();
+    Chunk<?> chunk = Iterables.getLast(chunks);
+    return chunk.last() ? null : chunk.range().upTo();
   }
 }

@@ -1,20 +1,27 @@
 package dev.alterflow.activities.change.copy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
+import dev.alterflow.activities.change.copy.Checkpoint.Recheck;
+import dev.alterflow.activities.change.copy.Checkpoint.Trust;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.check.SqlLogBin;
 import dev.alterflow.activities.mysql.check.UnloggedWrites;
 import dev.alterflow.activities.mysql.key.Key;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt's hold on a copy: its fence, its tables and its checkpoint. */
+/** A copy as one attempt sees it: its fence, its tables and its checkpoint. */
 final class Copy {
   private final Fence fence;
   private final CopyTables tables;
@@ -60,11 +67,62 @@ final class Copy {
     checkpoint = checkpoint.synced(position, deferred);
   }
 
+  void endBackfillAt(Key lastKey) {
+    checkpoint = checkpoint.withLastKey(lastKey);
+  }
+
   /** Fails if the server may have applied writes to the table that the binary log does not show. */
   void requireWritesLogged(TargetSession session) {
-    checkpoint =
-        checkpoint.withLogging(
-            UnloggedWrites.requireNone(session, tables.source().name(), checkpoint.logging()));
+    Trust trust = trust();
+    UnloggedWrites.Baseline logging =
+        UnloggedWrites.requireNone(session, tables.source().name(), trust.logging());
+    checkpoint = checkpoint.withTrust(new Trust(trust.markedFrom(), trust.recheck(), logging));
+  }
+
+  /**
+   * Makes sure that outside writes to the working tables can be told from ours from now on. That
+   * was not so under Alterflow 0.1.0, and a promoted replica may have logged our writes without
+   * their mark. What was verified until now then has to be verified again.
+   */
+  void requireMarkedLog() {
+    LogPosition end = BinaryLog.end(fence.session());
+    Trust trust = checkpoint.trust();
+    // A revert insists on the marks even then, as only the log shows a change to a dropped column.
+    if (trust == null
+        || (tables instanceof ForwardCopy
+            && !trust.markedFrom().serverUuid().equals(end.serverUuid()))) {
+      boolean verified = checkpoint.phase().compareTo(Phase.VERIFY) >= 0;
+      checkpoint =
+          checkpoint.withTrust(new Trust(end, verified ? Recheck.DUE : Recheck.IF_UNLOGGED, null));
+      save();
+    }
+  }
+
+  /**
+   * Sends the copy back to its verification if the log may have missed a write since. That happens
+   * once for each request to cut over, or a busy server could keep the copy from ever swapping.
+   */
+  void verifyAgainIfInDoubt() {
+    Recheck recheck = trust().recheck();
+    Duration age = Duration.between(tables.context().startedAt(), Instant.now());
+    if (recheck == Recheck.DUE
+        || (recheck == Recheck.IF_UNLOGGED && SqlLogBin.mayHaveBeenSet(fence.session(), age))) {
+      setRecheck(Recheck.BEGUN);
+      checkpoint = checkpoint.at(Phase.VERIFY);
+      save();
+      throw new Stopped.CopyBehind();
+    }
+  }
+
+  /** Notes that the job waits for a cut-over, so that the next request gets its own recheck. */
+  void noteWaitForCutOver() {
+    if (trust().recheck() == Recheck.BEGUN) {
+      setRecheck(Recheck.IF_UNLOGGED);
+    }
+  }
+
+  Trust trust() {
+    return requireNonNull(checkpoint.trust());
   }
 
   /** Stores the checkpoint. Once that has committed, all that was in the log before is visible. */
@@ -82,6 +140,10 @@ final class Copy {
       throw e;
     }
     saveAndReport();
+  }
+
+  private void setRecheck(Recheck recheck) {
+    checkpoint = checkpoint.withTrust(new Trust(trust().markedFrom(), recheck, trust().logging()));
   }
 
   private void saveAndReport() {

@@ -17,6 +17,7 @@ import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
@@ -49,8 +50,17 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
 
   abstract TableName shadow();
 
-  /** The mark of the job that made the shadow. The log reader takes DDL that has it for ours. */
+  /** The mark of the job that made the shadow, which is in the name of each working table. */
   abstract String shadowMark();
+
+  /** Tells the log reader which tables only this copy may change. */
+  abstract OwnWrites ownWrites(LogPosition markedFrom);
+
+  /** Returns the error that ends the job, with its way out, after a working table was changed. */
+  abstract AlterflowException workingTableChanged(String cause);
+
+  /** Fails if a row that differs, for no reason that the log shows, must not be copied again. */
+  abstract void requireRepairable(String row);
 
   /** When the job that made the shadow started. */
   abstract Instant shadowSince();

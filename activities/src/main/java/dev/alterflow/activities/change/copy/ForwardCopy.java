@@ -13,7 +13,10 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import dev.alterflow.activities.mysql.lock.Watchdog;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.WaitCode;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,6 +48,26 @@ public final class ForwardCopy extends CopyTables {
   @Override
   String shadowMark() {
     return context().mark();
+  }
+
+  @Override
+  OwnWrites ownWrites(LogPosition markedFrom) {
+    return new OwnWrites(
+        shadowMark(), List.of(shadow()), markedFrom, null, this::workingTableChanged);
+  }
+
+  @Override
+  AlterflowException workingTableChanged(String cause) {
+    return new AlterflowException(
+        ErrorCode.OUTSIDE_CHANGE,
+        ("Cannot finish the copy of %s: %s. Your table is unchanged. Submit the change again, and"
+                + " leave its working tables alone; cancelling a job frees their space")
+            .formatted(source().name(), cause));
+  }
+
+  @Override
+  void requireRepairable(String row) {
+    // The source has all that the shadow needs.
   }
 
   @Override

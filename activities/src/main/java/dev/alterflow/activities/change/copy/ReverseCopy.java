@@ -13,6 +13,9 @@ import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.binlog.OwnWrites;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import java.time.Instant;
 import java.util.List;
 
@@ -38,6 +41,35 @@ public final class ReverseCopy extends CopyTables {
   @Override
   String shadowMark() {
     return kept.mark();
+  }
+
+  @Override
+  OwnWrites ownWrites(LogPosition markedFrom) {
+    TableName former = kept.shadow();
+    return new OwnWrites(
+        shadowMark(),
+        List.of(shadow(), kept.stash()),
+        markedFrom,
+        kept.sideSchemas() ? former.schema() : former.name(),
+        this::workingTableChanged);
+  }
+
+  @Override
+  AlterflowException workingTableChanged(String cause) {
+    return new AlterflowException(
+        ErrorCode.NOT_REVERTIBLE,
+        ("Cannot revert job %d: %s. %s is unchanged, and what is left of the old rows is in %s."
+                + " To get the old definition back, submit the opposite ALTER")
+            .formatted(original.jobId(), cause, source().name(), shadow()));
+  }
+
+  /** If it is the live table that lost rows, a repair would destroy their last copy. */
+  @Override
+  void requireRepairable(String row) {
+    throw workingTableChanged(
+        "the row with "
+            + row
+            + " differs between the table and its kept table, and no write in the binary log explains that");
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.alterflow.activities.change.Applied;
 import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
+import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
@@ -11,18 +12,24 @@ import dev.alterflow.activities.change.shadow.IndexBuilds;
 import dev.alterflow.activities.change.shadow.ShadowTable;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import dev.alterflow.activities.mysql.binlog.PositionLostException;
+import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Json;
+import dev.alterflow.api.Problem;
 import dev.alterflow.api.WarningCode;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps of a shadow copy. Each starts from the checkpoint on the target and from nothing else,
@@ -34,6 +41,19 @@ import java.util.function.Consumer;
 public final class ShadowCopy {
   /** A catch-up while ready must not hold a worker for long. */
   private static final Duration FOLLOW_LIMIT = Duration.ofSeconds(2);
+
+  /** A copy that loses its place in the log this often would probably do so for ever. */
+  private static final int MAX_RESTARTS = 3;
+
+  private static final int KEY_DOES_NOT_EXIST = 1176;
+
+  /** What a query gets if one of its tables was dropped or altered. */
+  private static final Set<Integer> MISSING_OBJECT =
+      Set.of(
+          MySqlException.NO_SUCH_TABLE,
+          MySqlException.UNKNOWN_DATABASE,
+          MySqlException.UNKNOWN_COLUMN,
+          KEY_DOES_NOT_EXIST);
 
   private final CopyTables tables;
   private final ChangeContext context;
@@ -49,13 +69,15 @@ public final class ShadowCopy {
   public Optional<Applied> prepare() {
     return fenced(
         fence -> {
-          if (fence.found().checkpoint() == null) {
+          Checkpoint stored = stored(fence);
+          if (stored == null || stored.phase() == Phase.PREPARE) {
             fence.killWorkers();
             LogPosition start = BinaryLog.end(fence.session());
             // Once this has committed, all that lies before the start is visible to readers.
-            fence.recordCheckpoint(null);
+            fence.recordCheckpoint(stored);
             requireLogged(start, BinaryLog.end(fence.session()));
-            new Copy(fence, tables, tables.prepare(fence, start)).save();
+            int restarts = stored == null ? 0 : stored.restarts();
+            new Copy(fence, tables, tables.prepare(fence, start).withRestarts(restarts)).save();
           }
         });
   }
@@ -76,12 +98,23 @@ public final class ShadowCopy {
 
   /** Catches up once with the application's writes. */
   public Optional<Applied> follow() {
-    return inPhase(Phase.FOLLOW, copy -> copy.withApplier(ShadowCopy::catchUp));
+    return inPhase(
+        Phase.FOLLOW,
+        copy -> {
+          if (!supervisor.cutOverRequested()) {
+            copy.noteWaitForCutOver();
+          }
+          copy.withApplier(ShadowCopy::catchUp);
+        });
   }
 
   public Optional<Applied> cutOver() {
     return inPhase(
-        Phase.FOLLOW, copy -> copy.withApplier(applier -> new CutOver(copy, applier).run()));
+        Phase.FOLLOW,
+        copy -> {
+          copy.verifyAgainIfInDoubt();
+          copy.withApplier(applier -> new CutOver(copy, applier).run());
+        });
   }
 
   private static void catchUp(Applier applier) {
@@ -95,8 +128,23 @@ public final class ShadowCopy {
     }
   }
 
-  /** Nothing is synced meanwhile: the changes wait in the binary log. */
+  /**
+   * Nothing is synced during a build, but the log is read: a build can take hours, and some servers
+   * purge each log file as soon as nobody reads it. What was read is applied before the step ends.
+   */
   private void build(Copy copy) {
+    if (!copy.checkpoint().builds().isEmpty()) {
+      copy.withApplier(
+          applier -> {
+            addIndexes(copy);
+            applier.catchUpKeepingWorker();
+          });
+    }
+    copy.advance(null, 0);
+    copy.save();
+  }
+
+  private void addIndexes(Copy copy) {
     TargetSession session = copy.fence().session();
     WorkingTables working = tables.working();
     IndexBuilds.widenSortBuffer(session, copy.checkpoint().rows());
@@ -113,18 +161,19 @@ public final class ShadowCopy {
         throw e;
       }
     }
-    copy.advance(null, 0);
-    copy.save();
   }
 
   private Optional<Applied> inPhase(Phase phase, Consumer<Copy> work) {
     return fenced(
         fence -> {
-          String stored = fence.found().checkpoint();
-          if (stored == null) {
-            throw restart(fence, "its checkpoint is not on this server");
+          Checkpoint checkpoint = stored(fence);
+          if (checkpoint == null) {
+            warnOfRestart(
+                "its checkpoint is gone: the schema "
+                    + Target.CONTROL_SCHEMA
+                    + " was dropped or emptied, or has not reached this server");
+            throw new Stopped.CopyBehind();
           }
-          Checkpoint checkpoint = Json.read(stored, Checkpoint.class);
           if (checkpoint.phase().compareTo(phase) < 0) {
             throw new Stopped.CopyBehind(); // As on a promoted replica.
           }
@@ -135,32 +184,66 @@ public final class ShadowCopy {
   }
 
   private void resume(Fence fence, Checkpoint checkpoint, Consumer<Copy> work) {
-    fence.shutOutWorkers();
     try {
+      fence.shutOutWorkers();
       if (BinaryLog.isAvailable(fence.session(), checkpoint.position())) {
-        work.accept(new Copy(fence, tables, checkpoint));
+        Copy copy = new Copy(fence, tables, checkpoint);
+        copy.requireMarkedLog();
+        work.accept(copy);
         return;
       }
     } catch (PositionLostException e) {
       fence.killWorkers();
     } catch (MySqlException e) {
-      if (e.errno() == MySqlException.NO_SUCH_TABLE || e.errno() == MySqlException.UNKNOWN_COLUMN) {
-        throw tables.outsideChange(); // A query met the change before the log reader did.
-      }
-      throw e;
+      throw MISSING_OBJECT.contains(e.errno()) ? explain(fence.session(), e) : e;
     }
-    throw restart(fence, "its position in the binary log is purged or on another server");
+    throw restart(fence, checkpoint);
   }
 
-  private Stopped restart(Fence fence, String cause) {
+  /** Finds out which table was changed, when a query met that before the log reader did. */
+  private RuntimeException explain(TargetSession session, MySqlException error) {
+    if (ControlRow.read(session, context.mark()).checkpoint() == null) {
+      return new Stopped("a new start, as its checkpoint is gone");
+    }
+    if (tables.sourceAsPlanned(session).isEmpty()) {
+      return tables.outsideChange();
+    }
+    boolean dropped = !Catalog.exists(session, tables.shadow());
+    return tables.workingTableChanged(
+        dropped
+            ? "the working table " + tables.shadow() + " was dropped or renamed outside Alterflow"
+            : "a working table was changed outside Alterflow (" + error.getMessage() + ")");
+  }
+
+  private Stopped restart(Fence fence, Checkpoint lost) {
     tables.requireRestartable();
-    supervisor.warn(WarningCode.COPY_RESTARTED, "The copy started again, as " + cause);
-    fence.recordCheckpoint(null);
+    warnOfRestart("its position in the binary log is purged or on another server");
+    int restarts = lost.restarts() + 1;
+    if (restarts >= MAX_RESTARTS) {
+      supervisor.pause(
+          Problem.of(
+              ErrorCode.UNSUPPORTED_SERVER,
+              ("The copy of %s has lost its position in the binary log %d times, as the log was"
+                      + " purged or the server replaced. Keep the log for longer (`alterflow target"
+                      + " check %s` shows the setting), then resume the job")
+                  .formatted(tables.source().name(), restarts, context.target().name())));
+    }
+    fence.recordCheckpoint(lost.at(Phase.PREPARE).withRestarts(restarts % MAX_RESTARTS));
     return new Stopped.CopyBehind();
+  }
+
+  private void warnOfRestart(String cause) {
+    supervisor.warn(WarningCode.COPY_RESTARTED, "The copy started again, as " + cause);
+  }
+
+  private static @Nullable Checkpoint stored(Fence fence) {
+    String json = fence.found().checkpoint();
+    return json == null ? null : Json.read(json, Checkpoint.class);
   }
 
   private Optional<Applied> fenced(Consumer<Fence> work) {
     try (Fence fence = Fence.take(context, context.target().connect())) {
+      OwnWrites.markSession(fence.session());
       if (tables.verdict(fence) != Verdict.APPLIED) {
         work.accept(fence);
         if (tables.verdict(fence) != Verdict.APPLIED) {

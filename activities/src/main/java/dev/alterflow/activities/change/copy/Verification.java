@@ -72,6 +72,7 @@ final class Verification {
   private void repair(Set<Key> keys) {
     TableName table = copy.tables().source().name();
     RowKey key = applier.mapping().sourceKey();
+    copy.tables().requireRepairable(key.describe(keys.iterator().next()));
     Set<Key> returned = Sets.intersection(keys, repaired);
     if (!returned.isEmpty()) {
       throw new AlterflowException(

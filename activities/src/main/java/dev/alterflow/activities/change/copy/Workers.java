@@ -11,6 +11,7 @@ import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.rows.RowSync;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +33,7 @@ final class Workers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
 
   /** A chunk normally ends within this, and is then worth waiting for even on a pause. */
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(750);
+  private static final Duration STOP_CHECK_INTERVAL = Duration.ofMillis(750);
 
   private static final ExecutorService THREADS =
       Executors.newCachedThreadPool(
@@ -70,7 +71,7 @@ final class Workers implements AutoCloseable {
   <T> T await(Future<T> future) {
     while (true) {
       try {
-        return requireNonNull(Uninterruptibles.getUninterruptibly(future, LOOK_INTERVAL));
+        return requireNonNull(Uninterruptibles.getUninterruptibly(future, STOP_CHECK_INTERVAL));
       } catch (TimeoutException e) {
         copy.supervisor().checkStop();
         copy.fence().ping();
@@ -106,6 +107,7 @@ final class Workers implements AutoCloseable {
     Worker worker = workers.get(number);
     if (worker == null) {
       TargetSession session = open();
+      OwnWrites.markSession(session);
       copy.fence().enlist(session, number);
       worker =
           new Worker(

@@ -15,7 +15,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Brings rows of the shadow up to date from the source. Values never pass through Java, only a
@@ -63,16 +62,16 @@ public final class RowSync {
         .orElse(OptionalLong.empty());
   }
 
-  /** Deletes the shadow's rows after the frontier, or all of them. */
-  public void clearBeyond(@Nullable Key frontier) {
-    Optional<Key> cleared = clearNext(frontier);
+  /** Deletes the shadow's rows in a range. */
+  public void clear(KeyRange range) {
+    Optional<Key> cleared = clearNext(range);
     while (cleared.isPresent()) {
-      cleared = clearNext(cleared.get());
+      cleared = clearNext(new KeyRange(cleared.get(), range.upTo()));
     }
   }
 
   /**
-   * Syncs those of the keys that lie within the copied range. Must run alone.
+   * Syncs those of the keys that lie within the copied ranges. Must run alone.
    *
    * @param inserted keys that belong to new rows, which a revert gives no old values
    * @param beforeEviction is told of other rows before they are deleted to make room, and must see
@@ -83,7 +82,7 @@ public final class RowSync {
   public boolean syncKeys(
       Collection<Key> keys,
       Set<Key> inserted,
-      KeyRange copied,
+      List<KeyRange> copied,
       Consumer<Collection<Key>> beforeEviction) {
     if (mapping.stashTable().isPresent()) {
       for (Selection batch : batches(Collections2.filter(keys, inserted::contains), copied)) {
@@ -107,7 +106,7 @@ public final class RowSync {
   }
 
   private boolean syncBatches(
-      Collection<Key> keys, KeyRange copied, Consumer<Collection<Key>> beforeEviction) {
+      Collection<Key> keys, List<KeyRange> copied, Consumer<Collection<Key>> beforeEviction) {
     Set<Key> toCome = new HashSet<>(keys);
     Consumer<Collection<Key>> unlessToCome =
         evicted -> {
@@ -118,7 +117,7 @@ public final class RowSync {
         };
     for (List<Key> batch : Iterables.partition(keys, Selection.MAX_KEYS)) {
       batch.forEach(toCome::remove);
-      if (sync(Selection.of(batch).and(Selection.of(copied)), unlessToCome).isEmpty()) {
+      if (sync(Selection.of(batch).and(Selection.ofRanges(copied)), unlessToCome).isEmpty()) {
         return false;
       }
     }
@@ -180,18 +179,18 @@ public final class RowSync {
     }
   }
 
-  private Optional<Key> clearNext(@Nullable Key after) {
+  private Optional<Key> clearNext(KeyRange range) {
     return writes.commit(
         () -> {
-          Optional<Key> upTo = mapping.shadowKey().boundary(session, after, ROWS_PER_DELETE);
-          writes.delete(Selection.of(new KeyRange(after, upTo.orElse(null))));
+          Optional<Key> upTo = mapping.shadowKey().boundary(session, range, ROWS_PER_DELETE);
+          writes.delete(Selection.of(new KeyRange(range.after(), upTo.orElse(range.upTo()))));
           return upTo;
         });
   }
 
-  private static List<Selection> batches(Collection<Key> keys, KeyRange copied) {
+  private static List<Selection> batches(Collection<Key> keys, List<KeyRange> copied) {
     return Streams.stream(Iterables.partition(keys, Selection.MAX_KEYS))
-        .map(batch -> Selection.of(batch).and(Selection.of(copied)))
+        .map(batch -> Selection.of(batch).and(Selection.ofRanges(copied)))
         .toList();
   }
 }

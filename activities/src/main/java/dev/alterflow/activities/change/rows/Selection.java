@@ -24,6 +24,11 @@ interface Selection {
     return key -> key.matches(keys);
   }
 
+  /** There must be at least one range. */
+  static Selection ofRanges(List<KeyRange> ranges) {
+    return ranges.stream().map(Selection::of).reduce(Selection::or).orElseThrow();
+  }
+
   default Selection and(Selection other) {
     return key -> "(" + in(key) + " AND " + other.in(key) + ")";
   }

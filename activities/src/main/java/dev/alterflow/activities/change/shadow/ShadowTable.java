@@ -87,7 +87,9 @@ public final class ShadowTable {
           ErrorCode.OUTSIDE_CHANGE,
           "Cannot finish the copy of "
               + tables.source()
-              + ": its new table no longer has the planned definition. Submit the change again");
+              + ": the working table "
+              + tables.shadow()
+              + " no longer has the planned definition. Submit the change again");
     }
   }
 

@@ -23,7 +23,8 @@ import java.time.Duration;
  *   <li>{@link MySqlException} if the connection is lost;
  *   <li>{@link PositionLostException} if the server no longer has the log;
  *   <li>UNSUPPORTED_SERVER for an event that cannot be decoded;
- *   <li>OUTSIDE_CHANGE for DDL on the table, or a write to it that is logged as a statement.
+ *   <li>OUTSIDE_CHANGE for DDL on the table, or a write to it that is logged as a statement;
+ *   <li>the failure of {@link OwnWrites} for an outside change to a working table.
  * </ul>
  */
 public final class ChangeStream implements AutoCloseable {
@@ -38,14 +39,10 @@ public final class ChangeStream implements AutoCloseable {
     this.changed = changed;
   }
 
-  /**
-   * Starts to read. It may throw at once what the other methods would.
-   *
-   * @param ownMark text that only the job's own statements contain; they are ignored
-   */
+  /** Starts to read. It may throw at once what the other methods would. */
   public static ChangeStream open(
-      Target target, TableDefinition table, RowKey key, LogPosition from, String ownMark) {
-    return open(target, table, key, from, ownMark, DEFAULT_KEYS, DEFAULT_BYTES);
+      Target target, TableDefinition table, RowKey key, LogPosition from, OwnWrites own) {
+    return open(target, table, key, from, own, DEFAULT_KEYS, DEFAULT_BYTES);
   }
 
   /** Starts a reader that waits while so many keys are pending, or they take so much memory. */
@@ -54,10 +51,10 @@ public final class ChangeStream implements AutoCloseable {
       TableDefinition table,
       RowKey key,
       LogPosition from,
-      String ownMark,
+      OwnWrites own,
       int maxKeys,
       long maxBytes) {
-    checkArgument(!ownMark.isEmpty(), "Every statement contains an empty mark");
+    checkArgument(!own.mark().isEmpty(), "Every statement contains an empty mark");
     checkArgument(maxKeys > 0 && maxBytes > 0, "There must be room for a key");
     DumpConnection connection = new DumpConnection(target.settings().login());
     try {
@@ -65,7 +62,9 @@ public final class ChangeStream implements AutoCloseable {
       if (!BinaryLog.isAvailable(connection.session(), from)) {
         throw new PositionLostException(from, "it was purged or reset, or is on another server");
       }
-      WatchedTable watched = new WatchedTable(table, server.foldsNames());
+      WatchedTable watched =
+          new WatchedTable(table, new WatchedName(table.name(), server.foldsNames()));
+      WorkingTableGuard guard = new WorkingTableGuard(own, watched.name());
       Boundary start = Boundary.first(from);
       LogCursor cursor = new LogCursor(start, server.uuid());
       ChangedKeys changed = new ChangedKeys(maxKeys, maxBytes, server.uuid(), start);
@@ -74,7 +73,8 @@ public final class ChangeStream implements AutoCloseable {
               cursor,
               changed,
               new RowEvents(watched, key, key.defaults(connection.session())),
-              new OutsideChanges(watched, ownMark, new IndirectWrites(target)));
+              new OutsideChanges(watched, guard, new IndirectWrites(target)),
+              guard);
       InputStream log = connection.start(from, server.uuid());
       ChangeStream stream = new ChangeStream(connection, changed);
       Thread thread =

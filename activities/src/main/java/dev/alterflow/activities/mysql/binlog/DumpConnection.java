@@ -30,8 +30,11 @@ final class DumpConnection implements AutoCloseable {
   /** A hundred missed heartbeats. A busy server is late, but only a dead one is silent so long. */
   private static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
 
-  /** We stop reading while the set of keys is full, such as during a long build of an index. */
-  private static final Duration NET_WRITE_TIMEOUT = Duration.ofHours(1);
+  /**
+   * We stop reading while the set of keys is full, such as during a long build of an index. The
+   * server purges no file that it is still sending, so it must not give up on us meanwhile.
+   */
+  private static final Duration NET_WRITE_TIMEOUT = Duration.ofDays(1);
 
   private static final int COM_BINLOG_DUMP = 0x12;
   private static final int COM_BINLOG_DUMP_GTID = 0x1E;

@@ -2,6 +2,7 @@ package dev.alterflow.activities.mysql.binlog;
 
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.binlog.RowEvents.Kind;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,14 +32,21 @@ final class EventReader implements AutoCloseable {
   private final ChangedKeys changed;
   private final RowEvents rows;
   private final OutsideChanges outside;
+  private final WorkingTableGuard guard;
   private final Transaction transaction;
   private boolean hasChecksums;
 
-  EventReader(LogCursor cursor, ChangedKeys changed, RowEvents rows, OutsideChanges outside) {
+  EventReader(
+      LogCursor cursor,
+      ChangedKeys changed,
+      RowEvents rows,
+      OutsideChanges outside,
+      WorkingTableGuard guard) {
     this.cursor = cursor;
     this.changed = changed;
     this.rows = rows;
     this.outside = outside;
+    this.guard = guard;
     this.transaction = new Transaction(changed);
   }
 
@@ -83,11 +91,7 @@ final class EventReader implements AutoCloseable {
       case PREVIOUS_GTIDS_LOG_EVENT -> cursor.addPreviousGtids(event);
       case QUERY_EVENT -> run(LoggedStatement.read(event, 0));
       case EXECUTE_LOAD_QUERY_EVENT -> run(LoggedStatement.read(event, LOAD_DATA_HEADER_BYTES));
-      case TABLE_MAP_EVENT -> {
-        if (!cursor.isAlreadyApplied()) {
-          rows.map(event);
-        }
-      }
+      case TABLE_MAP_EVENT -> readTableMap(event);
       case WRITE_ROWS_EVENT, WRITE_ROWS_EVENT_V1 ->
           readRows(event, Kind.INSERT, type == EventType.WRITE_ROWS_EVENT);
       case UPDATE_ROWS_EVENT, UPDATE_ROWS_EVENT_V1 ->
@@ -164,6 +168,7 @@ final class EventReader implements AutoCloseable {
   }
 
   private void run(LoggedStatement statement) {
+    guard.noteSender(statement, changed.reached());
     if (!transaction.applyControlStatement(statement.text())) {
       if (!cursor.isAlreadyApplied()) {
         outside.check(statement, changed.reached());
@@ -172,9 +177,27 @@ final class EventReader implements AutoCloseable {
     }
   }
 
+  private void readTableMap(EventBody event) throws IOException {
+    if (!cursor.isAlreadyApplied()) {
+      long tableId = event.littleEndian(6);
+      event.skipExactly(2);
+      TableName name = new TableName(readName(event), readName(event));
+      guard.noteTableMap(tableId, name);
+      rows.map(tableId, name, event);
+    }
+  }
+
+  private static String readName(EventBody event) throws IOException {
+    String name = event.text(event.lengthEncoded());
+    event.skipExactly(1);
+    return name;
+  }
+
   private void readRows(EventBody event, Kind kind, boolean version2) throws IOException {
     if (!cursor.isAlreadyApplied()) {
-      rows.read(event, kind, version2, transaction);
+      long tableId = event.littleEndian(6);
+      guard.checkRows(tableId, event.littleEndian(2));
+      rows.read(tableId, event, kind, version2, transaction);
     }
   }
 

@@ -18,10 +18,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema the session's default schema, or empty
  * @param asUtf8 the same bytes read as UTF-8, if that is possible and gives another text
+ * @param collationServer the id of the session's collation_server, or 0 if the event lacks it
  * @param whole false if only the start of a very long statement was kept
  */
 record LoggedStatement(
-    String schema, String text, @Nullable String asUtf8, long sqlMode, boolean whole) {
+    String schema,
+    String text,
+    @Nullable String asUtf8,
+    long sqlMode,
+    int collationServer,
+    boolean whole) {
   /** Bounds the heap that an event takes. A longer write counts as one that may touch the table. */
   private static final int MAX_BYTES = 1 << 20;
 
@@ -43,6 +49,7 @@ record LoggedStatement(
     event.skipExactly(extraHeader);
     long afterStatus = event.remaining() - statusLength;
     long sqlMode = 0;
+    int collationServer = 0;
     Charset charset = UTF_8;
     // The status variables come in a fixed order, with these first.
     for (boolean known = true; known && event.remaining() > afterStatus; ) {
@@ -52,6 +59,8 @@ record LoggedStatement(
         case Q_CATALOG_NZ_CODE -> event.skipExactly(event.oneByte());
         case Q_CHARSET_CODE -> {
           charset = CharacterSets.ofCollation((int) event.littleEndian(2)).orElse(UTF_8);
+          event.skipExactly(2); // collation_connection
+          collationServer = (int) event.littleEndian(2);
           known = false;
         }
         default -> known = false;
@@ -64,7 +73,12 @@ record LoggedStatement(
     String text = new String(bytes, charset);
     String asUtf8 = Utf8.isWellFormed(bytes) ? new String(bytes, UTF_8) : text;
     return new LoggedStatement(
-        schema, text, asUtf8.equals(text) ? null : asUtf8, sqlMode, event.remaining() == 0);
+        schema,
+        text,
+        asUtf8.equals(text) ? null : asUtf8,
+        sqlMode,
+        collationServer,
+        event.remaining() == 0);
   }
 
   /**
@@ -75,7 +89,7 @@ record LoggedStatement(
   List<LoggedStatement> decodings() {
     return Stream.of(text, text.replace('\u00A0', ' '), requireNonNullElse(asUtf8, text))
         .distinct()
-        .map(decoded -> new LoggedStatement(schema, decoded, null, sqlMode, whole))
+        .map(decoded -> new LoggedStatement(schema, decoded, null, sqlMode, collationServer, whole))
         .toList();
   }
 

@@ -7,9 +7,9 @@ import dev.alterflow.api.AlterflowException;
 import java.util.Set;
 
 /**
- * Ends the stream at a logged statement that may change the watched table: DDL, or a write under
- * binlog_format STATEMENT or MIXED. Such an event names no rows, so a copy that went on would miss
- * the change.
+ * Ends the stream at a logged statement that may change the watched table or a working table: DDL,
+ * or a write under binlog_format STATEMENT or MIXED. Such an event names no rows, so a copy that
+ * went on would miss the change.
  */
 final class OutsideChanges {
   private static final Set<String> HARMLESS_VERBS =
@@ -44,46 +44,57 @@ final class OutsideChanges {
           "LIBRARY");
 
   private final WatchedTable table;
-  private final String ownMark;
+  private final WorkingTableGuard guard;
   private final IndirectWrites indirect;
 
-  OutsideChanges(WatchedTable table, String ownMark, IndirectWrites indirect) {
+  OutsideChanges(WatchedTable table, WorkingTableGuard guard, IndirectWrites indirect) {
     this.table = table;
-    this.ownMark = ownMark;
+    this.guard = guard;
     this.indirect = indirect;
   }
 
   /** Checks the statement that follows a boundary. Messages omit it, as it may hold row values. */
   void check(LoggedStatement statement, Boundary at) {
-    if (statement.text().contains(ownMark)) {
+    if (guard.isOwn(statement)) {
       return;
     }
     for (LoggedStatement decoded : statement.decodings()) {
       String verb = decoded.cursor().peek().key();
       if (DDL_VERBS.contains(verb)) {
         checkDdl(decoded, at);
-      } else if (!HARMLESS_VERBS.contains(verb) && mayWrite(decoded)) {
-        throw statementFormat();
+      } else if (!HARMLESS_VERBS.contains(verb)) {
+        checkWrite(decoded);
       }
     }
   }
 
-  private boolean mayWrite(LoggedStatement statement) {
+  private void checkWrite(LoggedStatement statement) {
     if (!statement.whole()) {
-      return true;
+      throw statementFormat();
     }
     Set<TableName> written = WrittenTables.of(statement.cursor(), statement.schema());
-    return written.stream().anyMatch(this::isWatched) || indirect.mayHappen(statement, written);
+    for (WatchedName working : guard.tables()) {
+      if (written.stream().anyMatch(working::is)) {
+        throw guard.changed(working, "a write to its rows");
+      }
+    }
+    if (written.stream().anyMatch(table.name()::is) || indirect.mayHappen(statement, written)) {
+      throw statementFormat();
+    }
   }
 
   private void checkDdl(LoggedStatement statement, Boundary at) {
-    Cursor cursor = statement.cursor();
-    String verb = cursor.next().key();
-    String type = verb.equals("TRUNCATE") && !cursor.at("TABLE") ? "TABLE" : objectType(cursor);
-    if (redefines(verb + " " + type, cursor, statement.schema())) {
+    String verb = statement.cursor().peek().key();
+    String type = objectType(statement.cursor());
+    if (redefines(statement, table.name())) {
       throw table.changedOutside(
           "a " + verb + " statement from outside Alterflow has changed it or refers to it",
           "Submit the change again, and let nothing else alter the table meanwhile");
+    }
+    for (WatchedName working : guard.tables()) {
+      if (redefines(statement, working)) {
+        throw guard.changed(working, "the statement " + verb);
+      }
     }
     boolean removesNames =
         verb.equals("DROP")
@@ -100,29 +111,32 @@ final class OutsideChanges {
     }
   }
 
-  /** Starts after the words that give the kind of statement, such as DROP TABLE. */
-  private boolean redefines(String kind, Cursor cursor, String schema) {
+  private static boolean redefines(LoggedStatement statement, WatchedName watched) {
+    Cursor cursor = statement.cursor();
+    String schema = statement.schema();
+    String verb = cursor.next().key();
+    String type = verb.equals("TRUNCATE") && !cursor.at("TABLE") ? "TABLE" : objectType(cursor);
     if (!cursor.accept("IF", "EXISTS")) {
       cursor.accept("IF", "NOT", "EXISTS");
     }
     TableName subject = nameAt(cursor, schema);
-    return switch (kind) {
-      case "TRUNCATE TABLE" -> isWatched(subject);
+    return switch (verb + " " + type) {
+      case "TRUNCATE TABLE" -> watched.is(subject);
       case "DROP TABLE",
           "DROP TABLES",
           "RENAME TABLE",
           "RENAME TABLES",
           "REPAIR TABLE",
           "REPAIR TABLES" ->
-          isWatched(subject)
-              || LoggedName.readAll(cursor, schema).anyMatch(found -> isWatched(found.name()));
-      case "DROP DATABASE", "DROP SCHEMA" -> table.isIn(subject.name());
+          watched.is(subject)
+              || LoggedName.readAll(cursor, schema).anyMatch(found -> watched.is(found.name()));
+      case "DROP DATABASE", "DROP SCHEMA" -> watched.isIn(subject.name());
       // A trigger's table is in the trigger's schema, even if the session is in another.
       case "CREATE INDEX", "DROP INDEX", "CREATE TRIGGER" ->
-          cursor.skipPast("ON") && isWatched(nameAt(cursor, subject.schema()));
+          cursor.skipPast("ON") && watched.is(nameAt(cursor, subject.schema()));
       // The subject is no sign of a change: CREATE TABLE IF NOT EXISTS is logged even as a no-op.
-      case "CREATE TABLE" -> refersToWatched(cursor, subject, schema, false);
-      case "ALTER TABLE" -> isWatched(subject) || refersToWatched(cursor, subject, schema, true);
+      case "CREATE TABLE" -> refersTo(watched, cursor, subject, schema, false);
+      case "ALTER TABLE" -> watched.is(subject) || refersTo(watched, cursor, subject, schema, true);
       default -> false;
     };
   }
@@ -130,11 +144,12 @@ final class OutsideChanges {
   /**
    * Finds a new foreign key to the watched table, or an EXCHANGE PARTITION ... WITH TABLE of it.
    */
-  private boolean refersToWatched(Cursor cursor, TableName subject, String schema, boolean alters) {
+  private static boolean refersTo(
+      WatchedName watched, Cursor cursor, TableName subject, String schema, boolean alters) {
     while (!cursor.atEnd()) {
       Token token = cursor.next();
-      if ((token.is("REFERENCES") && isWatched(nameAt(cursor, subject.schema())))
-          || (alters && token.is("TABLE") && isWatched(nameAt(cursor, schema)))) {
+      if ((token.is("REFERENCES") && watched.is(nameAt(cursor, subject.schema())))
+          || (alters && token.is("TABLE") && watched.is(nameAt(cursor, schema)))) {
         return true;
       }
     }
@@ -168,10 +183,6 @@ final class OutsideChanges {
   /** Where no name stands, the result is the empty name, which no table has. */
   private static TableName nameAt(Cursor cursor, String schema) {
     return LoggedName.read(cursor, schema).map(LoggedName::name).orElse(new TableName(schema, ""));
-  }
-
-  private boolean isWatched(TableName name) {
-    return table.is(name.schema(), name.name());
   }
 
   private AlterflowException statementFormat() {

@@ -1,5 +1,6 @@
 package dev.alterflow.activities.mysql.binlog;
 
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyType;
@@ -48,11 +49,9 @@ final class RowEvents {
     expectedTypes = defined.stream().map(LoggedColumn::typeOf).toList();
   }
 
-  /** Reads a table map, which gives a table the number that the next row events use. */
-  void map(EventBody event) throws IOException {
-    long id = event.littleEndian(6);
-    event.skipExactly(2);
-    if (!table.is(name(event), name(event))) {
+  /** Reads the rest of a table map, which gives a table the id that the next row events use. */
+  void map(long id, TableName name, EventBody event) throws IOException {
+    if (!table.name().is(name)) {
       tableId = id == tableId ? NO_TABLE : tableId;
       return;
     }
@@ -71,12 +70,13 @@ final class RowEvents {
   }
 
   /**
-   * Reads a row event.
+   * Reads a row event, from after its table id and flags.
    *
    * @param version2 whether it is of the second version, which has a header of varying length
    */
-  void read(EventBody event, Kind kind, boolean version2, Transaction into) throws IOException {
-    if (event.littleEndian(6) != tableId) {
+  void read(long id, EventBody event, Kind kind, boolean version2, Transaction into)
+      throws IOException {
+    if (id != tableId) {
       return;
     }
     // Not at the table map: under LOCK TABLES, as in a swap, even a table without changes gets one.
@@ -85,7 +85,6 @@ final class RowEvents {
           "the binary log shows it with other columns than the job knows",
           "Submit the change again, and let nothing else alter the table meanwhile");
     }
-    event.skipExactly(2);
     event.skipExactly(version2 ? event.littleEndian(2) - 2 : 0);
     if (event.lengthEncoded() != columns.size()) {
       throw new UndecodableEvent("a row event does not match its table map");
@@ -149,7 +148,7 @@ final class RowEvents {
         throw new AlterflowException(
             ErrorCode.UNSUPPORTED_SERVER,
             "Cannot follow %s: a change was logged without the key column %s. Set binlog_row_image to FULL"
-                .formatted(table.name(), column.name()));
+                .formatted(table.name().table(), column.name()));
       }
     }
   }
@@ -171,12 +170,6 @@ final class RowEvents {
         .flatMap(index -> index.parts().stream())
         .filter(part -> part.column() == null)
         .count();
-  }
-
-  private static String name(EventBody event) throws IOException {
-    String name = event.text(event.lengthEncoded());
-    event.skipExactly(1);
-    return name;
   }
 
   /** MySQL may set the unused bits of the last byte. */

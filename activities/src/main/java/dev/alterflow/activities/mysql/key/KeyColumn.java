@@ -82,7 +82,15 @@ record KeyColumn(
   }
 
   String ordering() {
-    return (rangesByPrefix ? textPrefix().left(name()) : name()) + (descending ? " DESC" : "");
+    return sortValue() + (descending ? " DESC" : "");
+  }
+
+  String reverseOrdering() {
+    return sortValue() + (descending ? "" : " DESC");
+  }
+
+  private String sortValue() {
+    return rangesByPrefix ? textPrefix().left(name()) : name();
   }
 
   /** Wraps an expression of this column's type so that {@link #read} gets its exact value. */

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that identify a table's rows, and the SQL that finds rows by them. Predicates are in
@@ -147,10 +146,13 @@ public final class RowKey {
     return all(each(i -> parts.get(i).equalTo(other.parts.get(i))));
   }
 
-  /** Returns the key of the row that is so many rows on, or nothing if there are fewer. */
-  public Optional<Key> boundary(TargetSession session, @Nullable Key after, int rows) {
+  /**
+   * Returns the key of the row that is so many rows into a range, or nothing if there are fewer.
+   */
+  public Optional<Key> boundary(TargetSession session, KeyRange range, int rows) {
+    Key after = range.after();
     Optional<Key> boundary =
-        session.querySlowly(boundaryQuery(after, rows)).stream()
+        session.querySlowly(boundaryQuery(range, rows)).stream()
             .findFirst()
             .map(row -> read(row, 0));
     if (after != null && boundary.equals(Optional.of(after))) {
@@ -160,6 +162,14 @@ public final class RowKey {
               .formatted(table, describe(after)));
     }
     return boundary;
+  }
+
+  /** Returns the last key in key order. With a prefix index this reads the whole table. */
+  public Optional<Key> last(TargetSession session) {
+    String backwards = parts.stream().map(KeyColumn::reverseOrdering).collect(joining(", "));
+    return session
+        .first(select("TRUE") + " ORDER BY " + backwards + " LIMIT 1")
+        .map(row -> read(row, 0));
   }
 
   /** Returns the first keys, in key order, of the rows that meet a predicate. */
@@ -184,9 +194,9 @@ public final class RowKey {
    * left out: a forced index returns rows in its own order anyway, except across partitions, and
    * any later key is a correct end for a chunk.
    */
-  String boundaryQuery(@Nullable Key after, int rows) {
+  String boundaryQuery(KeyRange range, int rows) {
     boolean unsorted = !partitioned && parts.stream().anyMatch(part -> part.prefix() > 0);
-    return select(within(new KeyRange(after, null)))
+    return select(within(range))
         + (unsorted ? "" : " ORDER BY " + orderBy())
         + " LIMIT 1 OFFSET "
         + (rows - 1);

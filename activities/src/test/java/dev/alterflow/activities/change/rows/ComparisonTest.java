@@ -70,7 +70,7 @@ class ComparisonTest {
         assertThat(comparison.differences(KeyRange.ALL, 5).keys())
             .as("%s", DAMAGES.get(i))
             .isEqualTo(keys(2));
-        sync.syncKeys(keys(2), Set.of(), KeyRange.ALL, Trial.NO_EVICTION);
+        sync.syncKeys(keys(2), Set.of(), KeyRange.WHOLE_TABLE, Trial.NO_EVICTION);
         assertThat(comparison.differences(keys(1, 2)).keys()).isEmpty();
       }
     }
@@ -121,7 +121,7 @@ class ComparisonTest {
       RowSync sync = trial.mode("").alter("MODIFY n DOUBLE").copy();
       trial.run("UPDATE t SET word = 'abC' WHERE n = 1");
       assertThat(trial.differences()).hasSize(1);
-      sync.syncKeys(trial.differences(), Set.of(), KeyRange.ALL, Trial.NO_EVICTION);
+      sync.syncKeys(trial.differences(), Set.of(), KeyRange.WHOLE_TABLE, Trial.NO_EVICTION);
       assertThat(trial.rows(trial.shadow)).isEqualTo(trial.rows(trial.source));
     }
   }

@@ -42,7 +42,7 @@ class DuplicatesTest {
             "INSERT INTO t VALUES (1, 'aaa'), (2, 'bbb'), (3, 'ccc')")) {
       RowSync sync = trial.alter(change).copy();
       trial.run("UPDATE t SET v = ELT(id, 'bbb', 'aaa', 'ccc')");
-      assertThat(sync.syncKeys(keys(1), Set.of(), KeyRange.ALL, NO_EVICTION)).isTrue();
+      assertThat(sync.syncKeys(keys(1), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION)).isTrue();
       assertThat(trial.rows(trial.shadow)).isEqualTo(trial.altered());
 
       List<String> before = trial.rows(trial.shadow);
@@ -50,7 +50,7 @@ class DuplicatesTest {
       AlterflowException failure =
           assertFails(
               ErrorCode.DUPLICATE_ROWS,
-              () -> sync.syncKeys(keys(4), Set.of(), KeyRange.ALL, NO_EVICTION),
+              () -> sync.syncKeys(keys(4), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION),
               "(id = 3)",
               "(id = 4)",
               "Duplicate entry 'CCC'");
@@ -79,7 +79,7 @@ class DuplicatesTest {
       RowSync sync = trial.alter("ADD UNIQUE (v)").copy();
       List<Key> one = trial.mapping().sourceKey().keys(trial.application, "TRUE", 1);
       trial.run("UPDATE t SET v = IF(v = 'a', 'b', 'a')");
-      assertThat(sync.syncKeys(one, Set.of(), KeyRange.ALL, NO_EVICTION)).isTrue();
+      assertThat(sync.syncKeys(one, Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION)).isTrue();
       assertThat(trial.rows(trial.shadow)).isEqualTo(trial.rows(trial.source));
       trial.run("UPDATE t SET v = 'a'");
       assertFails(ErrorCode.DUPLICATE_ROWS, trial::copy, "Duplicate entry 'a'");
@@ -94,7 +94,7 @@ class DuplicatesTest {
             "INSERT INTO t SELECT n, n FROM util.seq WHERE n <= 3000")) {
       RowSync sync = trial.alter("ADD UNIQUE (v)").copy();
       trial.run("UPDATE t SET v = v + 1");
-      assertThatThrownBy(() -> sync.syncKeys(keys(1), Set.of(), KeyRange.ALL, NO_EVICTION))
+      assertThatThrownBy(() -> sync.syncKeys(keys(1), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION))
           .hasMessageContaining("Evicted");
       assertThat(trial.rows(trial.shadow)).hasSize(3000);
 
@@ -102,7 +102,7 @@ class DuplicatesTest {
       assertThat(sync.syncRange(new KeyRange(null, key(10)), evicted::addAll)).hasValue(10);
       assertThat(evicted).containsExactly(key(11));
       Set<Key> rest = keys(LongStream.rangeClosed(11, 3000).toArray());
-      assertThat(sync.syncKeys(rest, Set.of(), KeyRange.ALL, NO_EVICTION)).isTrue();
+      assertThat(sync.syncKeys(rest, Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION)).isTrue();
       assertThat(trial.rows(trial.shadow)).isEqualTo(trial.rows(trial.source));
     }
   }
@@ -117,9 +117,9 @@ class DuplicatesTest {
       trial.run(
           "UPDATE t SET tags = NULL",
           "UPDATE t SET tags = JSON_OBJECT('a', JSON_ARRAY(1200 - id, id + 5000))");
-      assertThat(sync.syncKeys(keys(1, 2), Set.of(), KeyRange.ALL, NO_EVICTION)).isFalse();
+      assertThat(sync.syncKeys(keys(1, 2), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION)).isFalse();
       Set<Key> all = keys(LongStream.rangeClosed(1, 1200).toArray());
-      assertThat(sync.syncKeys(all, Set.of(), KeyRange.ALL, NO_EVICTION)).isTrue();
+      assertThat(sync.syncKeys(all, Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION)).isTrue();
       assertThat(trial.rows(trial.shadow)).isEqualTo(trial.rows(trial.source));
 
       trial.alter("ADD UNIQUE two ((CAST(tags->'$.b' AS UNSIGNED ARRAY)))");
@@ -149,7 +149,10 @@ class DuplicatesTest {
               assertThat(round).isLessThan(300);
               assertThat(
                       sync.syncKeys(
-                          List.of(pending.remove()), Set.of(), KeyRange.ALL, pending::addAll))
+                          List.of(pending.remove()),
+                          Set.of(),
+                          KeyRange.WHOLE_TABLE,
+                          pending::addAll))
                   .isTrue();
             }
           };

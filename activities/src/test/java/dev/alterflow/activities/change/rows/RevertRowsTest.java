@@ -40,8 +40,10 @@ class RevertRowsTest {
                   trial.shadow.quoted(),
                   mapping.stashTable().orElseThrow().quoted()));
       RowSync sync = sync(trial, mapping);
-      assertThat(sync.syncKeys(keys(1, 2, 3, 5), keys(3, 5), KeyRange.ALL, NO_EVICTION)).isTrue();
-      assertThat(sync.syncKeys(keys(1, 3, 5), Set.of(), KeyRange.ALL, NO_EVICTION)).isTrue();
+      assertThat(sync.syncKeys(keys(1, 2, 3, 5), keys(3, 5), KeyRange.WHOLE_TABLE, NO_EVICTION))
+          .isTrue();
+      assertThat(sync.syncKeys(keys(1, 3, 5), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION))
+          .isTrue();
       trial.session.execute("UNLOCK TABLES");
       assertThat(trial.query("SELECT id, n, memo, mood + 0, CONCAT(day) FROM _af_1_new"))
           .containsExactly(
@@ -64,9 +66,10 @@ class RevertRowsTest {
       RowMapping first = trial.dropping("memo").alter("DROP memo").swap();
       trial.run("UPDATE t SET v = v + 1 ORDER BY v DESC");
       List<Key> evicted = new ArrayList<>();
-      sync(trial, first).syncKeys(keys(1), Set.of(), KeyRange.ALL, evicted::addAll);
+      sync(trial, first).syncKeys(keys(1), Set.of(), KeyRange.WHOLE_TABLE, evicted::addAll);
       assertThat(evicted).containsExactly(Trial.key(2));
-      sync(trial, trial.backward()).syncKeys(keys(1, 2, 3, 4), Set.of(), KeyRange.ALL, NO_EVICTION);
+      sync(trial, trial.backward())
+          .syncKeys(keys(1, 2, 3, 4), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION);
       assertThat(trial.rows(trial.shadow)).containsExactly("1|2|-1", "2|3|-2", "3|4|-3", "4|5|-4");
     }
   }
@@ -82,7 +85,7 @@ class RevertRowsTest {
       assertThat(mapping.stashTable()).isEmpty();
       assertThat(mapping.converts()).isTrue();
       trial.run("UPDATE t SET finer = 1.001 WHERE id = 2");
-      sync(trial, mapping).syncKeys(keys(2), Set.of(), KeyRange.ALL, NO_EVICTION);
+      sync(trial, mapping).syncKeys(keys(2), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION);
       assertThat(new Comparison(mapping, trial.session).differences(KeyRange.ALL, 9).keys())
           .isEqualTo(keys(2));
       assertThat(trial.rows(trial.shadow)).contains("1|1.2345|1.0");
@@ -119,7 +122,7 @@ class RevertRowsTest {
       trial.run("INSERT INTO t VALUES " + row);
       assertFails(
           code,
-          () -> sync.syncKeys(keys(id), Set.of(), KeyRange.ALL, NO_EVICTION),
+          () -> sync.syncKeys(keys(id), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION),
           "Cannot revert " + trial.source,
           "id = " + id,
           cause);

@@ -12,6 +12,7 @@ import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
@@ -35,12 +36,12 @@ class RowSyncTest {
       assertThat(sync.copyFresh(new KeyRange(key(10_999), null))).isEmpty();
       trial.run("UPDATE t SET n = -n", "DELETE FROM t WHERE id = 7", "INSERT INTO t VALUES (0, 0)");
       Set<Key> all = keys(LongStream.rangeClosed(0, 12_000).toArray());
-      assertThat(sync.syncKeys(all, Set.of(), copied, NO_EVICTION)).isTrue();
+      assertThat(sync.syncKeys(all, Set.of(), List.of(copied), NO_EVICTION)).isTrue();
       assertThat(trial.query("SELECT * FROM _af_1_new"))
           .isEqualTo(trial.query("SELECT * FROM t WHERE id <= 11000"));
-      sync.clearBeyond(key(2));
+      sync.clear(new KeyRange(key(2), null));
       assertThat(trial.rows(trial.shadow)).containsExactly("0|0", "1|-1", "2|-2");
-      sync.clearBeyond(null);
+      sync.clear(KeyRange.ALL);
       assertThat(trial.rows(trial.shadow)).isEmpty();
     }
   }
@@ -50,7 +51,7 @@ class RowSyncTest {
     try (Trial trial = numbered(5).alter("MODIFY n DECIMAL(5,1) UNIQUE")) {
       RowSync sync = trial.copy();
       trial.run("UPDATE t SET n = 3 - n WHERE id <= 2", "BEGIN", "UPDATE t SET n = n + 100");
-      assertThat(sync.syncKeys(keys(1), Set.of(), KeyRange.ALL, NO_EVICTION)).isTrue();
+      assertThat(sync.syncKeys(keys(1), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION)).isTrue();
       assertThat(trial.differences()).isEmpty();
       trial.run("ROLLBACK", "SET lock_wait_timeout = 1", "LOCK TABLES t WRITE, _af_1_new WRITE");
       assertThat(trial.rows(trial.shadow)).startsWith("1|2.0", "2|1.0");
@@ -85,7 +86,7 @@ class RowSyncTest {
       RowSync sync = new RowSync(trial.mapping(), trial.session, guard);
       assertThat(sync.copyFresh(KeyRange.ALL)).hasValue(5);
       deadlocks.set(1000);
-      assertThatThrownBy(() -> sync.clearBeyond(null)).isInstanceOf(MySqlException.class);
+      assertThatThrownBy(() -> sync.clear(KeyRange.ALL)).isInstanceOf(MySqlException.class);
     }
   }
 
@@ -98,7 +99,7 @@ class RowSyncTest {
       trial.session.execute(
           "LOCK TABLES %s WRITE, %s WRITE".formatted(trial.source.quoted(), trial.shadow.quoted()));
       assertThat(comparison.differences(keys(1, 3, 5, 9)).keys()).isEqualTo(keys(1, 5));
-      assertThat(sync.syncKeys(keys(1, 5), Set.of(), KeyRange.ALL, NO_EVICTION)).isTrue();
+      assertThat(sync.syncKeys(keys(1, 5), Set.of(), KeyRange.WHOLE_TABLE, NO_EVICTION)).isTrue();
       assertThat(comparison.differences(keys(1, 2, 5)).keys()).isEmpty();
       assertThatThrownBy(() -> trial.session.query("SELECT 1 FROM util.seq LIMIT 1"))
           .hasMessageContaining("not locked");

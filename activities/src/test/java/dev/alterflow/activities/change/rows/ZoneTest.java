@@ -142,7 +142,7 @@ class ZoneTest {
 
   private static List<String> byCopy(Trial trial, RowSync sync, int id) {
     try {
-      sync.syncKeys(Trial.keys(id), Set.of(), KeyRange.ALL, Trial.NO_EVICTION);
+      sync.syncKeys(Trial.keys(id), Set.of(), KeyRange.WHOLE_TABLE, Trial.NO_EVICTION);
       return trial.query("SELECT CAST(c AS BINARY) FROM _af_1_new WHERE id = " + id);
     } catch (AlterflowException e) {
       return List.of("fails");

@@ -73,7 +73,7 @@ class BinaryLogTest {
         await().atMost(TIMEOUT).until(() -> BinaryLog.isAvailable(session, watch.end()));
         LogPosition there;
         try (ChangeStream resumed =
-            ChangeStream.open(promoted, watch.table, watch.key, checkpoint, "mark")) {
+            ChangeStream.open(promoted, watch.table, watch.key, checkpoint, watch.own())) {
           assertThat(resumed.awaitPosition(BinaryLog.end(session), TIMEOUT)).isTrue();
           there = resumed.take(0).position();
           Changes rest = resumed.take(9);
@@ -83,7 +83,7 @@ class BinaryLogTest {
         // A checkpoint from early in the new stream: its offset is before CREATE TABLE.
         LogPosition early = new LogPosition(there.serverUuid(), there.file(), 4, there.gtids());
         try (ChangeStream again =
-            ChangeStream.open(promoted, watch.table, watch.key, early, "mark")) {
+            ChangeStream.open(promoted, watch.table, watch.key, early, watch.own())) {
           assertThat(again.awaitPosition(BinaryLog.end(session), TIMEOUT)).isTrue();
           assertThat(again.take(9).keys()).containsExactlyElementsOf(ids(4));
         }
@@ -182,7 +182,7 @@ class BinaryLogTest {
       TableDefinition capitals =
           watch.table.at(new TableName(watch.schema.toUpperCase(Locale.ROOT), "T"));
       try (ChangeStream stream =
-          ChangeStream.open(watch.target, capitals, watch.key, watch.start, "mark")) {
+          ChangeStream.open(watch.target, capitals, watch.key, watch.start, watch.own())) {
         assertThat(watch.drain(stream).keys()).containsExactlyElementsOf(ids(1));
       }
       watch.run("TRUNCATE T");
@@ -294,7 +294,7 @@ class BinaryLogTest {
     Login login = new Login(server.login().url() + "?" + parameters, user, "sécret");
     try (Target target = new Target(TargetSettings.withDefaults("main", login));
         ChangeStream stream =
-            ChangeStream.open(target, watch.table, watch.key, watch.start, "mark")) {
+            ChangeStream.open(target, watch.table, watch.key, watch.start, watch.own())) {
       return watch.drain(stream).keys().size();
     }
   }

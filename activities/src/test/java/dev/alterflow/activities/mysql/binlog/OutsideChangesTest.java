@@ -4,6 +4,7 @@ import static dev.alterflow.activities.mysql.binlog.Watch.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.key.RowKey;
@@ -46,6 +47,46 @@ class OutsideChangesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TRUNCATE _af_7_new",
+        "DROP TABLE _af_7_new",
+        "RENAME TABLE _af_7_new TO mine",
+        "ALTER TABLE _af_7_new DROP v",
+        "CREATE TRIGGER g BEFORE INSERT ON _af_7_new FOR EACH ROW SET NEW.v = 1",
+        "INSERT INTO _af_7_new VALUES (1, 1)",
+        "BEGIN; INSERT INTO t VALUES (1, 1); INSERT INTO _af_7_new VALUES (1, 1); COMMIT",
+        "XA START 'x'; INSERT INTO _af_7_new VALUES (1, 1); XA END 'x'; XA COMMIT 'x' ONE PHASE",
+        "SET binlog_transaction_compression = ON; INSERT INTO _af_7_new SELECT n, 1 FROM util.seq LIMIT 999",
+        "SET binlog_format = STATEMENT, transaction_isolation = 'REPEATABLE-READ'; DELETE FROM _af_7_new"
+      })
+  void outsideChangesToAWorkingTableEndTheStream(String script) {
+    try (Watch watch = new Watch(server, TABLE, "CREATE TABLE _af_7_new LIKE t")) {
+      watch.run(script.split("; ", -1));
+      watch.assertFails(
+          watch.open(), ErrorCode.OUTSIDE_CHANGE, "working table " + watch.schema + "._af_7_new");
+    }
+  }
+
+  @Test
+  void markedSessionsAndTheJobsTriggersMayWriteAWorkingTable() {
+    try (Watch watch = new Watch(server, TABLE, "CREATE TABLE _af_7_new LIKE t");
+        TargetSession own = server.session()) {
+      OwnWrites.markSession(own);
+      own.execute("USE " + watch.schema);
+      own.execute("INSERT INTO _af_7_new VALUES (1, 1)");
+      own.execute("ALTER TABLE _af_7_new ADD KEY (id, v)");
+      watch.run(
+          "CREATE TRIGGER `$db`.`_af_7_ins` AFTER INSERT ON t FOR EACH ROW"
+              + " INSERT INTO _af_7_new VALUES (NEW.id, NEW.v)",
+          "INSERT INTO t VALUES (2, 2), (3, 3)",
+          "DROP TRIGGER IF EXISTS `$db`.`_af_7_ins`");
+
+      assertThat(watch.drain(watch.open()).keys()).containsExactlyElementsOf(ids(2, 3));
+    }
+  }
+
   @Test
   void namesAreReadInTheCharacterSetOfTheClient() {
     try (Watch watch = new Watch(server, TABLE, "CREATE TABLE `é` LIKE t")) {
@@ -61,7 +102,7 @@ class OutsideChangesTest {
             "EXECUTE change_it",
             "SET NAMES utf8mb4");
         try (ChangeStream stream =
-            ChangeStream.open(watch.target, table, RowKey.clustered(table), from, "mark")) {
+            ChangeStream.open(watch.target, table, RowKey.clustered(table), from, watch.own())) {
           watch.assertFails(stream, ErrorCode.OUTSIDE_CHANGE, verb);
         }
       }
@@ -147,7 +188,6 @@ class OutsideChangesTest {
     try (Watch watch = new Watch(server, TABLE, NEIGHBOUR)) {
       ChangeStream stream = watch.open();
       watch.run(
-          Watch.OWN_MARK + " ALTER TABLE t COMMENT 'ours'",
           "ANALYZE TABLE t",
           "OPTIMIZE TABLE t",
           "FLUSH TABLES t",

@@ -21,7 +21,8 @@ import java.util.stream.LongStream;
 /** A table called t in a schema of its own, a writer, and the streams that a test opens on it. */
 final class Watch implements AutoCloseable {
   static final Duration TIMEOUT = Duration.ofSeconds(60);
-  static final String OWN_MARK = "/* alterflow job 7 */";
+  static final String OWN_MARK = "_af_7_";
+  static final String SHADOW = OWN_MARK + "new";
 
   final String schema;
   final TargetSession writer;
@@ -62,13 +63,21 @@ final class Watch implements AutoCloseable {
     return BinaryLog.end(writer);
   }
 
+  OwnWrites own() {
+    return new OwnWrites(
+        OWN_MARK,
+        List.of(new TableName(schema, SHADOW)),
+        start,
+        null,
+        cause -> new AlterflowException(ErrorCode.OUTSIDE_CHANGE, cause));
+  }
+
   ChangeStream open() {
     return open(start, 200_000);
   }
 
   ChangeStream open(LogPosition from, int capacity) {
-    ChangeStream stream =
-        ChangeStream.open(target, table, key, from, OWN_MARK, capacity, 40L << 20);
+    ChangeStream stream = ChangeStream.open(target, table, key, from, own(), capacity, 40L << 20);
     streams.add(stream);
     return stream;
   }

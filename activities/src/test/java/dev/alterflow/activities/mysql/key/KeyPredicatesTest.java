@@ -71,7 +71,7 @@ class KeyPredicatesTest {
     List<KeyRange> ranges = new ArrayList<>();
     Key after = null;
     do {
-      Key upTo = key.boundary(session, after, rows).orElse(null);
+      Key upTo = key.boundary(session, new KeyRange(after, null), rows).orElse(null);
       ranges.add(new KeyRange(after, upTo));
       after = upTo;
     } while (after != null && ranges.size() < 1000);

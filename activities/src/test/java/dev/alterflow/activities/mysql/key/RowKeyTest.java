@@ -97,11 +97,11 @@ class RowKeyTest {
       assertThat(
               rowsRead(
                   () ->
-                      assertThat(key.boundary(session, all.get(start), 100))
+                      assertThat(key.boundary(session, new KeyRange(all.get(start), null), 100))
                           .contains(all.get(start + 100))))
           .isLessThan(120);
     }
-    assertThat(key.boundary(session, all.get(2900), 100)).isEmpty();
+    assertThat(key.boundary(session, new KeyRange(all.get(2900), null), 100)).isEmpty();
 
     RowKey twin = key.in(create(body), SAME);
     session.execute("INSERT INTO " + twin.table().quoted() + " TABLE " + key.table().quoted());
@@ -227,7 +227,7 @@ class RowKeyTest {
                     + " day DATE, PRIMARY KEY (id, name, size, raw, day)"));
     session.execute(
         "INSERT INTO " + key.table().quoted() + " VALUES (7, 'Åsa', 'm', 0xFF, 20240229)");
-    Key one = key.boundary(session, null, 1).orElseThrow();
+    Key one = key.boundary(session, new KeyRange(null, null), 1).orElseThrow();
 
     assertThat(key.describe(one))
         .isEqualTo("id = 7, name = 'Åsa', size = 'm', raw = x'ff', day = '2024-02-29'");

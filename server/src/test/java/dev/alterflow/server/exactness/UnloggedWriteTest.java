@@ -3,7 +3,9 @@ package dev.alterflow.server.exactness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.Job;
+import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
@@ -14,6 +16,24 @@ import org.junit.jupiter.api.Test;
 
 class UnloggedWriteTest {
   private final Stack stack = Stack.shared();
+
+  @Test
+  void writeThatBypassedTheLogWhileTheJobWasReadyIsNotLost() {
+    String database = stack.mysql().newDatabase();
+    try (TargetSession session = stack.connect(database)) {
+      session.execute("CREATE TABLE t (id INT PRIMARY KEY, n INT)");
+      JobOptions held = JobOptions.builder().cutOver(CutOverMode.MANUAL).build();
+      Job job = stack.submit(database, "ALTER TABLE t MODIFY n BIGINT", held);
+      stack.await(job, JobState.READY);
+      session.execute("SET sql_log_bin = 0");
+      session.execute("INSERT INTO t VALUES (1, 1)");
+
+      Job ended = stack.await(stack.act(job, JobAction.CUT_OVER), JobState.DONE);
+
+      assertThat(ended.warnings()).extracting(Warning::code).containsExactly("REPAIRED");
+      assertThat(session.one("SELECT COUNT(*) FROM t").number(0)).isOne();
+    }
+  }
 
   @Test
   void verificationRepairsAndReportsAWriteThatBypassedTheLog() {

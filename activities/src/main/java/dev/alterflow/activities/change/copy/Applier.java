@@ -37,7 +37,7 @@ final class Applier implements AutoCloseable {
   /** Keeps a round to about a second, so that a pause is seen in time. */
   static final int MAX_KEYS = 10_000;
 
-  /** Bounds the keys that rounds carry along while a duplicate keeps them from settling. */
+  /** Bounds the keys that are retried in each round while a duplicate keeps them out. */
   private static final int MAX_UNSYNCED = 100_000;
 
   /** A backlog that lasts this long is shown to the operator. */
@@ -47,7 +47,7 @@ final class Applier implements AutoCloseable {
   private static final Duration READER_TIMEOUT = Duration.ofSeconds(1);
 
   private static final Duration THROTTLE_INTERVAL = Duration.ofMillis(250);
-  private static final Set<WaitCode> PASSING_WAITS =
+  private static final Set<WaitCode> TRANSIENT_WAITS =
       Set.of(
           WaitCode.REPLICA_LAG,
           WaitCode.THREADS_RUNNING,
@@ -69,7 +69,6 @@ final class Applier implements AutoCloseable {
   private final Set<Key> inserted = new HashSet<>();
   private final LogPosition start;
 
-  /** Whether a new attempt would have to repeat work, unless the position has moved. */
   private boolean hasRun;
 
   private boolean sharesWorker = true;
@@ -190,7 +189,10 @@ final class Applier implements AutoCloseable {
     return true;
   }
 
-  /** Whether a new attempt would get any further. It starts a huge transaction over. */
+  /**
+   * Whether this attempt can stop without wasting its work. The position moves only between
+   * transactions, so attempts that each stopped inside a huge one would never get past it.
+   */
   boolean canResume() {
     return !hasRun || !copy.checkpoint().position().equals(start);
   }
@@ -200,7 +202,10 @@ final class Applier implements AutoCloseable {
     return unsynced.isEmpty() && copy.checkpoint().deferred().isEmpty();
   }
 
-  /** Remembers rows before they leave the shadow: no event may ever name them again. */
+  /**
+   * Stores keys in the checkpoint, so that a later round copies their rows even after a crash. A
+   * row that is deleted from the shadow needs this, as the log may never mention it again.
+   */
   void defer(Collection<Key> keys) {
     Checkpoint checkpoint = copy.checkpoint();
     copy.synced(
@@ -233,7 +238,7 @@ final class Applier implements AutoCloseable {
       copy.fence().ping();
       return true;
     }
-    supervisor.stopWaitingFor(PASSING_WAITS);
+    supervisor.stopWaitingFor(TRANSIENT_WAITS);
     nextThrottleCheck = System.nanoTime() + THROTTLE_INTERVAL.toNanos();
     return false;
   }
@@ -303,7 +308,7 @@ final class Applier implements AutoCloseable {
               + copy.tables().source().name()
               + ": the old definition cannot hold the row with "
               + mapping.sourceKey().describe(changed.iterator().next())
-              + " exactly. Mend the row, then revert again");
+              + " exactly. Correct the row, then revert again");
     }
   }
 }

@@ -20,7 +20,8 @@ public final class BinaryLog {
 
   /**
    * Returns the end of the log. The GTIDs are those that have committed, so they may lag behind the
-   * offset; either way, all that a reader starting here leaves out is visible after a barrier.
+   * offset; either way, all that a reader starting here leaves out is visible once a later
+   * transaction has committed.
    */
   public static LogPosition end(TargetSession session) {
     Row server = session.one("SELECT @@server_uuid, @@global.gtid_mode = 'ON', 0 /*!80200 + 1 */");

@@ -4,7 +4,8 @@ import dev.alterflow.activities.mysql.key.Key;
 import java.util.Set;
 
 /**
- * Keys of rows that have changed. A change may not be visible yet: read the rows after a barrier.
+ * Keys of rows that have changed. MySQL logs a change before other sessions can see it, so commit
+ * something before reading the rows: commits become visible in the order of the log.
  *
  * @param keys old and new keys, oldest first
  * @param inserted those of the keys that a committed INSERT made

@@ -12,12 +12,12 @@ public final class SqlLogBin {
    * the digests cannot tell: they are off, their table is full, or the server has restarted.
    */
   public static boolean mayHaveBeenSet(TargetSession session, Duration within) {
-    long seconds = Math.max(0, within.toSeconds()) + 1;
+
     return session
         .queryIfPermitted(
             """
             SELECT 1 FROM performance_schema.events_statements_summary_by_digest
-            WHERE last_seen >= NOW(6) - INTERVAL ? SECOND
+            WHERE last_seen >= NOW(6) - INTERVAL ? MICROSECOND
               AND (digest IS NULL OR LOWER(digest_text) LIKE 'set %sql_log_bin%')
             UNION ALL SELECT 1 FROM DUAL WHERE NOT EXISTS (
               SELECT 1 FROM performance_schema.setup_consumers
@@ -25,7 +25,7 @@ public final class SqlLogBin {
             UNION ALL SELECT 1 FROM performance_schema.global_status
             WHERE variable_name = 'Uptime' AND variable_value + 1 < ?
             """,
-            seconds, seconds)
+            within.toMillis() * 1000, within.toSeconds())
         .map(rows -> !rows.isEmpty())
         .orElse(true);
   }

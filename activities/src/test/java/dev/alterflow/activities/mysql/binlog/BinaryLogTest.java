@@ -67,6 +67,16 @@ class BinaryLogTest {
       watch.catchUp(stream);
       LogPosition checkpoint = stream.take(3).position();
       assertSameGtids(watch.writer, stream.take(1).position(), watch.end());
+      // The replica's own log must show these writes to a working table as the job's, too.
+      try (TargetSession own = server.session()) {
+        OwnWrites.markSession(own);
+        own.execute("USE " + watch.schema);
+        own.execute("CREATE TABLE _af_7_new LIKE t");
+        own.execute("INSERT INTO _af_7_new VALUES (4)");
+      }
+      watch.run(
+          "CREATE TRIGGER _af_7_del AFTER DELETE ON t FOR EACH ROW DELETE FROM _af_7_new",
+          "DELETE FROM t WHERE id = 4");
 
       try (Target promoted = replica.target();
           TargetSession session = replica.session()) {

@@ -50,6 +50,11 @@ class KeyPredicatesTest {
         assertThat(inChunks(key, 2 + random.nextInt(7)))
             .as(context)
             .containsExactlyInAnyOrderElementsOf(all);
+        Key last = key.last(session).orElseThrow();
+        assertThat(key.keys(session, key.within(new KeyRange(null, last)), 1000))
+            .as(context)
+            .isEqualTo(all);
+        assertThat(key.boundary(session, new KeyRange(last, null), 1)).as(context).isEmpty();
         List<Key> some = all.stream().filter(one -> random.nextBoolean()).toList();
         assertThat(key.keys(session, key.matches(some), 1000)).as(context).isEqualTo(some);
         session.execute("BEGIN");

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobState;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("unit")
 class TransitionsTest {
   @ParameterizedTest
   @EnumSource(names = {"DONE", "FAILED", "CANCELLED"})

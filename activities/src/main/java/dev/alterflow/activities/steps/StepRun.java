@@ -2,7 +2,6 @@ package dev.alterflow.activities.steps;
 
 import static java.util.Objects.requireNonNull;
 
-import com.codahale.metrics.Timer;
 import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Original;
 import dev.alterflow.activities.change.Stopped;

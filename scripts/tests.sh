@@ -26,7 +26,7 @@ run_tests() {
   if [[ ${1:-} == unit ]]; then
     shift
     require_build_tools
-    goals=(test -Dgroups=unit -DforkCount=1)
+    goals=(test -Dgroups=unit -Dtest.compilerLevel=1)
   else
     provide_test_servers
     provide_browser

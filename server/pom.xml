@@ -12,6 +12,11 @@
   <artifactId>alterflow-server</artifactId>
   <description>The node, the command line and the dashboard.</description>
 
+  <properties>
+    <!-- The unit tests run no node, and end sooner with level 1, the quick compiler alone. -->
+    <test.compilerLevel>4</test.compilerLevel>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.alterflow</groupId>
@@ -90,7 +95,7 @@
         <configuration>
           <!-- Nodes run in this JVM. Without the optimising compiler, they would decrypt the
                binary log more slowly than the tests write it. -->
-          <argLine>-Duser.timezone=Asia/Tokyo -XX:+UseSerialGC</argLine>
+          <argLine>-Duser.timezone=Asia/Tokyo -XX:TieredStopAtLevel=${test.compilerLevel} -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
       <plugin>

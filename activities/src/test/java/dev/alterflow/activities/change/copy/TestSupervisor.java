@@ -1,6 +1,5 @@
 package dev.alterflow.activities.change.copy;
 
-import com.codahale.metrics.Timer;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.JobOptions;

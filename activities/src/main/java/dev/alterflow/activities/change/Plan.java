@@ -1,5 +1,7 @@
 package dev.alterflow.activities.change;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.alterflow.activities.mysql.TableName;
@@ -42,23 +44,36 @@ public sealed interface Plan {
   }
 
   /**
-   * MySQL runs the user's statement.
+   * MySQL runs the user's statement. The plan does not repeat its text, which may have megabytes,
+   * since a plan is read with every poll of its job.
    *
-   * @param sql the statement, with the algorithm and lock that were tried on a clone
+   * @param algorithm the ALGORITHM and LOCK clauses that an ALTER was tried with on a clone, which
+   *     may be empty; null to run the statement as written
+   * @param sql the whole text to run, in a plan that version 0.1.0 stored; otherwise null
    * @param timeZone the zone to run it in
    * @param bounded whether it blocks writes, and so is cancelled unless it ends in a moment
    */
   record Native(
       Summary summary,
-      String sql,
+      @Nullable String algorithm,
+      @Nullable String sql,
       String timeZone,
       boolean bounded,
       @Override @Nullable TableDefinition before,
       @Override @Nullable TableDefinition after)
       implements Plan {
     public static Native asWritten(Statement statement, Summary summary) {
-      return new Native(
-          summary, statement.sql(), statement.session().timeZone(), false, null, null);
+      return new Native(summary, null, null, statement.session().timeZone(), false, null, null);
+    }
+
+    /** Returns the text to send to MySQL. */
+    public String textOf(Statement statement) {
+      if (sql != null) {
+        return sql;
+      }
+      return algorithm == null
+          ? statement.sql()
+          : requireNonNull(statement.alteration()).with(algorithm);
     }
   }
 

@@ -16,6 +16,7 @@ import dev.alterflow.api.Problem;
 import dev.alterflow.api.Warning;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the cheapest safe method for an ALTER. */
 final class AlterChoice {
@@ -70,7 +71,7 @@ final class AlterChoice {
       return copy("The job asks for " + copyOption.get());
     }
     if (request.onlyRenames() && !request.asksToBlock()) {
-      return plan(Method.DIRECT, "It only renames the table", request.sql(request.binding()));
+      return plan(Method.DIRECT, "It only renames the table", request.binding());
     }
     // The algorithms differ on some rows, such as a NULL in a TIMESTAMP that becomes NOT NULL.
     if (request.demands("COPY") && !request.isNative() && copyObstacle().isEmpty()) {
@@ -81,7 +82,7 @@ final class AlterChoice {
 
   /** Returns the plan in which MySQL does it all beside the application's writes. */
   private Optional<Plan> online() {
-    String sql = request.sql(trial.accepted());
+    String algorithm = trial.accepted();
     Method cheapest = trial.cheapest();
     if (cheapest == Method.INSTANT && !request.allows(Method.INSTANT)) {
       throw ScratchSchemas.mysqlError(
@@ -90,17 +91,19 @@ final class AlterChoice {
               .formatted(table));
     }
     if (cheapest == Method.INSTANT) {
-      return Optional.of(plan(cheapest, "MySQL can do it with ALGORITHM=INSTANT", sql));
+      return Optional.of(plan(cheapest, "MySQL can do it with ALGORITHM=INSTANT", algorithm));
     }
     if (cheapest == Method.METADATA && request.allows(cheapest)) {
       return Optional.of(
-          plan(cheapest, "MySQL neither rebuilds the table nor builds an index", sql));
+          plan(cheapest, "MySQL neither rebuilds the table nor builds an index", algorithm));
     }
     if (cheapest == Method.BLOCKING || !request.allows(Method.INPLACE)) {
       return Optional.empty();
     }
     return whyInPlace()
-        .map(why -> plan(Method.INPLACE, "MySQL can build it with LOCK=NONE, and " + why, sql));
+        .map(
+            why ->
+                plan(Method.INPLACE, "MySQL can build it with LOCK=NONE, and " + why, algorithm));
   }
 
   private Optional<String> whyInPlace() {
@@ -126,7 +129,7 @@ final class AlterChoice {
             + (zone.isPresent() ? "" : ", which moves a TIMESTAMP of the repeated hour");
     return plan(
         summary(Method.BLOCKING, reason).with(List.of(Warnings.blocksWrites(table))),
-        request.statement().sql(),
+        null,
         zone.orElse(ownZone()),
         false);
   }
@@ -135,10 +138,10 @@ final class AlterChoice {
   private Plan rewrite() {
     Optional<String> zone =
         size.small() ? BlockingZone.find(sandbox.session(), request, trial) : Optional.empty();
-    String sql = request.sql(request.binding());
+    String algorithm = request.binding();
     if (zone.isPresent() && request.allows(Method.BLOCKING)) {
       String reason = "The table is so small that MySQL's own copy ends in a moment";
-      return plan(summary(Method.BLOCKING, reason), sql, zone.get(), true);
+      return plan(summary(Method.BLOCKING, reason), algorithm, zone.get(), true);
     }
     Optional<Problem> obstacle = copyObstacle();
     if (obstacle.isEmpty()) {
@@ -147,7 +150,7 @@ final class AlterChoice {
     if (zone.isPresent() && size.tiny()) {
       // It was the server that was slow, not the table that was big.
       String reason = "The table has so few rows that they add nothing to the statement's time";
-      return plan(summary(Method.BLOCKING, reason), sql, zone.get(), false);
+      return plan(summary(Method.BLOCKING, reason), algorithm, zone.get(), false);
     }
     throw refusal(obstacle.get(), whyNotNative() + ". " + wayOut(zone.isPresent()));
   }
@@ -228,13 +231,14 @@ final class AlterChoice {
         revertible);
   }
 
-  private Plan plan(Method method, String reason, String sql) {
-    return plan(summary(method, reason), sql, ownZone(), false);
+  private Plan plan(Method method, String reason, String algorithm) {
+    return plan(summary(method, reason), algorithm, ownZone(), false);
   }
 
-  private Plan plan(Plan.Summary summary, String sql, String zone, boolean bounded) {
+  private Plan plan(
+      Plan.Summary summary, @Nullable String algorithm, String zone, boolean bounded) {
     return new Plan.Native(
-        summary.with(losses()), sql, zone, bounded, trial.before(), trial.after());
+        summary.with(losses()), algorithm, null, zone, bounded, trial.before(), trial.after());
   }
 
   private Plan.Summary summary(Method method, String reason) {

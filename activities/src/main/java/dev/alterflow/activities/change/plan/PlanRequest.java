@@ -21,7 +21,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A statement, with all that its owner and earlier tries say about how it may run. */
+/**
+ * A statement to plan, with its options.
+ *
+ * @param ruledOut the methods that were tried for it and failed
+ */
 record PlanRequest(Statement statement, JobOptions options, Set<Method> ruledOut) {
   Alteration alteration() {
     return requireNonNull(statement.alteration());
@@ -47,7 +51,8 @@ record PlanRequest(Statement statement, JobOptions options, Set<Method> ruledOut
     if (options.cutOver() == CutOverMode.MANUAL) {
       return Optional.of("a manual cut-over");
     }
-    // A target's default limit must not close the way out that every refusal names.
+    // Strategy native ignores a rate limit. It is the way out of every refused copy, so a limit in
+    // the target's defaults must not get it refused too.
     return rateLimit() > 0 && !isNative() ? Optional.of("a rate limit") : Optional.empty();
   }
 
@@ -84,7 +89,11 @@ record PlanRequest(Statement statement, JobOptions options, Set<Method> ruledOut
         && alteration.partitioning().isBlank();
   }
 
-  /** Beside a move, the schema of such a parent depends on an order of clauses that is not kept. */
+  /**
+   * When an ALTER moves its table to another schema, MySQL looks for an unqualified parent in the
+   * old or the new one, depending on the order of the clauses. The rebuilt statement loses that
+   * order.
+   */
   void requireClearParents() {
     Alteration alteration = alteration();
     if (alteration.table().schema().equals(alteration.result().schema())) {
@@ -129,15 +138,5 @@ record PlanRequest(Statement statement, JobOptions options, Set<Method> ruledOut
             Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
     return pattern.matcher(alteration().clauses()).find()
         || pattern.matcher(alteration().partitioning()).find();
-  }
-
-  /** Returns the statement for the real table, with the given ALGORITHM and LOCK. */
-  String sql(String algorithm) {
-    TableName renamedTo = alteration().renamedTo();
-    return alteration()
-        .on(
-            alteration().table(),
-            algorithm,
-            renamedTo == null ? "" : "RENAME TO " + renamedTo.quoted());
   }
 }

@@ -56,7 +56,8 @@ final class UntriedAlter {
     Statement statement = request.statement();
     return new Plan.Native(
         summary,
-        statement.sql(),
+        null,
+        null,
         statement.session().timeZone(),
         false,
         table,

@@ -6,7 +6,9 @@ import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.change.control.Effect;
 import dev.alterflow.activities.change.control.Fingerprint;
+import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A change that one DDL statement makes. */
@@ -21,6 +23,11 @@ public interface NativeChange extends Effect {
 
   /** Runs under the watchdog, which cancels it if it waits for a lock. */
   void run(TargetSession session);
+
+  /** Returns a better message than MySQL's for a row that does not fit, if there is one. */
+  default Optional<String> explain(TargetSession session, MySqlException error) {
+    return Optional.empty();
+  }
 
   /** Describes a change by the state that was recorded before its statement, and the state now. */
   static Applied describeByFingerprints(

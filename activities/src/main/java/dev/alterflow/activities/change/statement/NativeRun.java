@@ -125,7 +125,7 @@ public final class NativeRun {
       return tooSlow("MySQL's own copy of " + table + " would block writes for too long");
     }
     if (took.compareTo(FIRST_LOCK) > 0) {
-      if (method == Method.INPLACE && !mustRunAsWritten()) {
+      if (method == Method.INPLACE && !isLastResort()) {
         return tooSlow("The build of " + table + " could not get its lock at the end");
       }
       // Each try starts the build, and the wait for its lock, over.
@@ -142,7 +142,7 @@ public final class NativeRun {
   }
 
   private RuntimeException refused(MySqlException error) {
-    if (method != Method.DIRECT && !mustRunAsWritten() && METHOD_FAILED.contains(error.errno())) {
+    if (method != Method.DIRECT && !isLastResort() && METHOD_FAILED.contains(error.errno())) {
       return new Stopped.MethodFailed(error.toProblem(ErrorCode.MYSQL_ERROR), Set.of(method));
     }
     boolean duplicate = RowErrors.isDuplicate(error);
@@ -150,9 +150,12 @@ public final class NativeRun {
       return error;
     }
     Problem problem =
-        error.toProblem(duplicate ? ErrorCode.DUPLICATE_ROWS : ErrorCode.DATA_DOES_NOT_FIT);
+        new Problem(
+            (duplicate ? ErrorCode.DUPLICATE_ROWS : ErrorCode.DATA_DOES_NOT_FIT).name(),
+            change.explain(fence.session(), error).orElse(error.getMessage()),
+            error.errno());
     // A copy names the row, can pause for it, and is not misled by a passing duplicate.
-    return mustRunAsWritten()
+    return isLastResort()
         ? new AlterflowException(problem, error)
         : new Stopped.MethodFailed(problem, Set.of(Method.INPLACE, Method.BLOCKING));
   }
@@ -161,8 +164,13 @@ public final class NativeRun {
     return new Stopped.MethodFailed(Problem.of(ErrorCode.LOCK_TIMEOUT, message), Set.of(method));
   }
 
-  private boolean mustRunAsWritten() {
-    return supervisor.options().strategy() == Strategy.NATIVE;
+  /**
+   * Whether no other method is left to try. A blocking statement without a time limit is the
+   * planner's last resort: it would choose the same again, and the job would never end.
+   */
+  private boolean isLastResort() {
+    return supervisor.options().strategy() == Strategy.NATIVE
+        || (method == Method.BLOCKING && !change.bounded());
   }
 
   /** The intent is dropped only after the pause, so that a crash between the two asks again. */

@@ -6,9 +6,14 @@ import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
+import dev.alterflow.activities.change.rows.NullValues;
 import dev.alterflow.activities.change.shadow.IndexBuilds;
+import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.sql.Alteration;
 import dev.alterflow.activities.mysql.sql.Statement;
+import java.util.Optional;
 
 /** The user's statement, with the algorithm that was planned for it. */
 public record PlannedStatement(ChangeContext context, Plan.Native plan) implements NativeChange {
@@ -37,7 +42,19 @@ public record PlannedStatement(ChangeContext context, Plan.Native plan) implemen
   public void run(TargetSession session) {
     Statement statement = context.statement();
     session.executeAs(
-        statement.session().withTimeZone(plan.timeZone()), statement.database(), plan.sql());
+        statement.session().withTimeZone(plan.timeZone()),
+        statement.database(),
+        plan.textOf(statement));
+  }
+
+  @Override
+  public Optional<String> explain(TargetSession session, MySqlException error) {
+    Alteration alteration = context.statement().alteration();
+    TableDefinition before = plan.before();
+    TableDefinition after = plan.after();
+    return alteration == null || before == null || after == null
+        ? Optional.empty()
+        : NullValues.explain(session, error, before, after, alteration);
   }
 
   @Override

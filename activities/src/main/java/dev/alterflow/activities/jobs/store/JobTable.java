@@ -37,7 +37,7 @@ public final class JobTable {
   private JobTable() {}
 
   public static Optional<OpenJob> find(MetadataSession session, long id) {
-    return select(session).where(DDL_JOB.JOB_ID.eq(id)).fetchOptional(JobTable::openJob);
+    return select(session).where(DDL_JOB.JOB_ID.eq(id)).fetchOptional(row -> openJob(session, row));
   }
 
   /** Finds the job by its token too, as a workflow may outlive the metadata that had its id. */
@@ -73,7 +73,7 @@ public final class JobTable {
               .orderBy(DDL_JOB.JOB_ID)
               .forUpdate()
               .of(DDL_JOB)
-              .fetch(JobTable::openJob));
+              .fetch(row -> openJob(session, row)));
     }
     return jobs;
   }
@@ -99,9 +99,10 @@ public final class JobTable {
   public static JobRequest request(MetadataSession session, long id) {
     return session
         .sql()
-        .selectFrom(DDL_STATEMENT)
+        .select(StatementTexts.FIELDS)
+        .from(DDL_STATEMENT)
         .where(DDL_STATEMENT.JOB_ID.eq(id))
-        .fetchOptional(JobRequest::of)
+        .fetchOptional(row -> StatementTexts.request(session, row))
         .orElseThrow(() -> notFound(id));
   }
 
@@ -252,7 +253,7 @@ public final class JobTable {
   }
 
   private static SelectOnConditionStep<Record> select(MetadataSession session) {
-    return joinJob(session.sql().select(DDL_JOB.fields()).select(DDL_STATEMENT.fields()));
+    return joinJob(session.sql().select(DDL_JOB.fields()).select(StatementTexts.FIELDS));
   }
 
   private static SelectOnConditionStep<Record> joinJob(SelectSelectStep<Record> fields) {
@@ -265,8 +266,8 @@ public final class JobTable {
         .on(DDL_TARGET.TARGET.eq(DDL_JOB.TARGET));
   }
 
-  private static OpenJob openJob(Record row) {
-    return openJob(JobRequest.of(row.into(DDL_STATEMENT)), row);
+  private static OpenJob openJob(MetadataSession session, Record row) {
+    return openJob(StatementTexts.request(session, row), row);
   }
 
   private static OpenJob openJob(JobRequest request, Record row) {

@@ -53,8 +53,9 @@ public final class JobViews {
 
   private static final List<Field<?>> FIELDS =
       Stream.concat(
-              Stream.of(DDL_STATEMENT, DDL_JOB, DDL_HISTORY)
-                  .<Field<?>>flatMap(Table::fieldStream)
+              Stream.concat(
+                      StatementTexts.FIELDS.stream(),
+                      Stream.of(DDL_JOB, DDL_HISTORY).<Field<?>>flatMap(Table::fieldStream))
                   .filter(field -> !Set.of("plan_json", "rates_json").contains(field.getName())),
               Stream.of(
                   DDL_REORG.PROGRESS_JSON,
@@ -156,7 +157,7 @@ public final class JobViews {
               .on(DDL_LOST.JOB_ID.eq(DDL_STATEMENT.JOB_ID))
               .where(DDL_STATEMENT.JOB_ID.in(some))
               .orderBy(DDL_STATEMENT.JOB_ID)
-              .fetch(JobViews::view));
+              .fetch(row -> view(session, row)));
     }
     return views;
   }
@@ -303,7 +304,7 @@ public final class JobViews {
         .on(DDL_REORG.JOB_ID.eq(DDL_STATEMENT.JOB_ID));
   }
 
-  private static View view(Record row) {
+  private static View view(MetadataSession session, Record row) {
     JobState state =
         WireName.parse(
             JobState.class, firstOf(row, DDL_HISTORY.STATE, DDL_JOB.STATE).orElseThrow());
@@ -312,7 +313,7 @@ public final class JobViews {
             && row.get(DDL_JOB.STARTED_AT) == null;
     return new View(
         row,
-        JobRequest.of(row.into(DDL_STATEMENT)),
+        StatementTexts.request(session, row),
         state,
         waitsToStart ? WireName.parse(JobQueue.class, row.get(DDL_JOB.LANE)) : null);
   }

@@ -40,6 +40,11 @@ public record Alteration(
     return renamedTo != null ? renamedTo : table;
   }
 
+  /** Returns the whole statement, with these ALGORITHM and LOCK clauses in place of its own. */
+  public String with(String algorithmAndLock) {
+    return on(table, algorithmAndLock, renamedTo == null ? "" : "RENAME TO " + renamedTo.quoted());
+  }
+
   /**
    * Returns the same change to another table, which keeps its name.
    *

@@ -112,7 +112,9 @@ public final class Workbench implements AutoCloseable {
     Plan.Native plan = (Plan.Native) chosen;
     Statement statement = statement(sql);
     session.executeAs(
-        statement.session().withTimeZone(plan.timeZone()), statement.database(), plan.sql());
+        statement.session().withTimeZone(plan.timeZone()),
+        statement.database(),
+        plan.textOf(statement));
   }
 
   public List<String> workingSchemas() {

@@ -16,6 +16,9 @@ public interface ReorgSteps {
 
   void verify(JobRef job);
 
+  /** Takes the triggers of a stopped cut-over off the table, even while the job is to pause. */
+  void removeBridge(JobRef job);
+
   void follow(JobRef job);
 
   void cutOver(JobRef job);

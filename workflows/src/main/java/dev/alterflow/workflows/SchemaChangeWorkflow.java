@@ -61,6 +61,8 @@ public final class SchemaChangeWorkflow implements JobWorkflow {
         steps.run(Step.BACKFILL, reorg("Copy the rows")::backfill);
         steps.run(Step.BUILD_INDEXES, reorg("Build the indexes")::buildIndexes);
         steps.run(Step.VERIFY, reorg("Compare both tables")::verify);
+        // Admission skips this step, unless the job starts over after a cut-over that has stopped.
+        steps.run(Step.REMOVE_BRIDGE, reorg("Remove the triggers")::removeBridge);
         // Admission skips this step as soon as the cut-over is asked for.
         while (steps.run(Step.FOLLOW, reorg("Catch up while ready")::follow)) {
           steps.sleep(FOLLOW_INTERVAL);

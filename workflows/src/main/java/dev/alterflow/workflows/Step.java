@@ -11,13 +11,20 @@ public enum Step {
   BACKFILL,
   BUILD_INDEXES,
   VERIFY,
+  REMOVE_BRIDGE,
   FOLLOW,
   CUT_OVER,
   ROLL_BACK,
   PUBLISH;
 
-  /** The step's name in the API, which calls a statement "apply" on either queue. */
+  /** The step's name in the API, where two steps are part of others. */
   public String label() {
-    return (this == REBUILD ? APPLY : this).name().toLowerCase(Locale.ROOT).replace('_', '-');
+    Step shown =
+        switch (this) {
+          case REBUILD -> APPLY;
+          case REMOVE_BRIDGE -> CUT_OVER;
+          default -> this;
+        };
+    return shown.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

@@ -196,7 +196,11 @@ class SchemaChangeWorkflowTest {
     if (cancel && step != Step.ROLL_BACK) {
       return Kind.STOP;
     }
-    return step == Step.FOLLOW || (step == Step.PLAN && planned != null) ? Kind.SKIP : Kind.RUN;
+    return switch (step) {
+      case PLAN -> planned == null ? Kind.RUN : Kind.SKIP;
+      case REMOVE_BRIDGE, FOLLOW -> Kind.SKIP;
+      default -> Kind.RUN;
+    };
   }
 
   private <T> T steps(Class<T> type) {

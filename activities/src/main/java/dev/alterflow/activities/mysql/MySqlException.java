@@ -21,6 +21,7 @@ public final class MySqlException extends RuntimeException {
   public static final int LOCK_WAIT_TIMEOUT = 1205;
   public static final int DEADLOCK = 1213;
   public static final int QUERY_INTERRUPTED = 1317;
+  public static final int CREATE_ROUTINE_NEEDS_SUPER = 1419;
 
   /** Too many connections, shutdown, a killed or timed-out session, offline mode. */
   private static final Set<Integer> SERVER_UNAVAILABLE =

@@ -52,8 +52,10 @@ final class ChangeSteps {
   }
 
   private static Step after(Step step, OpenJob job) {
+    if (step == Step.VERIFY) {
+      return job.cutOverRequested() ? Step.CUT_OVER : Step.FOLLOW;
+    }
     List<Step> steps = Route.COPY.steps();
-    Step next = steps.get(steps.indexOf(step) + 1);
-    return next == Step.FOLLOW && job.cutOverRequested() ? Step.CUT_OVER : next;
+    return steps.get(steps.indexOf(step) + 1);
   }
 }

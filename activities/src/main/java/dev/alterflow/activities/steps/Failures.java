@@ -47,7 +47,7 @@ final class Failures {
     if (error instanceof Stopped stopped) {
       record(run, stopped);
       // Admission sees a pause or a cancel at once.
-      return run.job().mustStop() && run.step() != Step.ROLL_BACK
+      return run.job().mustStop() && !run.cleansUp()
           ? new Stopped("stopped", Duration.ZERO)
           : stopped;
     }

@@ -78,6 +78,11 @@ public final class JobActivities implements GeneralSteps, ReorgSteps {
   }
 
   @Override
+  public void removeBridge(JobRef job) {
+    runner.run(job, Step.REMOVE_BRIDGE, run -> change.copy(run, ShadowCopy::removeBridge));
+  }
+
+  @Override
   public void follow(JobRef job) {
     runner.run(job, Step.FOLLOW, run -> change.copy(run, ShadowCopy::follow));
   }

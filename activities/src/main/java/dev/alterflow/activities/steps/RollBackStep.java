@@ -31,6 +31,7 @@ final class RollBackStep {
         fence.shutOutWorkers();
         Effect effect = Effects.of(plan, context);
         Verdict verdict = effect.verdict(fence);
+        effect.detach(session);
         drop(run, session, () -> effect.tidy(session, verdict == Verdict.APPLIED));
         switch (verdict) {
           case APPLIED -> publishing.record(run, effect.describe(session));

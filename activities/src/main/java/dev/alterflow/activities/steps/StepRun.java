@@ -90,6 +90,11 @@ final class StepRun implements Supervisor {
     return assignment.step();
   }
 
+  /** Whether the step has to run to its end although the job is being paused or cancelled. */
+  boolean cleansUp() {
+    return step() == Step.ROLL_BACK || step() == Step.REMOVE_BRIDGE;
+  }
+
   Target target() {
     return target;
   }
@@ -193,7 +198,7 @@ final class StepRun implements Supervisor {
   public void checkServer(TargetSession session) {
     Optional<Recognised> found = guard.checkForStep(target, session, job.request().ref());
     server = found.orElse(null);
-    if (found.isPresent() && step() != Step.ROLL_BACK) {
+    if (found.isPresent() && !cleansUp()) {
       Optional<String> earlier = guard.earlierJobOnSameServer(found.get(), job.request());
       if (earlier.isPresent()) {
         waitFor(WaitCode.SHARED_SERVER, earlier.get());
@@ -225,13 +230,12 @@ final class StepRun implements Supervisor {
     return superseded
         || assignment.cancelled().getAsBoolean()
         || seen.isAt(Step.PUBLISH)
-        || (step() != Step.ROLL_BACK && seen.mustStop());
+        || (!cleansUp() && seen.mustStop());
   }
 
   @Override
   public boolean shouldStop() {
-    return toldToStop()
-        || (step() != Step.ROLL_BACK && System.nanoTime() - seenAt > BLIND_LIMIT.toNanos());
+    return toldToStop() || (!cleansUp() && System.nanoTime() - seenAt > BLIND_LIMIT.toNanos());
   }
 
   @Override

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ticket that of the latest attempt that wrote
  * @param epoch counts the attempts that wrote; 0 if there is no row
+ * @param marker counts the writes
  * @param intent the state before a native statement that may have run
  * @param checkpoint a copy's checkpoint, as JSON
  * @param swapPosition where the binary log stood at the latest try to swap
@@ -28,17 +29,18 @@ import org.jspecify.annotations.Nullable;
 public record ControlRow(
     long ticket,
     long epoch,
+    long marker,
     @Nullable Fingerprint intent,
     @Nullable String checkpoint,
     @Nullable LogPosition swapPosition) {
   static final String TABLE = new TableName(Target.CONTROL_SCHEMA, "job_control").quoted();
 
-  private static final ControlRow NONE = new ControlRow(0, 0, null, null, null);
+  private static final ControlRow NONE = new ControlRow(0, 0, 0, null, null, null);
 
   public static ControlRow read(TargetSession session, String mark) {
     return ifTableExists(
             session,
-            "SELECT ticket, epoch, intent, checkpoint, swap_position FROM "
+            "SELECT ticket, epoch, intent, checkpoint, swap_position, marker FROM "
                 + TABLE
                 + " WHERE mark = ?",
             mark)
@@ -49,6 +51,7 @@ public record ControlRow(
                 new ControlRow(
                     row.number(0),
                     row.number(1),
+                    row.number(5),
                     parse(row.textOrNull(2), Fingerprint.class),
                     row.textOrNull(3),
                     parse(row.textOrNull(4), LogPosition.class)))

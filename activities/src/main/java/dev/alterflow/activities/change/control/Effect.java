@@ -9,6 +9,11 @@ public interface Effect {
   /** Says whether an earlier attempt has made the change. */
   Verdict verdict(Fence fence);
 
+  /**
+   * Takes off the application's tables what the job has put on them. May have to wait for a lock.
+   */
+  default void detach(TargetSession session) {}
+
   /** Drops what the job made and no longer needs, given whether its change took effect. */
   void tidy(TargetSession session, boolean applied);
 

@@ -72,6 +72,11 @@ final class Applier implements AutoCloseable {
   private boolean hasRun;
 
   private boolean sharesWorker = true;
+  private long keysSynced;
+
+  /** Whether triggers write the shadow. A sync of ours could then deadlock with the application. */
+  private boolean bridged;
+
   private long lastWithoutBacklog = System.nanoTime();
   private long nextThrottleCheck = System.nanoTime();
 
@@ -103,6 +108,17 @@ final class Applier implements AutoCloseable {
     return workers;
   }
 
+  /** Grows whenever a change is synced, and so whenever the shadow had lagged. */
+  long keysSynced() {
+    return keysSynced;
+  }
+
+  /** From now on changed rows are only compared, and one that differs ends the attempt. */
+  void trustTheBridge() {
+    bridged = true;
+    sharesWorker = false;
+  }
+
   /** Runs one round, once the throttle allows it. Returns the number of keys that it had. */
   int round() {
     awaitThrottle();
@@ -116,7 +132,15 @@ final class Applier implements AutoCloseable {
     copy.save();
     List<KeyRange> copied = copy.checkpoint().copied();
     Set<Key> evicted = new HashSet<>();
-    if (keys > 0 && !copied.isEmpty()) {
+    if (keys > 0 && bridged) {
+      Optional<Set<Key>> missed =
+          unexplained(workers.run(worker -> compare(worker.sync(), worker.comparison())));
+      if (missed.isEmpty()) {
+        return keys;
+      }
+      requireNone(missed.get());
+    } else if (keys > 0 && !copied.isEmpty()) {
+      keysSynced += keys;
       supervisor.reach("before-sync");
       boolean settled =
           workers.run(
@@ -177,11 +201,16 @@ final class Applier implements AutoCloseable {
         keys -> {
           throw new Stopped("rows would have to leave the shadow under the lock");
         };
-    if (!unsynced.isEmpty() && !sync.syncKeys(unsynced, inserted, KeyRange.WHOLE_TABLE, refuse)) {
-      return false;
-    }
-    if (checksFit()) {
-      requireFit(comparison.differences(unsynced).keys());
+    if (bridged) {
+      requireNone(compare(sync, comparison));
+    } else if (!unsynced.isEmpty()) {
+      keysSynced += unsynced.size();
+      if (!sync.syncKeys(unsynced, inserted, KeyRange.WHOLE_TABLE, refuse)) {
+        return false;
+      }
+      if (checksFit()) {
+        requireFit(comparison.differences(unsynced).keys());
+      }
     }
     copy.synced(position, List.of());
     unsynced.clear();
@@ -283,6 +312,17 @@ final class Applier implements AutoCloseable {
     unsynced.addAll(changes.keys());
     inserted.addAll(changes.inserted());
     return changes.position();
+  }
+
+  private Set<Key> compare(RowSync sync, Comparison comparison) {
+    sync.forgetStashed(inserted);
+    return comparison.differences(unsynced).keys();
+  }
+
+  private void requireNone(Set<Key> missed) {
+    if (!missed.isEmpty()) {
+      throw new Bridge.MissedWrite();
+    }
   }
 
   private boolean checksFit() {

@@ -91,7 +91,14 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
   }
 
   @Override
+  public void detach(TargetSession session) {
+    new Bridge(this).remove(session);
+  }
+
+  @Override
   public void tidy(TargetSession session, boolean applied) {
+    // The triggers have left with the old table.
+    new Bridge(this).drop(session, working.kept());
     working.dropScratch(session);
     working.dropIfEmpty(session);
   }

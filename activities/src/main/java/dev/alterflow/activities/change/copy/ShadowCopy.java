@@ -108,6 +108,11 @@ public final class ShadowCopy {
         });
   }
 
+  /** Removes the triggers of a cut-over that has stopped. Every step begins with that. */
+  public Optional<Applied> removeBridge() {
+    return fenced(fence -> {});
+  }
+
   public Optional<Applied> cutOver() {
     return inPhase(
         Phase.FOLLOW,
@@ -245,6 +250,7 @@ public final class ShadowCopy {
     try (Fence fence = Fence.take(context, context.target().connect())) {
       OwnWrites.markSession(fence.session());
       if (tables.verdict(fence) != Verdict.APPLIED) {
+        tables.detach(fence.session());
         work.accept(fence);
         if (tables.verdict(fence) != Verdict.APPLIED) {
           return Optional.empty();

@@ -11,25 +11,37 @@ import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.lock.Snapshots;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
-/** One try at the locked swap. One deadline covers it all; past it, the table is let go. */
+/**
+ * One hold of the table's lock, in which the log is drained, and then the tables are swapped or the
+ * bridge is built. One deadline covers it all; past it, the table is let go.
+ */
 final class Swap {
-  /**
-   * A rename that has begun to commit cannot be cancelled, so it needs this long before the
-   * deadline.
-   */
+  /** A rename that has begun to commit cannot be cancelled, so it needs this long to spare. */
   private static final Duration RENAME_TIME = Duration.ofMillis(80);
+
+  enum Result {
+    SWAPPED,
+    BRIDGE_BUILT,
+    /** A snapshot could be stale, and the account may not create triggers. */
+    BRIDGE_REFUSED,
+    OUT_OF_TIME
+  }
 
   private final Copy copy;
   private final Applier applier;
   private final Supervisor supervisor;
   private final CopyTables tables;
+  private final Bridge bridge;
+  private final boolean bridged;
   private final TargetSession fenced;
 
   /** For all that is not on the locked tables. Reading their definitions does not wait. */
@@ -37,30 +49,37 @@ final class Swap {
 
   private long requestedAt;
 
-  Swap(Copy copy, Applier applier, TargetSession second) {
+  Swap(Copy copy, Applier applier, TargetSession second, boolean bridged) {
     this.copy = copy;
     this.applier = applier;
     this.second = second;
+    this.bridged = bridged;
     supervisor = copy.supervisor();
     tables = copy.tables();
+    bridge = new Bridge(tables);
     fenced = copy.fence().session();
   }
 
   /** Does beforehand what can be, so that under the lock it is warm and mostly done. */
   void rehearse() {
-    checkSourceAndCarryAutoIncrement();
+    String source = checkSource();
+    // With the bridge standing, the application's writes would wait behind an ALTER of the shadow.
+    if (!bridged) {
+      carryAutoIncrement(source);
+    }
   }
 
-  /** Returns whether the tables are swapped. */
-  boolean run() {
+  /**
+   * @param snapshotsAgree says, after the drain, whether every snapshot that is still open was
+   *     opened while the two tables had the same rows
+   */
+  Result run(BooleanSupplier snapshotsAgree) {
     RowSync sync = new RowSync(applier.mapping(), fenced, () -> {});
     Comparison comparison = new Comparison(applier.mapping(), fenced);
-    List<TableName> locked = new ArrayList<>(List.of(tables.source().name(), tables.shadow()));
-    applier.mapping().stashTable().ifPresent(locked::add);
-
     supervisor.reach("before-lock");
     Duration maxWait = LockWaits.maxWait(supervisor.options());
     Duration deadline = Watchdog.Limits.deadlineFor(maxWait);
+    Duration lastStart = deadline.minus(RENAME_TIME);
     requestedAt = System.nanoTime();
     // The watchdog sees only the fenced session.
     CompletableFuture<Void> alarm =
@@ -68,47 +87,95 @@ final class Swap {
             second::abort,
             CompletableFuture.delayedExecutor(
                 deadline.toNanos(), TimeUnit.NANOSECONDS, Runnable::run));
-    boolean swapped;
+    Result result;
     try (Watchdog watchdog =
         Watchdog.watch(
             copy.target(), fenced, new Watchdog.Limits(maxWait, deadline), () -> false)) {
-      swapped =
+      result =
           Renames.holding(
-              fenced, locked, () -> swapLocked(sync, comparison, deadline.minus(RENAME_TIME)));
+              fenced, locked(), () -> underLock(sync, comparison, snapshotsAgree, lastStart));
     } catch (MySqlException e) {
       if (!e.isTransient()) {
         throw e;
       }
-      swapped = false;
+      result = Result.OUT_OF_TIME;
     } finally {
       alarm.cancel(false);
       supervisor.time(Supervisor.Timer.TABLE_LOCK, elapsed());
     }
     // This fails if the connection was lost, and then the next attempt finds out what happened.
     fenced.pin();
-    return swapped;
+    return result;
   }
 
-  private boolean swapLocked(RowSync sync, Comparison comparison, Duration lastStart) {
+  /**
+   * The triggers make MySQL lock the shadow after the source, as the application's writes do. If it
+   * were named, it would be locked in the order of the names, and could deadlock with them.
+   */
+  private List<TableName> locked() {
+    List<TableName> locked = new ArrayList<>(List.of(tables.source().name()));
+    if (!bridged) {
+      locked.add(tables.shadow());
+    }
+    applier.mapping().stashTable().ifPresent(locked::add);
+    return locked;
+  }
+
+  private Result underLock(
+      RowSync sync, Comparison comparison, BooleanSupplier snapshotsAgree, Duration lastStart) {
     supervisor.reach("after-lock");
     LogPosition end = BinaryLog.end(second);
     if (!applier.stream().awaitPosition(end, lastStart.minus(elapsed()))
         || !applier.drain(sync, comparison)) {
-      return false;
+      return Result.OUT_OF_TIME;
     }
     supervisor.reach("after-drain");
-    checkSourceAndCarryAutoIncrement();
+    if (bridged && bridge.missedAWrite(second)) {
+      throw new Bridge.MissedWrite();
+    }
+    if (!snapshotsAgree.getAsBoolean() && !noSnapshotIsOpen()) {
+      return elapsed().compareTo(lastStart) > 0 ? Result.OUT_OF_TIME : buildBridge();
+    }
+    carryAutoIncrement(checkSource());
+    TableName source = tables.source().name();
+    if (bridged && !source.schema().equals(tables.working().kept().schema())) {
+      // MySQL moves no table with triggers to another schema.
+      bridge.drop(fenced, source);
+      end = BinaryLog.end(second);
+    }
     copy.fence().recordSwapPosition(second, end);
     if (elapsed().compareTo(lastStart) > 0) {
-      return false;
+      return Result.OUT_OF_TIME;
     }
     supervisor.between("rename", () -> Renames.run(fenced, tables.swap()));
-    return true;
+    return Result.SWAPPED;
   }
 
-  private void checkSourceAndCarryAutoIncrement() {
+  /** A replica applies the last sync later, and may open a snapshot just before it. */
+  private boolean noSnapshotIsOpen() {
+    return copy.target().settings().replicas().isEmpty()
+        && Snapshots.open(second, tables.shadowSince()).isEmpty();
+  }
+
+  private Result buildBridge() {
+    try {
+      supervisor.between("bridge", () -> bridge.build(fenced, applier.mapping()));
+      return Result.BRIDGE_BUILT;
+    } catch (MySqlException e) {
+      if (e.isAccessDenied() || e.errno() == MySqlException.CREATE_ROUTINE_NEEDS_SUPER) {
+        return Result.BRIDGE_REFUSED;
+      }
+      throw e;
+    }
+  }
+
+  /** Returns the source's SHOW CREATE TABLE. */
+  private String checkSource() {
     copy.requireWritesLogged(second);
-    String source = tables.sourceAsPlanned(second).orElseThrow(tables::outsideChange);
+    return tables.sourceAsPlanned(second).orElseThrow(tables::outsideChange);
+  }
+
+  private void carryAutoIncrement(String source) {
     if (tables.carriesAutoIncrement()) {
       Renames.carryAutoIncrement(
           fenced, source, Catalog.showCreate(second, tables.shadow()), tables.shadow());

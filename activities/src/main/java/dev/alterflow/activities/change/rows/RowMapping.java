@@ -34,6 +34,7 @@ public final class RowMapping {
   private final boolean backward;
   private final @Nullable Stash stash;
   private final ArrayIndexes arrayIndexes;
+  private final List<Column> added;
 
   private RowMapping(
       Change change, Projection.Request request, Projection projection, @Nullable Stash stash) {
@@ -42,6 +43,7 @@ public final class RowMapping {
     this.backward = request.revert();
     this.arrayIndexes = ArrayIndexes.of(request);
     this.stash = stash;
+    this.added = request.added();
   }
 
   /** Returns the mapping of a copy, or throws UNSUPPORTED_TABLE if no copy would be exact. */
@@ -172,6 +174,11 @@ public final class RowMapping {
 
   Projection projection() {
     return projection;
+  }
+
+  /** The stored columns of the shadow that get no value from the source. */
+  List<Column> added() {
+    return added;
   }
 
   ArrayIndexes arrayIndexes() {

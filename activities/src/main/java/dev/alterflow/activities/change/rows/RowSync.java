@@ -97,6 +97,13 @@ public final class RowSync {
     return syncBatches(keys, copied, beforeEviction);
   }
 
+  /** Forgets a revert's stashed values for keys that belong to new rows now. Leaves the shadow. */
+  public void forgetStashed(Set<Key> inserted) {
+    if (mapping.stashTable().isPresent()) {
+      batches(inserted, KeyRange.WHOLE_TABLE).forEach(batch -> writes.commit(() -> writes.unstash(batch)));
+    }
+  }
+
   /**
    * Syncs a range as {@link #syncKeys} does keys. Returns the rows written, which may include some
    * from outside the range, or nothing if transient duplicates remain.

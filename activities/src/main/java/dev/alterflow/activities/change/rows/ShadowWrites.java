@@ -49,10 +49,12 @@ final class ShadowWrites {
 
   /** Deletes rows along with their stashed values, as their keys now belong to other rows. */
   long forget(Selection rows) {
-    if (stash != null) {
-      delete(stash.key(), rows);
-    }
+    unstash(rows);
     return delete(mapping.shadowKey(), rows);
+  }
+
+  long unstash(Selection rows) {
+    return stash == null ? 0 : delete(stash.key(), rows);
   }
 
   long insert(Selection rows) {

@@ -5,6 +5,7 @@ import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.change.control.Effect;
+import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -19,7 +20,7 @@ public interface NativeChange extends Effect {
   }
 
   /** Makes what the statement needs. Returns false if the plan no longer fits the tables. */
-  boolean prepare(TargetSession session);
+  boolean prepare(Fence fence);
 
   /** Runs under the watchdog, which cancels it if it waits for a lock. */
   void run(TargetSession session);

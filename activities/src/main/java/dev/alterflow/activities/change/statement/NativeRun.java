@@ -73,7 +73,7 @@ public final class NativeRun {
 
   private void runInAGap() {
     TargetSession session = fence.session();
-    if (!change.prepare(session)) {
+    if (!change.prepare(fence)) {
       change.tidy(session, false);
       throw new Stopped.PlanOutdated();
     }

@@ -31,9 +31,9 @@ public record PlannedStatement(ChangeContext context, Plan.Native plan) implemen
   }
 
   @Override
-  public boolean prepare(TargetSession session) {
+  public boolean prepare(Fence fence) {
     if (plan.method().readsRows()) {
-      IndexBuilds.widenSortBuffer(session, plan.summary().rowsEstimated());
+      IndexBuilds.widenSortBuffer(fence.session(), plan.summary().rowsEstimated());
     }
     return true;
   }

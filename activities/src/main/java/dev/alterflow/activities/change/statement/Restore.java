@@ -6,8 +6,11 @@ import dev.alterflow.activities.change.Applied;
 import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.Original;
+import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
+import dev.alterflow.activities.change.control.LockWaits;
+import dev.alterflow.activities.change.control.OlderSnapshots;
 import dev.alterflow.activities.change.plan.RevertPlan;
 import dev.alterflow.activities.change.shadow.Renames;
 import dev.alterflow.activities.change.shadow.WorkingTables;
@@ -15,10 +18,14 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.sql.Statement;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** The revert of a DROP TABLE or TRUNCATE: the kept tables come back by one rename. */
 public final class Restore implements NativeChange {
+  private static final Duration LOOK_INTERVAL = Duration.ofMillis(250);
+
   private final ChangeContext context;
   private final Original original;
   private final Kept kept;
@@ -40,9 +47,29 @@ public final class Restore implements NativeChange {
   }
 
   @Override
-  public boolean prepare(TargetSession session) {
-    RevertPlan.requireIntact(session, original);
+  public boolean prepare(Fence fence) {
+    RevertPlan.requireIntact(fence.session(), original);
+    if (kept.replacement() != null) {
+      awaitSnapshots(fence);
+    }
     return true;
+  }
+
+  /** A snapshot that was opened while the table was empty would find the old rows in it. */
+  private void awaitSnapshots(Fence fence) {
+    Supervisor supervisor = context.supervisor();
+    fence.recordIntent(null);
+    try (OlderSnapshots older =
+        new OlderSnapshots(context, fence.session(), original.startedAt())) {
+      for (Optional<String> open = older.stillOpen(); open.isPresent(); open = older.stillOpen()) {
+        String obstacle = open.get() + ", and could read rows that were truncated then";
+        if (supervisor.waitForLock(obstacle).compareTo(LockWaits.timeout(supervisor.options()))
+            >= 0) {
+          throw LockWaits.timedOut(supervisor, obstacle);
+        }
+        supervisor.sleep(LOOK_INTERVAL);
+      }
+    }
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.shadow.Renames;
 import dev.alterflow.activities.change.shadow.ShadowTable;
 import dev.alterflow.activities.change.shadow.WorkingTables;
+import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
@@ -43,7 +44,8 @@ public final class SetAside implements NativeChange {
    * keys along.
    */
   @Override
-  public boolean prepare(TargetSession session) {
+  public boolean prepare(Fence fence) {
+    TargetSession session = fence.session();
     for (ObjectName named : statement.changes()) {
       TableName table = named.asTable();
       if (Catalog.exists(session, table) != tables.contains(table)
@@ -62,10 +64,23 @@ public final class SetAside implements NativeChange {
   @Override
   public void run(TargetSession session) {
     List<Statement.Rename> renames = new ArrayList<>(asides());
-    if (truncates()) {
-      renames.add(new Statement.Rename(working.shadow(), working.source()));
+    if (!truncates()) {
+      Renames.run(session, renames);
+      return;
     }
-    Renames.run(session, renames);
+    renames.add(new Statement.Rename(working.shadow(), working.source()));
+    Renames.holding(
+        session,
+        List.of(working.source(), working.shadow()),
+        () -> {
+          // A snapshot that opened since the empty table was made would find it empty, though the
+          // rows were still there. This makes the table younger than every such snapshot, which
+          // then gets error 1412, as after MySQL's own TRUNCATE.
+          session.execute("USE " + Quote.identifier(working.source().schema()));
+          session.execute("TRUNCATE TABLE " + working.shadow().quoted());
+          Renames.run(session, renames);
+          return renames;
+        });
   }
 
   @Override

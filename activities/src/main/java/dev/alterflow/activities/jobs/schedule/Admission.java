@@ -70,6 +70,9 @@ public final class Admission {
       boolean hasWork = step == Step.ROLL_BACK && job.startedAt() != null;
       return answer(job, hasWork ? Kind.RUN : noStepLeft(step));
     }
+    if (job.dueStep() == Step.REMOVE_BRIDGE) {
+      return step == Step.REMOVE_BRIDGE ? answer(job, Kind.RUN) : notDue(job, step);
+    }
     if (job.pauseRequested()) {
       job.setSlot(Slot.NONE);
       job.stopWaiting();
@@ -87,22 +90,14 @@ public final class Admission {
       }
       start(session, switches.mode(), job);
     }
-    Step due = due(job);
-    if (step == due) {
-      return run(session, job, step);
-    }
-    boolean onRoute =
-        step == Step.PLAN || (job.route() != null && job.route().steps().contains(step));
-    return answer(job, onRoute && step.compareTo(due) < 0 ? Kind.SKIP : Kind.START_OVER);
+    return step == job.dueStep() ? run(session, job, step) : notDue(job, step);
   }
 
-  /** A complete copy follows its table until the cut-over is asked for, which can be taken back. */
-  private static Step due(OpenJob job) {
-    Step due = job.dueStep();
-    if (due == Step.FOLLOW || due == Step.CUT_OVER) {
-      return job.cutOverRequested() ? Step.CUT_OVER : Step.FOLLOW;
-    }
-    return due;
+  private static Decision notDue(OpenJob job, Step step) {
+    boolean onRoute =
+        step == Step.PLAN || (job.route() != null && job.route().steps().contains(step));
+    boolean passed = onRoute && step.compareTo(job.dueStep()) < 0;
+    return answer(job, passed ? Kind.SKIP : Kind.START_OVER);
   }
 
   private static List<Long> blockers(MetadataSession session, SchedulingMode mode, OpenJob job) {

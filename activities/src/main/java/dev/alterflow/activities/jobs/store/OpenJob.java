@@ -98,9 +98,17 @@ public final class OpenJob {
   /** The step of the change that is to run next, or is running. */
   public Step dueStep() {
     Route route = route();
-    return route == null
-        ? Step.PLAN
-        : route.steps().stream().filter(this::isAt).findFirst().orElse(route.steps().get(0));
+    if (route == null) {
+      return Step.PLAN;
+    }
+    if (route == Route.COPY && isAt(Step.CUT_OVER)) {
+      // A cut-over may have put triggers on the table. A job that waits must not have them.
+      return cutOverRequested() && !mustStop() ? Step.CUT_OVER : Step.REMOVE_BRIDGE;
+    }
+    if (route == Route.COPY && isAt(Step.FOLLOW) && cutOverRequested()) {
+      return Step.CUT_OVER;
+    }
+    return route.steps().stream().filter(this::isAt).findFirst().orElse(route.steps().get(0));
   }
 
   public void enter(Step step) {
@@ -112,7 +120,8 @@ public final class OpenJob {
           switch (step) {
             case PLAN, APPLY, REBUILD, ROLL_BACK, PUBLISH -> "none";
             case PREPARE -> "write_only";
-            case BACKFILL, BUILD_INDEXES, VERIFY, FOLLOW, CUT_OVER -> "write_reorganization";
+            case BACKFILL, BUILD_INDEXES, VERIFY, REMOVE_BRIDGE, FOLLOW, CUT_OVER ->
+                "write_reorganization";
           });
     }
   }

@@ -2,6 +2,7 @@ package dev.alterflow.activities.mysql.catalog;
 
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import java.util.ArrayList;
@@ -25,8 +26,17 @@ public final class StoredPrograms {
   /** A view, and a table, view or function that its query names. */
   public record ViewUse(TableName view, ObjectName used) {}
 
-  /** Returns the table's triggers. Those of one timing and event come in the order they fire in. */
+  /**
+   * Returns the table's triggers, without those that a copy has for its last seconds. Those of one
+   * timing and event come in the order they fire in.
+   */
   public static List<Trigger> triggers(TargetSession session, TableName table) {
+    return allTriggers(session, table).stream()
+        .filter(trigger -> !trigger.name().startsWith(Target.WORKING_PREFIX))
+        .toList();
+  }
+
+  public static List<Trigger> allTriggers(TargetSession session, TableName table) {
     return session
         .query(
             """

@@ -1,6 +1,5 @@
 package dev.alterflow.activities.mysql.lock;
 
-import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.ServerActivity;
@@ -9,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
 
 /**
  * One grant of a metadata lock to another session.
@@ -60,18 +58,6 @@ record HeldLock(Use use, String type, String instance, String event) {
     // Of a holder's locks, the one on a table says more than the one on its schema.
     locks.sort(Comparator.comparing(lock -> lock.use.object.kind() == ObjectName.Kind.SCHEMA));
     return locks;
-  }
-
-  /** Runs a query, and gives no rows if the account lacks the grant for it. */
-  static List<Row> ifPermitted(Supplier<List<Row>> query) {
-    try {
-      return query.get();
-    } catch (MySqlException e) {
-      if (e.isAccessDenied()) {
-        return List.of();
-      }
-      throw e;
-    }
   }
 
   boolean reads() {

@@ -205,7 +205,7 @@ class SnapshotsTest {
 
   /** Writes in each way, from a session in another zone, before and after a snapshot opens. */
   private void assertSnapshotOutlivesTheSwap(Job job, int id) {
-    writer.execute("SET time_zone = 'America/New_York'");
+    writer.execute("SET time_zone = 'Europe/Berlin'");
     writer.execute("INSERT INTO t (id, n, at) VALUES (?, 5, '2021-06-01 12:00:00')", id + 100);
     writer.execute("UPDATE t SET n = n + 100 WHERE id = ?", id + 1);
     writer.execute("UPDATE t SET id = id + 200 WHERE id = ?", id + 2);
@@ -268,9 +268,9 @@ class SnapshotsTest {
         stack,
         database,
         "CREATE TABLE t (id INT PRIMARY KEY, n INT, at TIMESTAMP NULL, memo VARCHAR(8))",
-        // The second time that New York's clocks showed 01:30 that night.
+        // The second time that Berlin's clocks showed 02:30 that night.
         "SET time_zone = '+00:00'",
-        "INSERT INTO t SELECT n, n, '2021-11-07 06:30:00', 'old' FROM util.seq WHERE n <= 60");
+        "INSERT INTO t SELECT n, n, '2021-10-31 01:30:00', 'old' FROM util.seq WHERE n <= 60");
     return database;
   }
 }

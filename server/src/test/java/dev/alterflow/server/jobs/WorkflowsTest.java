@@ -78,7 +78,7 @@ class WorkflowsTest {
                     Json.write(new JobRef(job.id(), "00000000")),
                     "--input",
                     "true"))
-        .hasMessageContaining("CANCELED");
+        .hasMessageContaining("workflow failed");
     assertThat(stack.jobs().get(job.id()).state()).isEqualTo(JobState.READY);
     stack.finish(stack.act(job, JobAction.CUT_OVER));
   }

@@ -100,7 +100,8 @@ public final class RowSync {
   /** Forgets a revert's stashed values for keys that belong to new rows now. Leaves the shadow. */
   public void forgetStashed(Set<Key> inserted) {
     if (mapping.stashTable().isPresent()) {
-      batches(inserted, KeyRange.WHOLE_TABLE).forEach(batch -> writes.commit(() -> writes.unstash(batch)));
+      batches(inserted, KeyRange.WHOLE_TABLE)
+          .forEach(batch -> writes.commit(() -> writes.unstash(batch)));
     }
   }
 

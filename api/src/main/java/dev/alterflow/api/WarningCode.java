@@ -6,6 +6,10 @@ public enum WarningCode {
   DESTROYS_DATA,
   /** Writes wait for the whole statement. */
   BLOCKS_WRITES,
+  /** A view or trigger names a column or table that the change removes or renames. */
+  BREAKS_DEPENDENT,
+  /** Too many unfinished jobs are ahead of the script to plan it on their results. */
+  JOBS_AHEAD_IGNORED,
   /** The server may purge its binary log before the copy ends. */
   LOG_RETENTION,
 

@@ -56,6 +56,7 @@ final class Housekeeping implements Runnable {
       if (runs++ % SWEEP_EVERY == 0) {
         sweep(session);
       }
+      kept.discardDropped(target, session);
     } catch (MySqlException e) {
       runsToSkip = e.isConnectionLoss() ? RUNS_SKIPPED_IN_OUTAGE : 0;
       throw TargetSet.refusal(target.name(), e);

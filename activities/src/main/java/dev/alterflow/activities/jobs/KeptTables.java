@@ -8,6 +8,8 @@ import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.store.EventTable;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
+import dev.alterflow.activities.jobs.store.LostTable;
+import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.mysql.MySqlException;
@@ -15,19 +17,22 @@ import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobEvent;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Drops the tables that finished jobs keep, on request or when their time is up. */
 final class KeptTables {
   private static final Logger LOG = LoggerFactory.getLogger(KeptTables.class);
-  private static final int MOST_AT_ONCE = 100;
+  private static final int MAX_PURGES_PER_RUN = 100;
 
   private final MetadataStore store;
   private final TargetSet targets;
@@ -43,7 +48,7 @@ final class KeptTables {
 
   /** Drops the job's kept tables now. */
   void purge(long jobId, String actor) {
-    // Before anything is recorded, so that a purge that is refused leaves the job revertible.
+    // This comes before anything is recorded, so that a refused purge leaves the job revertible.
     guard.check(store.read("get", session -> JobTable.request(session, jobId)).target());
     KeptTable.Entry entry =
         store.transact(
@@ -74,7 +79,8 @@ final class KeptTables {
   /** Drops the target's kept tables whose time is up. */
   void purgeExpired(Target target) {
     for (long jobId :
-        store.read("list", session -> KeptTable.expired(session, target.name(), MOST_AT_ONCE))) {
+        store.read(
+            "list", session -> KeptTable.expired(session, target.name(), MAX_PURGES_PER_RUN))) {
       try {
         purge(jobId, OpenJob.SYSTEM);
       } catch (AlterflowException e) {
@@ -87,6 +93,54 @@ final class KeptTables {
         }
       }
     }
+  }
+
+  /** Notices the kept tables whose database was dropped outside Alterflow. */
+  void discardDropped(Target target, TargetSession on) {
+    List<KeptTable.Entry> entries =
+        store.read("list", session -> KeptTable.ofTarget(session, target.name()));
+    // A read-only server may be a replica that has yet to receive the tables.
+    if (entries.isEmpty() || on.one("SELECT @@read_only").number(0) != 0) {
+      return;
+    }
+    Set<String> intact = new HashSet<>();
+    for (KeptTable.Entry entry : entries) {
+      List<Kept.Table> gone =
+          entry.kept().tables().stream()
+              .filter(table -> wentWithDatabase(on, table, intact))
+              .toList();
+      if (!gone.isEmpty()) {
+        store.write("update", session -> discard(session, entry.jobId(), gone));
+      }
+    }
+  }
+
+  /**
+   * The database may have been created again since, so this looks for the kept table too. Once a
+   * database's oldest kept table is found, it was not dropped, and the others need no query.
+   */
+  private static boolean wentWithDatabase(TargetSession on, Kept.Table table, Set<String> intact) {
+    String database = table.original().schema();
+    if (intact.contains(database)) {
+      return false;
+    }
+    if (!table.keptAs().schema().equals(database)) {
+      return Schemas.defaults(on, database).isEmpty();
+    }
+    if (!Catalog.exists(on, table.keptAs())) {
+      return true;
+    }
+    intact.add(database);
+    return false;
+  }
+
+  /**
+   * A revert may have moved the tables meanwhile, and a job that the target lost never made them.
+   */
+  private static void discard(MetadataSession session, long jobId, List<Kept.Table> gone) {
+    KeptTable.lock(session, jobId)
+        .filter(entry -> entry.usedBy() == null && !LostTable.contains(session, jobId))
+        .ifPresent(entry -> KeptTable.discard(session, entry, gone::contains));
   }
 
   private static Kept drop(Target target, TargetSession session, Kept kept) {

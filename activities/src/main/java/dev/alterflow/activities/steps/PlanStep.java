@@ -104,7 +104,9 @@ final class PlanStep {
     plan.summary().warnings().stream()
         .filter(
             warning ->
-                warning.is(WarningCode.LOG_RETENTION) || warning.is(WarningCode.UNLISTED_REPLICA))
+                warning.is(WarningCode.LOG_RETENTION)
+                    || warning.is(WarningCode.UNLISTED_REPLICA)
+                    || warning.is(WarningCode.BREAKS_DEPENDENT))
         .forEach(job::warn);
   }
 }

@@ -104,21 +104,21 @@ final class StepRun implements Supervisor {
     JobRequest request = job.request();
     Long revertOf = request.revertOf();
     Original original = null;
-    JobRequest withStatement = request;
     if (revertOf != null) {
-      HistoryTable.Finished undone =
-          store.read("get", session -> HistoryTable.find(session, revertOf)).orElseThrow();
       original =
-          undone.asOriginal(
-              store.read("get", session -> KeptTable.find(session, revertOf)).orElseThrow().kept());
-      withStatement = undone.request();
+          store.read(
+              "get",
+              session ->
+                  HistoryTable.find(session, revertOf)
+                      .orElseThrow()
+                      .asOriginal(session, KeptTable.find(session, revertOf).orElseThrow().kept()));
     }
     return new ChangeContext(
         target,
         request.id(),
         request.mark(),
         assignment.ticket(),
-        withStatement.statement(),
+        original != null ? original.statement() : request.statement(),
         requireNonNull(job.startedAt()),
         original,
         this);

@@ -15,6 +15,7 @@ import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -76,10 +77,11 @@ class RevertTest {
   }
 
   @Test
-  void onlyTheLatestChangeCanBeReverted() {
+  void laterChangeThatCannotBeRevertedMakesTheOneBeforeFinal() {
     Job job = copy("ALTER TABLE item DROP memo");
     Job newer = stack.finish(stack.submit(database, "ALTER TABLE item ADD note TEXT"));
     assertRefused(job, "job " + newer.id() + " is a newer change");
+    assertThat(stack.jobs().get(job.id()).revertibleUntil()).isNull();
     assertThat(newer.revertibleUntil()).isNull();
     assertRefused(newer, "no old table is kept");
   }
@@ -157,10 +159,44 @@ class RevertTest {
   void tableThatMerelyHasAKeptTablesNameIsNeverDropped() {
     Job job = stack.finish(stack.submit(database, "DROP TABLE item"));
     String name = kept(stack, job).keptAs().name();
-    run("DROP TABLE " + name, "CREATE TABLE " + name + " (precious INT)");
+    run(
+        "CREATE TABLE mine (precious INT)",
+        "RENAME TABLE %1$s TO gone, mine TO %1$s".formatted(name));
     assertRefused(job, "is gone");
     stack.jobs().purge(job.id(), Stack.ACTOR);
     assertThat(Checks.leftovers(stack.mysql(), job)).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void keptTablesGoWithTheirDatabase(boolean byAJob) {
+    String other = stack.mysql().newDatabase();
+    run(
+        "CREATE TABLE a (id INT)",
+        "CREATE TABLE b (id INT)",
+        "CREATE TABLE " + other + ".c (id INT)");
+    run("ALTER TABLE item ADD CONSTRAINT positive CHECK (price > 0)");
+    Job inSideSchema = copy("ALTER TABLE item DROP memo");
+    Job inDatabase = stack.finish(stack.submit(database, "TRUNCATE a"));
+    Job inBoth = stack.finish(stack.submit(database, "DROP TABLE b, " + other + ".c"));
+    List<Long> ids = List.of(inSideSchema.id(), inDatabase.id(), inBoth.id());
+
+    if (byAJob) {
+      stack.finish(stack.submit(null, "DROP DATABASE " + database));
+    } else {
+      run("DROP DATABASE " + database);
+    }
+
+    Checks.eventually(
+        "only the other database's table to be listed",
+        () ->
+            stack.targets().list().get(0).kept().stream()
+                .filter(table -> ids.contains(table.jobId()))
+                .map(table -> table.table().name())
+                .toList()
+                .equals(List.of("c")));
+    assertThat(Checks.leftovers(stack.mysql(), inSideSchema)).isEmpty();
+    assertThat(ids).extracting(id -> stack.jobs().get(id).revertibleUntil()).containsOnlyNulls();
   }
 
   @Test

@@ -91,7 +91,8 @@ final class Applier implements AutoCloseable {
             copy.tables().source(),
             mapping.sourceKey(),
             copy.checkpoint().position(),
-            copy.tables().ownWrites(copy.trust().markedFrom()));
+            copy.tables().ownWrites(copy.trust().markedFrom()),
+            copy.tables().laterSwaps());
     workers = new Workers(copy, mapping);
     throttle = new Throttle(copy.target());
   }

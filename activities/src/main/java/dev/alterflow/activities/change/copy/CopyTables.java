@@ -16,6 +16,7 @@ import dev.alterflow.activities.change.shadow.Histograms;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.LaterSwaps;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import dev.alterflow.activities.mysql.catalog.Catalog;
@@ -78,6 +79,11 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
 
   /** Fails if the copy cannot be made again from the start. */
   abstract void requireRestartable();
+
+  /** The swaps of other jobs that lie in the log between the copy's start position and now. */
+  LaterSwaps laterSwaps() {
+    return LaterSwaps.NONE;
+  }
 
   /** Whether the shadow goes on from the source's next AUTO_INCREMENT value. */
   boolean carriesAutoIncrement() {

@@ -8,10 +8,12 @@ import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
 import dev.alterflow.activities.change.plan.RevertPlan;
+import dev.alterflow.activities.change.plan.SwapHistory;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.LaterSwaps;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import dev.alterflow.api.AlterflowException;
@@ -70,6 +72,11 @@ public final class ReverseCopy extends CopyTables {
         "the row with "
             + row
             + " differs between the table and its kept table, and no write in the binary log explains that");
+  }
+
+  @Override
+  LaterSwaps laterSwaps() {
+    return SwapHistory.since(original);
   }
 
   @Override

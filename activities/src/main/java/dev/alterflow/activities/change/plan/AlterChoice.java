@@ -73,14 +73,15 @@ final class AlterChoice {
     if (request.onlyRenames() && !request.asksToBlock()) {
       return plan(Method.DIRECT, "It only renames the table", request.binding());
     }
-    // The algorithms differ on some rows, such as a NULL in a TIMESTAMP that becomes NOT NULL.
+    // ALGORITHM=COPY must not be run in place, as MySQL's algorithms give different results for
+    // some rows, such as a NULL in a TIMESTAMP that becomes NOT NULL.
     if (request.demands("COPY") && !request.isNative() && copyObstacle().isEmpty()) {
       return copy("The statement asks for ALGORITHM=COPY, and this copy does not block writes");
     }
-    return online().orElseGet(() -> request.isNative() ? asWritten() : rewrite());
+    return online().orElseGet(() -> request.isNative() ? asWritten() : blockingOrCopy());
   }
 
-  /** Returns the plan in which MySQL does it all beside the application's writes. */
+  /** Returns a plan in which MySQL runs the ALTER without blocking writes, if there is one. */
   private Optional<Plan> online() {
     String algorithm = trial.accepted();
     Method cheapest = trial.cheapest();
@@ -116,7 +117,7 @@ final class AlterChoice {
     if (request.isNative()) {
       return Optional.of("the strategy is native");
     }
-    // The statement's own word outranks a default, but not an option that someone set.
+    // ALGORITHM=INPLACE in the statement overrides replicaSafe, unless that was set explicitly.
     return request.demands("INPLACE") && request.options().replicaSafe() == null
         ? Optional.of("the statement asks for ALGORITHM=INPLACE, though replicas will lag")
         : Optional.empty();
@@ -130,12 +131,12 @@ final class AlterChoice {
     return plan(
         summary(Method.BLOCKING, reason).with(List.of(Warnings.blocksWrites(table))),
         null,
-        zone.orElse(ownZone()),
+        zone.orElse(sessionTimeZone()),
         false);
   }
 
   /** Chooses between MySQL's own copy and ours. */
-  private Plan rewrite() {
+  private Plan blockingOrCopy() {
     Optional<String> zone =
         size.small() ? BlockingZone.find(sandbox.session(), request, trial) : Optional.empty();
     String algorithm = request.binding();
@@ -148,7 +149,8 @@ final class AlterChoice {
       return copy(whyNotNative());
     }
     if (zone.isPresent() && size.tiny()) {
-      // It was the server that was slow, not the table that was big.
+      // An earlier try ran out of time, but with so few rows a slow server was the cause. Nothing
+      // would be faster, so this one has no time limit.
       String reason = "The table has so few rows that they add nothing to the statement's time";
       return plan(summary(Method.BLOCKING, reason), algorithm, zone.get(), false);
     }
@@ -165,7 +167,8 @@ final class AlterChoice {
       return "MySQL's own copy was tried and took too long";
     }
     return size.small()
-        ? "MySQL's own copy would move a TIMESTAMP of the repeated hour in zone " + ownZone()
+        ? "MySQL's own copy would move a TIMESTAMP of the repeated hour in zone "
+            + sessionTimeZone()
         : "MySQL would block writes for this change";
   }
 
@@ -216,7 +219,7 @@ final class AlterChoice {
             && CopyRules.canRunBackwards(sandbox, request, trial);
     Plan.Summary summary =
         summary(Method.COPY, reason)
-            .with(revertible ? List.of() : losses())
+            .with(revertible ? List.of() : dataLossWarnings())
             .with(ServerChecks.unlistedReplicaWarning(target, sandbox.session()).stream().toList())
             .with(
                 ServerChecks.retentionWarning(sandbox.session(), size.rows(), request.rateLimit())
@@ -232,13 +235,19 @@ final class AlterChoice {
   }
 
   private Plan plan(Method method, String reason, String algorithm) {
-    return plan(summary(method, reason), algorithm, ownZone(), false);
+    return plan(summary(method, reason), algorithm, sessionTimeZone(), false);
   }
 
   private Plan plan(
       Plan.Summary summary, @Nullable String algorithm, String zone, boolean bounded) {
     return new Plan.Native(
-        summary.with(losses()), algorithm, null, zone, bounded, trial.before(), trial.after());
+        summary.with(dataLossWarnings()),
+        algorithm,
+        null,
+        zone,
+        bounded,
+        trial.before(),
+        trial.after());
   }
 
   private Plan.Summary summary(Method method, String reason) {
@@ -246,7 +255,7 @@ final class AlterChoice {
         method, reason, size.rows(), method.readsRows() ? size.bytes() : 0, List.of());
   }
 
-  private List<Warning> losses() {
+  private List<Warning> dataLossWarnings() {
     if (request.command().destroysRows()) {
       return List.of(Warnings.destroys("the rows in those partitions of " + table));
     }
@@ -258,7 +267,7 @@ final class AlterChoice {
         .toList();
   }
 
-  private String ownZone() {
+  private String sessionTimeZone() {
     return request.statement().session().timeZone();
   }
 }

@@ -37,7 +37,8 @@ final class DropChoice {
     long rows = existing.stream().mapToLong(table -> sandbox.size(table).rows()).sum();
     String names = existing.stream().map(TableName::toString).collect(joining(", "));
     if (obstacle.isEmpty()) {
-      String reason = "A rename sets " + names + " aside, and a revert undoes that";
+      String reason =
+          "A rename sets " + names + " aside, with all rows, until the target's retention is over";
       return new Plan.SetAside(
           new Plan.Summary(Method.DIRECT, reason, rows, 0, List.of()), existing);
     }
@@ -73,7 +74,8 @@ final class DropChoice {
     if (definition.isEmpty()) {
       return Optional.of(table + " is a view");
     }
-    // A kept table would keep the names of these taken, and its foreign keys in force.
+    // A renamed table takes its foreign keys, triggers and CHECKs along. Their names would stay in
+    // use, so that the table could not be created again, and its foreign keys would stay in force.
     if (!sandbox.foreignKeys(table).isEmpty()) {
       return Optional.of(table + " takes part in a foreign key");
     }
@@ -84,13 +86,14 @@ final class DropChoice {
       return Optional.of(table + " has named CHECK constraints");
     }
     if (statement.type() == StatementType.TRUNCATE_TABLE
-        && !canBeMadeAgain(sandbox, definition.get())) {
+        && !canCreateEmptyTwin(sandbox, definition.get())) {
       return Optional.of("MySQL does not make a second table with the definition of " + table);
     }
     return Optional.empty();
   }
 
-  private static boolean canBeMadeAgain(Sandbox sandbox, TableDefinition table) {
+  /** A TRUNCATE needs an empty twin. A FLOAT default can be read exactly only by way of a row. */
+  private static boolean canCreateEmptyTwin(Sandbox sandbox, TableDefinition table) {
     boolean unreadableDefault = FloatDefaults.any(table) && sandbox.size(table.name()).rows() == 0;
     return !unreadableDefault && sandbox.likeness(table.name()) instanceof Clones.Likeness.Exact;
   }

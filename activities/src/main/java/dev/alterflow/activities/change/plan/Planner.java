@@ -17,13 +17,22 @@ import java.util.Set;
 
 /** Chooses how a statement will run, by trying it on empty clones. */
 public final class Planner {
+  /** These may keep their tables for a revert, or break a view or trigger. */
+  private static final Set<StatementType> NEED_THE_SERVER =
+      Set.of(
+          StatementType.DROP_TABLE,
+          StatementType.TRUNCATE_TABLE,
+          StatementType.RENAME_TABLE,
+          StatementType.DROP_VIEW,
+          StatementType.DROP_DATABASE);
+
   private Planner() {}
 
   /**
    * Plans a statement against the tables as they are now.
    *
    * @param mark the job's, which goes into the names of the clones' schemas
-   * @param ruledOut the methods that were tried and gave way
+   * @param ruledOut the methods that the job has tried and abandoned, as when one took too long
    * @throws AlterflowException if MySQL would refuse the statement, or no method is safe
    */
   public static Plan plan(
@@ -40,7 +49,11 @@ public final class Planner {
     try {
       cleanUp(session, mark, statement);
       try (Sandbox sandbox = new Sandbox(session, mark)) {
-        return plan(target, sandbox, new PlanRequest(statement, effective, ruledOut));
+        return plan(
+            target,
+            sandbox,
+            new Dependents(sandbox),
+            new PlanRequest(statement, effective, ruledOut));
       }
     } catch (MySqlException e) {
       throw e.isTransient() ? e : cannotClone(target, e);
@@ -49,19 +62,9 @@ public final class Planner {
 
   /** Returns the plan of a statement that needs no look at the server. */
   public static Optional<Plan> trivial(Statement statement) {
-    StatementType type = statement.type();
-    if (statement.alteration() != null
-        || type == StatementType.DROP_TABLE
-        || type == StatementType.TRUNCATE_TABLE) {
-      return Optional.empty();
-    }
-    Plan.Summary summary =
-        Plan.Summary.of(Method.DIRECT, "It reads no rows, so it runs as written");
-    if (type == StatementType.DROP_DATABASE) {
-      String schema = statement.changes().get(0).schema();
-      summary = summary.with(List.of(Warnings.destroys("every table of " + schema)));
-    }
-    return Optional.of(Plan.Native.asWritten(statement, summary));
+    return statement.alteration() != null || NEED_THE_SERVER.contains(statement.type())
+        ? Optional.empty()
+        : Optional.of(asWritten(statement));
   }
 
   /** Drops the clones that a crashed planning left. */
@@ -72,12 +75,50 @@ public final class Planner {
   }
 
   /** Plans any statement. An ALTER also takes effect in the sandbox. */
-  static Plan plan(Target target, Sandbox sandbox, PlanRequest request) {
+  static Plan plan(Target target, Sandbox sandbox, Dependents dependents, PlanRequest request) {
     Statement statement = request.statement();
-    if (statement.alteration() != null) {
-      return AlterChoice.plan(target, sandbox, request);
+    Plan plan =
+        switch (statement.type()) {
+          case ALTER_TABLE, CREATE_INDEX, DROP_INDEX -> AlterChoice.plan(target, sandbox, request);
+          case DROP_TABLE, TRUNCATE_TABLE -> DropChoice.plan(target, sandbox, statement);
+          default -> asWritten(statement);
+        };
+    return withSummary(plan, plan.summary().with(dependents.brokenBy(statement, plan.after())));
+  }
+
+  private static Plan withSummary(Plan plan, Plan.Summary summary) {
+    if (plan instanceof Plan.Copy copy) {
+      return new Plan.Copy(
+          summary,
+          copy.before(),
+          copy.after(),
+          copy.replicaSafe(),
+          copy.sideSchemas(),
+          copy.revertible());
     }
-    return trivial(statement).orElseGet(() -> DropChoice.plan(target, sandbox, statement));
+    if (plan instanceof Plan.SetAside aside) {
+      return new Plan.SetAside(summary, aside.tables());
+    }
+    Plan.Native run = (Plan.Native) plan;
+    return new Plan.Native(
+        summary,
+        run.algorithm(),
+        run.sql(),
+        run.timeZone(),
+        run.bounded(),
+        run.before(),
+        run.after());
+  }
+
+  private static Plan asWritten(Statement statement) {
+    Plan.Summary summary =
+        Plan.Summary.of(Method.DIRECT, "It reads no rows, so it runs as written");
+    if (statement.type() == StatementType.DROP_DATABASE) {
+      summary =
+          summary.with(
+              List.of(Warnings.destroys("every table of " + statement.changes().get(0).schema())));
+    }
+    return Plan.Native.asWritten(statement, summary);
   }
 
   static AlterflowException cannotClone(Target target, MySqlException cause) {

@@ -18,6 +18,7 @@ import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Warning;
 import java.util.List;
 
 /** Finds out whether a change can still be undone exactly, and plans that. */
@@ -37,19 +38,27 @@ public final class RevertPlan {
     if (!BinaryLog.isAvailable(session, position(original))) {
       throw logIsGone(original);
     }
+    int swaps = SwapHistory.since(original).swaps().size();
     Plan.Summary summary =
         new Plan.Summary(
             Method.COPY,
             "The table that "
                 + undone
-                + " replaced is brought up to date, verified and swapped back",
+                + " replaced is brought up to date, verified and swapped back"
+                + (swaps == 0
+                    ? ""
+                    : ". That includes the writes made while later changes were in place"),
             Catalog.size(session, live.name()).rows(),
             0,
             List.of());
-    return new Plan.ReverseCopy(summary, live, forward.before(), forward.sideSchemas());
+    try (Sandbox sandbox = new Sandbox(session, original.kept().working().mark())) {
+      List<Warning> broken = new Dependents(sandbox).brokenByReplacing(live, forward.before());
+      return new Plan.ReverseCopy(
+          summary.with(broken), live, forward.before(), forward.sideSchemas());
+    }
   }
 
-  /** Where the log stood when the original job swapped. */
+  /** Returns the position in the binary log at which the original job swapped. */
   public static LogPosition position(Original original) {
     LogPosition position = original.kept().position();
     if (position == null) {
@@ -64,6 +73,7 @@ public final class RevertPlan {
         "the binary log since its swap is purged or on another server, so the writes made since are unknown");
   }
 
+  /** Refuses unless the kept tables are the recorded ones, and can have their names back. */
   public static void requireIntact(TargetSession session, Original original) {
     Kept kept = original.kept();
     TableDefinition copied = original.plan().after();
@@ -85,6 +95,7 @@ public final class RevertPlan {
     }
   }
 
+  /** Refuses the revert of a TRUNCATE if it would discard rows. */
   public static void requireEmpty(TargetSession session, Original original) {
     TableName live = original.kept().tables().get(0).original();
     if (session.first("SELECT 1 FROM " + live.quoted() + " LIMIT 1").isPresent()) {
@@ -103,7 +114,7 @@ public final class RevertPlan {
     }
   }
 
-  private static AlterflowException refusal(Original original, String cause) {
+  static AlterflowException refusal(Original original, String cause) {
     String names =
         original.kept().tables().stream()
             .map(table -> table.keptAs().toString())

@@ -1,22 +1,20 @@
 package dev.alterflow.activities.jobs.schedule;
 
-import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.Original;
 import dev.alterflow.activities.jobs.store.HistoryTable;
 import dev.alterflow.activities.jobs.store.JobRequest;
+import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
+import dev.alterflow.activities.jobs.store.LaterJobs;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
-import dev.alterflow.activities.jobs.store.SubmissionTable;
 import dev.alterflow.activities.mysql.TableName;
-import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobState;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Map;
 
 /** A finished job that may be reverted, as far as the metadata schema alone can say. */
 public record Revertible(JobRequest request, Original original) {
@@ -42,29 +40,30 @@ public record Revertible(JobRequest request, Original original) {
     if (entry.usedBy() != null) {
       throw refusal(id, "job " + entry.usedBy() + " is already reverting it");
     }
-    Revertible revertible = new Revertible(job.request(), job.asOriginal(entry.kept()));
-    for (TableName table : revertible.tables()) {
-      Optional<Long> later = SubmissionTable.laterChange(session, job.request(), table);
-      if (later.isPresent()) {
-        throw refusal(
-            id,
-            "job "
-                + later.get()
-                + " is a newer change to "
-                + table
-                + ", and only the latest can be reverted");
-      }
+    Revertible revertible = new Revertible(job.request(), job.asOriginal(session, entry.kept()));
+    LaterJobs.Newer newer =
+        LaterJobs.superseding(session, Map.of(job.request(), revertible.tables())).get(id);
+    if (newer != null) {
+      throw refusal(
+          id,
+          "job %d is a newer change to %s. %s"
+              .formatted(newer.jobId(), newer.table(), wayOut(session, newer.jobId())));
     }
     return revertible;
   }
 
   /** The tables that the revert changes: the old names, and the new one after a rename. */
   public List<TableName> tables() {
-    return Stream.concat(
-            original.kept().tables().stream().map(Kept.Table::original),
-            Stream.ofNullable(original.plan().after()).map(TableDefinition::name))
-        .distinct()
-        .toList();
+    return request.revertTables(original.kept());
+  }
+
+  private static String wayOut(MetadataSession session, long newer) {
+    if (JobTable.find(session, newer).isPresent()) {
+      return "That job is unfinished: cancel it first";
+    }
+    return KeptTable.find(session, newer).filter(KeptTable.Entry::revertible).isPresent()
+        ? "Revert that job first"
+        : "That job cannot be reverted, so this one is final. Its old rows are still in its kept table";
   }
 
   private static AlterflowException refusal(long id, String cause) {

@@ -27,8 +27,14 @@ public final class HistoryTable {
   /** What a revert needs to know of the job that it undoes. */
   public record Finished(
       JobRequest request, JobState state, @Nullable Plan plan, @Nullable Instant startedAt) {
-    public Original asOriginal(Kept kept) {
-      return new Original(request.id(), requireNonNull(plan), requireNonNull(startedAt), kept);
+    public Original asOriginal(MetadataSession session, Kept kept) {
+      Plan ran = requireNonNull(plan);
+      List<Original.LaterJob> later =
+          ran instanceof Plan.Copy copy
+              ? LaterJobs.finished(session, request, copy.after().name())
+              : List.of();
+      return new Original(
+          request.id(), request.statement(), ran, requireNonNull(startedAt), kept, later);
     }
   }
 

@@ -1,8 +1,11 @@
 package dev.alterflow.activities.jobs.store;
 
+import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlStatementRecord;
 import dev.alterflow.activities.mysql.SessionSettings;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.sql.Alteration;
 import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.JobOptions;
@@ -11,6 +14,7 @@ import dev.alterflow.api.NamedObject;
 import dev.alterflow.workflows.JobRef;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What was submitted for one job. It never changes. */
@@ -53,6 +57,20 @@ public record JobRequest(
   /** Parses the statement. A revert has none of its own. */
   public Statement statement() {
     return Script.reread(sql, context.database(), context.session(), context.serverVersion());
+  }
+
+  /**
+   * The tables that a revert of this job changes: the old names, and the new one after a rename.
+   */
+  public List<TableName> revertTables(Kept kept) {
+    // Only an ALTER with a second name can be a rename. The others need no parsing.
+    Alteration alteration =
+        objects.size() > 1 && kept.replacement() != null ? statement().alteration() : null;
+    return Stream.concat(
+            kept.tables().stream().map(Kept.Table::original),
+            Stream.ofNullable(alteration).map(Alteration::result))
+        .distinct()
+        .toList();
   }
 
   JobRequest withId(long id) {

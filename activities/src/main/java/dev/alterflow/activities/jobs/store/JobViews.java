@@ -10,9 +10,12 @@ import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_REORG;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Lists;
+import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.Plan;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobDetail;
@@ -49,7 +52,7 @@ public final class JobViews {
   /** Progress that no attempt has written for this long has no rate. */
   private static final Duration STALE_PROGRESS = Duration.ofSeconds(3);
 
-  private static final Field<Long> REVERTED_BY = revertedBy();
+  private static final Field<Long> REVERTED_BY = revertedBy().as("reverted_by");
 
   private static final List<Field<?>> FIELDS =
       Stream.concat(
@@ -63,6 +66,8 @@ public final class JobViews {
                   REVERTED_BY,
                   DDL_KEPT.REVERTIBLE,
                   DDL_KEPT.EXPIRES_AT,
+                  DDL_KEPT.USED_BY,
+                  DDL_KEPT.KEPT_JSON,
                   DDL_LOST.JOB_ID))
           .toList();
 
@@ -70,9 +75,11 @@ public final class JobViews {
 
   /**
    * A job's row, before its blockers are known. {@code lane} is the queue in which it waits to
-   * start, and null once it has.
+   * start, and null once it has. {@code superseded} means that a later job stands in the way of its
+   * revert.
    */
-  public record View(Record row, JobRequest request, JobState state, @Nullable JobQueue lane) {
+  public record View(
+      Record row, JobRequest request, JobState state, @Nullable JobQueue lane, boolean superseded) {
     public Job toJob(
         List<Long> blockedBy, @Nullable WaitingFor otherwise, @Nullable String workflowUrl) {
       WaitingFor waiting = Columns.parse(row.get(DDL_JOB.WAITING_JSON), WaitingFor.class);
@@ -100,7 +107,7 @@ public final class JobViews {
           warnings(),
           Columns.parse(either(DDL_JOB.ERROR_JSON, DDL_HISTORY.ERROR_JSON), Problem.class),
           row.get(DDL_HISTORY.SCHEMA_VERSION),
-          Objects.equals(row.get(DDL_KEPT.REVERTIBLE), true) && !isLost()
+          keepsTablesForRevert() && !superseded
               ? Columns.instant(row.get(DDL_KEPT.EXPIRES_AT))
               : null,
           request.revertOf(),
@@ -110,6 +117,14 @@ public final class JobViews {
           request.createdAt(),
           Columns.instantOrNull(either(DDL_JOB.STARTED_AT, DDL_HISTORY.STARTED_AT)),
           Columns.instantOrNull(row.get(DDL_HISTORY.FINISHED_AT)));
+    }
+
+    private boolean keepsTablesForRevert() {
+      return state == JobState.DONE
+          && Objects.equals(row.get(DDL_KEPT.REVERTIBLE), true)
+          && row.get(DDL_KEPT.USED_BY) == null
+          && row.get(DDL_KEPT.EXPIRES_AT).isAfter(Columns.now())
+          && !isLost();
     }
 
     private boolean isLost() {
@@ -159,7 +174,31 @@ public final class JobViews {
               .orderBy(DDL_STATEMENT.JOB_ID)
               .fetch(row -> view(session, row)));
     }
-    return views;
+    return markSuperseded(session, views);
+  }
+
+  private static List<View> markSuperseded(MetadataSession session, List<View> views) {
+    Map<JobRequest, List<TableName>> tables =
+        views.stream()
+            .filter(View::keepsTablesForRevert)
+            .collect(
+                toMap(
+                    View::request,
+                    view ->
+                        view.request()
+                            .revertTables(
+                                Json.read(view.row().get(DDL_KEPT.KEPT_JSON), Kept.class))));
+    Set<Long> superseded = LaterJobs.superseding(session, tables).keySet();
+    return views.stream()
+        .map(
+            view ->
+                new View(
+                    view.row(),
+                    view.request(),
+                    view.state(),
+                    view.lane(),
+                    superseded.contains(view.request().id())))
+        .toList();
   }
 
   /** Returns the ids that match, newest first. It walks the index of the narrowest filter. */
@@ -276,18 +315,17 @@ public final class JobViews {
   }
 
   /** The id of the revert that has undone the job, if one has succeeded. */
-  private static Field<Long> revertedBy() {
+  static Field<Long> revertedBy() {
     var revert = DDL_STATEMENT.as("revert_statement");
     var outcome = DDL_HISTORY.as("revert_history");
     return DSL.field(
-            DSL.select(DSL.max(revert.JOB_ID))
-                .from(revert)
-                .join(outcome)
-                .on(outcome.JOB_ID.eq(revert.JOB_ID))
-                .where(
-                    revert.REVERT_OF.eq(DDL_STATEMENT.JOB_ID),
-                    outcome.STATE.eq(JobState.DONE.wireName())))
-        .as("reverted_by");
+        DSL.select(DSL.max(revert.JOB_ID))
+            .from(revert)
+            .join(outcome)
+            .on(outcome.JOB_ID.eq(revert.JOB_ID))
+            .where(
+                revert.REVERT_OF.eq(DDL_STATEMENT.JOB_ID),
+                outcome.STATE.eq(JobState.DONE.wireName())));
   }
 
   private static Optional<String> firstOf(Record row, Field<String> first, Field<String> second) {
@@ -315,6 +353,7 @@ public final class JobViews {
         row,
         StatementTexts.request(session, row),
         state,
-        waitsToStart ? WireName.parse(JobQueue.class, row.get(DDL_JOB.LANE)) : null);
+        waitsToStart ? WireName.parse(JobQueue.class, row.get(DDL_JOB.LANE)) : null,
+        false);
   }
 }

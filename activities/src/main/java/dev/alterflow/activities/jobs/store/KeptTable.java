@@ -4,10 +4,12 @@ import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_KEPT;
 
 import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlKeptRecord;
+import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The record of which tables are Alterflow's own, and until when it keeps them. */
@@ -50,6 +52,55 @@ public final class KeptTable {
       remove(session, kept.jobId());
       add(session, kept);
     }
+    if (done && job.type().equals(StatementType.DROP_DATABASE.wireName())) {
+      String database = job.objects().get(0).database();
+      for (Entry entry : ofTarget(session, job.target())) {
+        discard(session, entry, table -> table.original().schema().equals(database));
+      }
+    }
+  }
+
+  /**
+   * Takes tables that are gone, or whose database is, off a job's record, and ends its revert. One
+   * that is kept in a schema of its own outlives its database, so it is left to the next purge.
+   */
+  public static void discard(MetadataSession session, Entry entry, Predicate<Kept.Table> gone) {
+    Kept kept = entry.kept();
+    List<Kept.Table> left = kept.tables().stream().filter(gone.negate()).toList();
+    if (left.size() == kept.tables().size()) {
+      return;
+    }
+    if (kept.working().sideSchemas()) {
+      expire(session, entry.jobId());
+    } else if (left.isEmpty()) {
+      remove(session, entry.jobId());
+    } else {
+      session
+          .sql()
+          .update(DDL_KEPT)
+          .set(DDL_KEPT.REVERTIBLE, false)
+          .set(
+              DDL_KEPT.KEPT_JSON,
+              Json.write(
+                  new Kept(
+                      kept.working(),
+                      left,
+                      kept.serverUuid(),
+                      kept.position(),
+                      kept.replacement())))
+          .where(DDL_KEPT.JOB_ID.eq(entry.jobId()))
+          .execute();
+    }
+  }
+
+  /** Returns the target's entries that no revert is using, oldest first. */
+  public static List<Entry> ofTarget(MetadataSession session, String target) {
+    return session
+        .sql()
+        .selectFrom(DDL_KEPT)
+        .where(DDL_KEPT.TARGET.eq(target), DDL_KEPT.USED_BY.isNull())
+        .orderBy(DDL_KEPT.JOB_ID)
+        .fetch(KeptTable::entry);
   }
 
   public static Optional<Entry> find(MetadataSession session, long jobId) {

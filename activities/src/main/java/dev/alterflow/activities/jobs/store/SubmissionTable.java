@@ -1,6 +1,5 @@
 package dev.alterflow.activities.jobs.store;
 
-import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_HISTORY;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_JOB;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_OBJECT;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_REQUEST_KEY;
@@ -11,8 +10,6 @@ import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlObjectRecord;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlRequestKeyRecord;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlStatementRecord;
-import dev.alterflow.activities.mysql.TableName;
-import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
@@ -93,35 +90,6 @@ public final class SubmissionTable {
     DdlRequestKeyRecord row =
         new DdlRequestKeyRecord(keyDigest, submission.bodyDigest(), submission.submissionId());
     session.sql().insertInto(DDL_REQUEST_KEY).set(row).onDuplicateKeyUpdate().set(row).execute();
-  }
-
-  /** Returns a later job that has changed the table or dropped its schema, or still may. */
-  public static Optional<Long> laterChange(
-      MetadataSession session, JobRequest request, TableName table) {
-    return session
-        .sql()
-        .select(DDL_OBJECT.JOB_ID)
-        .from(DDL_OBJECT)
-        .join(DDL_STATEMENT)
-        .on(DDL_STATEMENT.JOB_ID.eq(DDL_OBJECT.JOB_ID))
-        .leftJoin(DDL_HISTORY)
-        .on(DDL_HISTORY.JOB_ID.eq(DDL_OBJECT.JOB_ID))
-        .where(
-            DDL_OBJECT
-                .NAME
-                .eq(table.name())
-                .or(
-                    DDL_OBJECT
-                        .NAME
-                        .eq("")
-                        .and(DDL_STATEMENT.TYPE.eq(StatementType.DROP_DATABASE.wireName()))),
-            DDL_OBJECT.JOB_ID.gt(request.id()),
-            DDL_OBJECT.DATABASE_NAME.eq(table.schema()),
-            DDL_OBJECT.CHANGED.isTrue(),
-            DDL_STATEMENT.TARGET.eq(request.target()),
-            DDL_HISTORY.STATE.isNull().or(DDL_HISTORY.STATE.eq(JobState.DONE.wireName())))
-        .limit(1)
-        .fetchOptional(DDL_OBJECT.JOB_ID);
   }
 
   private static DdlStatementRecord statementRow(JobRequest request) {

@@ -46,7 +46,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,8 @@ public final class Submissions {
   private static final int MOST_STARTED_AT_ONCE = 1000;
 
   private static final int SHORT_SCRIPT = 100;
+
+  private static final int MAX_PLAN_TRIES = 3;
 
   private final MetadataStore store;
   private final TargetSet targets;
@@ -135,27 +138,48 @@ public final class Submissions {
     ScriptRequest script = ScriptRequest.read(targets, submission, store.schema());
     String target = script.target().name();
     guard.check(target);
-    List<Plan> plans;
-    try {
-      plans = Preview.plan(script.target(), script.statements(), script.effectiveOptions());
-    } catch (MySqlException e) {
-      throw TargetSet.refusal(target, e);
+    List<Claimed> claimed = store.read("list", session -> claims(session, script));
+    // Ids that no job has, and that come after every job's.
+    Map<Long, List<Held>> claims = new HashMap<>();
+    for (int i = 0; i < claimed.size(); i++) {
+      claims.put(Long.MAX_VALUE - i, held(target, claimed.get(i)));
     }
-    return store.read(
-        "list",
-        session -> {
-          List<Claimed> claimed = claims(session, script);
-          // Ids that no job has, and that come after every job's.
-          Map<Long, List<Held>> claims = new HashMap<>();
-          for (int i = 0; i < plans.size(); i++) {
-            claims.put(Long.MAX_VALUE - i, held(target, claimed.get(i)));
-          }
-          Map<Long, List<Long>> blockers = Conflicts.blockers(session, claims);
-          return IntStream.range(0, plans.size())
-              .mapToObj(
-                  i -> blocked(plans.get(i), blockers.getOrDefault(Long.MAX_VALUE - i, List.of())))
-              .toList();
-        });
+    Supplier<JobsAhead> findAhead =
+        () ->
+            store.read(
+                "list",
+                session -> JobsAhead.find(session, Conflicts.blockers(session, claims).values()));
+    JobsAhead ahead = findAhead.get();
+    List<Plan> plans = preview(script, ahead);
+    // If a job took effect meanwhile, its change may have been made twice on the clones.
+    for (int tries = 1; tries < MAX_PLAN_TRIES && !ahead.jobs().isEmpty(); tries++) {
+      JobsAhead now = findAhead.get();
+      if (now.jobs().keySet().containsAll(ahead.jobs().keySet())) {
+        break;
+      }
+      ahead = now;
+      plans = preview(script, ahead);
+    }
+    Map<Long, List<Long>> blockers =
+        store.read("list", session -> Conflicts.blockers(session, claims));
+    List<Plan> blocked = new ArrayList<>();
+    for (int i = 0; i < plans.size(); i++) {
+      blocked.add(
+          blocked(plans.get(i), blockers.getOrDefault(Long.MAX_VALUE - i, List.of()), ahead));
+    }
+    return blocked;
+  }
+
+  private static List<Plan> preview(ScriptRequest script, JobsAhead ahead) {
+    try {
+      return Preview.plan(
+          script.target(),
+          List.copyOf(ahead.jobs().values()),
+          script.statements(),
+          script.effectiveOptions());
+    } catch (MySqlException e) {
+      throw TargetSet.refusal(script.target().name(), e);
+    }
   }
 
   /** Returns the id of a new job that undoes this one. */
@@ -277,7 +301,7 @@ public final class Submissions {
     return claimed.claims().stream().map(claim -> Conflicts.held(target, claim)).toList();
   }
 
-  private static Plan blocked(Plan plan, List<Long> blockers) {
+  private static Plan blocked(Plan plan, List<Long> blockers, JobsAhead ahead) {
     return new Plan(
         plan.sql(),
         plan.method(),
@@ -288,7 +312,9 @@ public final class Submissions {
         plan.after(),
         plan.revertible(),
         blockers,
-        plan.warnings(),
+        blockers.isEmpty()
+            ? plan.warnings()
+            : Stream.concat(plan.warnings().stream(), ahead.warnings().stream()).toList(),
         plan.error());
   }
 }

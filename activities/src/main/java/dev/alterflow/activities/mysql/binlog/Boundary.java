@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param sequence grows along the stream
  */
 record Boundary(
-    long sequence, String serverUuid, String file, long offset, @Nullable GtidSet gtids) {
+    long sequence,
+    String serverUuid,
+    String file,
+    long offset,
+    @Nullable GtidSet gtids,
+    int swapsPassed) {
   static Boundary first(LogPosition position) {
     String gtids = position.gtids();
     return new Boundary(
@@ -17,10 +22,12 @@ record Boundary(
         position.serverUuid(),
         position.file(),
         position.offset(),
-        gtids == null ? null : GtidSet.parse(gtids));
+        gtids == null ? null : GtidSet.parse(gtids),
+        position.swapsPassed());
   }
 
   LogPosition position() {
-    return new LogPosition(serverUuid, file, offset, gtids == null ? null : gtids.toString());
+    return new LogPosition(
+        serverUuid, file, offset, gtids == null ? null : gtids.toString(), swapsPassed);
   }
 }

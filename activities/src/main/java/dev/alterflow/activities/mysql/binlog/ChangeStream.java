@@ -9,11 +9,13 @@ import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.RowKey;
+import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.function.Function;
 
 /**
  * The keys of the rows that change in one table, read from the binary log on a thread of its own.
@@ -34,7 +36,10 @@ public final class ChangeStream implements AutoCloseable {
   private final DumpConnection connection;
   private final ChangedKeys changed;
 
-  private ChangeStream(DumpConnection connection, ChangedKeys changed) {
+  private final LaterSwaps later;
+
+  private ChangeStream(DumpConnection connection, ChangedKeys changed, LaterSwaps later) {
+    this.later = later;
     this.connection = connection;
     this.changed = changed;
   }
@@ -42,7 +47,18 @@ public final class ChangeStream implements AutoCloseable {
   /** Starts to read. It may throw at once what the other methods would. */
   public static ChangeStream open(
       Target target, TableDefinition table, RowKey key, LogPosition from, OwnWrites own) {
-    return open(target, table, key, from, own, DEFAULT_KEYS, DEFAULT_BYTES);
+    return open(target, table, key, from, own, LaterSwaps.NONE);
+  }
+
+  /** Starts to read a part of the log in which other tables stood in for this one. */
+  public static ChangeStream open(
+      Target target,
+      TableDefinition table,
+      RowKey key,
+      LogPosition from,
+      OwnWrites own,
+      LaterSwaps later) {
+    return open(target, table, key, from, own, later, DEFAULT_KEYS, DEFAULT_BYTES);
   }
 
   /** Starts a reader that waits while so many keys are pending, or they take so much memory. */
@@ -52,6 +68,7 @@ public final class ChangeStream implements AutoCloseable {
       RowKey key,
       LogPosition from,
       OwnWrites own,
+      LaterSwaps later,
       int maxKeys,
       long maxBytes) {
     checkArgument(!own.mark().isEmpty(), "Every statement contains an empty mark");
@@ -62,21 +79,25 @@ public final class ChangeStream implements AutoCloseable {
       if (!BinaryLog.isAvailable(connection.session(), from)) {
         throw new PositionLostException(from, "it was purged or reset, or is on another server");
       }
-      WatchedTable watched =
-          new WatchedTable(table, new WatchedName(table.name(), server.foldsNames()));
-      WorkingTableGuard guard = new WorkingTableGuard(own, watched.name());
+      Function<TableDefinition, WatchedTable> watch =
+          holder -> new WatchedTable(holder, new WatchedName(holder.name(), server.foldsNames()));
+      WorkingTableGuard guard = new WorkingTableGuard(own, watch.apply(table).name());
+      Key defaults = key.defaults(connection.session());
+      IndirectWrites indirect = new IndirectWrites(target);
       Boundary start = Boundary.first(from);
       LogCursor cursor = new LogCursor(start, server.uuid());
       ChangedKeys changed = new ChangedKeys(maxKeys, maxBytes, server.uuid(), start);
-      EventReader reader =
-          new EventReader(
+      FollowedTable followed =
+          new FollowedTable(
+              table,
+              key,
+              later,
               cursor,
-              changed,
-              new RowEvents(watched, key, key.defaults(connection.session())),
-              new OutsideChanges(watched, guard, new IndirectWrites(target)),
-              guard);
+              (holder, itsKey) -> new RowEvents(watch.apply(holder), itsKey, defaults),
+              holder -> new OutsideChanges(watch.apply(holder), guard, indirect));
+      EventReader reader = new EventReader(cursor, changed, followed, guard);
       InputStream log = connection.start(from, server.uuid());
-      ChangeStream stream = new ChangeStream(connection, changed);
+      ChangeStream stream = new ChangeStream(connection, changed, later);
       Thread thread =
           new Thread(
               () -> stream.read(reader, log, cursor, table.name()), "binlog-" + table.name());
@@ -115,7 +136,17 @@ public final class ChangeStream implements AutoCloseable {
    */
   public boolean awaitPosition(LogPosition end, Duration limit) {
     try {
-      return changed.await(end, limit);
+      boolean reached = changed.await(end, limit);
+      // Otherwise the reader would go on watching a table that no longer gets the writes.
+      int passed = changed.reached().swapsPassed();
+      if (reached && passed < later.swaps().size()) {
+        Statement.Rename missing = later.swaps().get(passed).rename();
+        throw new AlterflowException(
+            ErrorCode.NOT_REVERTIBLE,
+            "Cannot revert: the binary log lacks a later job's rename of %s to %s, so the writes made since are unknown"
+                .formatted(missing.from(), missing.to()));
+      }
+      return reached;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;

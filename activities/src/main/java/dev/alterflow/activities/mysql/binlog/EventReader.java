@@ -30,22 +30,15 @@ final class EventReader implements AutoCloseable {
   private final EventBody inner = new EventBody();
   private final LogCursor cursor;
   private final ChangedKeys changed;
-  private final RowEvents rows;
-  private final OutsideChanges outside;
+  private final FollowedTable table;
   private final WorkingTableGuard guard;
   private final Transaction transaction;
   private boolean hasChecksums;
 
-  EventReader(
-      LogCursor cursor,
-      ChangedKeys changed,
-      RowEvents rows,
-      OutsideChanges outside,
-      WorkingTableGuard guard) {
+  EventReader(LogCursor cursor, ChangedKeys changed, FollowedTable table, WorkingTableGuard guard) {
     this.cursor = cursor;
     this.changed = changed;
-    this.rows = rows;
-    this.outside = outside;
+    this.table = table;
     this.guard = guard;
     this.transaction = new Transaction(changed);
   }
@@ -171,7 +164,7 @@ final class EventReader implements AutoCloseable {
     guard.noteSender(statement, changed.reached());
     if (!transaction.applyControlStatement(statement.text())) {
       if (!cursor.isAlreadyApplied()) {
-        outside.check(statement, changed.reached());
+        table.check(statement, changed.reached());
       }
       transaction.afterStatement(statement.text());
     }
@@ -183,7 +176,7 @@ final class EventReader implements AutoCloseable {
       event.skipExactly(2);
       TableName name = new TableName(readName(event), readName(event));
       guard.noteTableMap(tableId, name);
-      rows.map(tableId, name, event);
+      table.rows().map(tableId, name, event);
     }
   }
 
@@ -197,7 +190,7 @@ final class EventReader implements AutoCloseable {
     if (!cursor.isAlreadyApplied()) {
       long tableId = event.littleEndian(6);
       guard.checkRows(tableId, event.littleEndian(2));
-      rows.read(tableId, event, kind, version2, transaction);
+      table.rows().read(tableId, event, kind, version2, transaction);
     }
   }
 

@@ -12,12 +12,22 @@ final class LogCursor {
   private long offset;
   private @Nullable GtidSet gtids;
   private long sequence;
+  private int swapsPassed;
   private boolean executedBeforeStart;
 
   LogCursor(Boundary start, String serverUuid) {
     this.start = start;
     this.serverUuid = serverUuid;
     this.gtids = start.gtids();
+    this.swapsPassed = start.swapsPassed();
+  }
+
+  int swapsPassed() {
+    return swapsPassed;
+  }
+
+  void passSwap() {
+    swapsPassed++;
   }
 
   void rotate(String nextFile, long nextOffset) {
@@ -74,7 +84,7 @@ final class LogCursor {
   Optional<Boundary> boundary() {
     return file.isEmpty() || isBeforeStart()
         ? Optional.empty()
-        : Optional.of(new Boundary(++sequence, serverUuid, file, offset, gtids));
+        : Optional.of(new Boundary(++sequence, serverUuid, file, offset, gtids, swapsPassed));
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.testing.Statements;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -46,7 +47,8 @@ final class Copier {
   /** Plans the revert of this copy, which ended with that result. */
   Copier revert(Applied applied) {
     Target target = context.target();
-    Original original = new Original(1, plan, context.startedAt(), applied.kept());
+    Original original =
+        new Original(1, context.statement(), plan, context.startedAt(), applied.kept(), List.of());
     try (TargetSession session = target.borrow()) {
       Plan revert = RevertPlan.of(target, session, original);
       return new Copier(target, Workbench.newMark(), context.statement(), revert, original);

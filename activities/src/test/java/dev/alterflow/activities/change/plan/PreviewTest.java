@@ -139,6 +139,6 @@ class PreviewTest {
   }
 
   private List<Plan> preview(String script) {
-    return Preview.plan(bench.target(), bench.read(script), JobOptions.NONE);
+    return Preview.plan(bench.target(), List.of(), bench.read(script), JobOptions.NONE);
   }
 }

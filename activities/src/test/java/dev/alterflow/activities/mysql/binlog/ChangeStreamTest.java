@@ -89,7 +89,14 @@ class ChangeStreamTest {
     watch.run("INSERT INTO t SELECT n, n FROM util.seq WHERE n <= 100");
     try (ChangeStream stream =
         ChangeStream.open(
-            watch.target, watch.table, watch.key, watch.start, watch.own(), 1000, 2000)) {
+            watch.target,
+            watch.table,
+            watch.key,
+            watch.start,
+            watch.own(),
+            LaterSwaps.NONE,
+            1000,
+            2000)) {
       assertThat(stream.awaitPosition(watch.end(), TIMEOUT)).isFalse();
       assertThat(stream.pending()).isBetween(1, 20);
     }

@@ -77,7 +77,8 @@ final class Watch implements AutoCloseable {
   }
 
   ChangeStream open(LogPosition from, int capacity) {
-    ChangeStream stream = ChangeStream.open(target, table, key, from, own(), capacity, 40L << 20);
+    ChangeStream stream =
+        ChangeStream.open(target, table, key, from, own(), LaterSwaps.NONE, capacity, 40L << 20);
     streams.add(stream);
     return stream;
   }

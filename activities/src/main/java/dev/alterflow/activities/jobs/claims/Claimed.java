@@ -6,11 +6,12 @@ import java.util.List;
  * What one job brings to the schedule.
  *
  * @param claims no name twice
- * @param ties what it may add to the catalog, which later jobs must know until it has finished
+ * @param dependencies what it may add to the catalog, which later jobs must know until it has
+ *     finished
  */
-public record Claimed(List<Claim> claims, List<Dependency> ties) {
+public record Claimed(List<Claim> claims, List<Dependency> dependencies) {
   public Claimed {
     claims = List.copyOf(claims);
-    ties = List.copyOf(ties);
+    dependencies = List.copyOf(dependencies);
   }
 }

@@ -264,8 +264,8 @@ public final class Submissions {
         held.add(Conflicts.inOrder(first.submissionId()));
       }
       claims.put(requests.get(i).id(), held);
-      if (!claimed.get(i).ties().isEmpty()) {
-        dependencies.put(requests.get(i).id(), claimed.get(i).ties());
+      if (!claimed.get(i).dependencies().isEmpty()) {
+        dependencies.put(requests.get(i).id(), claimed.get(i).dependencies());
       }
     }
     ClaimTable.add(session, claims);

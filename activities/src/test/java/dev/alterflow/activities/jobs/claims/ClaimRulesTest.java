@@ -154,7 +154,7 @@ class ClaimRulesTest {
   private boolean conflict(String earlier, String later) {
     List<Claimed> first = claim(earlier, List.of());
     Claimed second =
-        claim(later, first.stream().flatMap(job -> job.ties().stream()).toList()).get(0);
+        claim(later, first.stream().flatMap(job -> job.dependencies().stream()).toList()).get(0);
     return Iterables.getLast(first).claims().stream()
         .anyMatch(
             claim ->

@@ -110,6 +110,23 @@ class ServerSyntaxTest {
   }
 
   @Test
+  void refusesAStatementThatTheServerCannotReceive() {
+    try (TargetSession root = mysql.root()) {
+      long before = root.one("SELECT @@global.max_allowed_packet").number(0);
+      root.execute("SET GLOBAL max_allowed_packet = 1048576");
+      try {
+        assertRefused(
+            "ALTER TABLE t COMMENT '" + "x".repeat(1 << 20) + "'",
+            ErrorCode.TOO_LARGE,
+            "max_allowed_packet");
+        assertThat(read("ALTER TABLE t COMMENT '" + "''".repeat(400_000) + "'")).hasSize(1);
+      } finally {
+        root.execute("SET GLOBAL max_allowed_packet = " + before);
+      }
+    }
+  }
+
+  @Test
   void runsNothingAndLeavesNothingPrepared() {
     String database = mysql.newDatabase();
     read(

@@ -79,7 +79,7 @@ final class SubmitCommand implements Callable<Integer> {
       }
       List<Job> jobs = receipt.jobs();
       invocation.words().line(accepted(receipt));
-      if (planFailure != null) {
+      if (planFailure != null && !receipt.repeated()) {
         invocation
             .words()
             .line(
@@ -87,22 +87,15 @@ final class SubmitCommand implements Callable<Integer> {
                     + JobText.problem(planFailure));
       }
       Watch watcher = new Watch(invocation, client, watch, jobs);
-      warn(watcher, jobs, plans);
+      // A repeated key runs nothing, so what the plan says about running the script does not apply.
+      for (int i = 0; !receipt.repeated() && i < Math.min(jobs.size(), plans.size()); i++) {
+        watcher.warn(jobs.get(i).id(), plans.get(i).warnings());
+      }
       if (detach) {
         invocation.answer(receipt, out -> {});
         return ExitStatus.DONE.code();
       }
       return watcher.run(interruption, last -> new Receipt(last, receipt.repeated())).code();
-    }
-  }
-
-  private void warn(Watch watcher, List<Job> jobs, List<Plan> plans) {
-    for (int i = 0; i < Math.min(jobs.size(), plans.size()); i++) {
-      // A repeated key returns jobs that ended earlier. The plan describes running them a second
-      // time.
-      if (key == null || !jobs.get(i).state().isFinal()) {
-        watcher.warn(jobs.get(i).id(), plans.get(i).warnings());
-      }
     }
   }
 

@@ -66,7 +66,7 @@ class AccessTest {
   }
 
   @AfterEach
-  void releaseTheBrakes() {
+  void resumeTheTargets() {
     JOBS.keySet().forEach(name -> NODE.admin().post("/v1/targets/" + name + "/resume", "").json());
   }
 

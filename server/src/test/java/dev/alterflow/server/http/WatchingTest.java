@@ -28,7 +28,7 @@ class WatchingTest {
   private final String database = NODE.mysql.newDatabase();
 
   @AfterEach
-  void releaseTheBrake() {
+  void resumeTheTarget() {
     API.post("/v1/targets/main/resume", "").json();
   }
 

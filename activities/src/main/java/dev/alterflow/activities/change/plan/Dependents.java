@@ -208,6 +208,7 @@ final class Dependents {
   }
 
   private void rename(Statement.Rename rename) {
+    search(fold(rename.from()));
     for (Dependent moved : takeOwnedBy(fold(rename.from()))) {
       put(
           moved.table() == null
@@ -216,9 +217,12 @@ final class Dependents {
     }
   }
 
+  /** The owner must have been searched for, as {@link #brokenBy} does for all that it can drop. */
   private List<Dependent> takeOwnedBy(TableName owner) {
     List<Dependent> owned =
-        search(owner).stream().filter(dependent -> covers(owner, fold(dependent.owner()))).toList();
+        known.values().stream()
+            .filter(dependent -> covers(owner, fold(dependent.owner())))
+            .toList();
     owned.forEach(dependent -> known.remove(key(dependent.name())));
     return owned;
   }

@@ -1,7 +1,10 @@
 package dev.alterflow.activities.change.plan;
 
+import static dev.alterflow.activities.change.plan.ColumnUse.ALL_COLUMNS;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.alterflow.activities.change.plan.ColumnUse.Scope;
+import dev.alterflow.activities.change.plan.ColumnUse.Source;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.Token;
@@ -13,7 +16,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * subqueries, so that a column is not confused with its namesake in another table.
  */
 final class NamesUsed {
-  private static final String ALL_COLUMNS = "*";
+
   private static final Set<String> AFTER_TABLES =
       Set.of(
           "WHERE",
@@ -61,18 +63,6 @@ final class NamesUsed {
   private static final Set<String> MODIFIERS =
       Set.of("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "IGNORE", "INTO", "LATERAL", "DUAL");
 
-  /** The tables of one query block. Those of a subquery hide the outer ones. */
-  private record Scope(List<Source> sources, @Nullable Scope outer) {
-    Scope(@Nullable Scope outer) {
-      this(new ArrayList<>(), outer);
-    }
-  }
-
-  private record Source(TableName table, String alias) {}
-
-  /** A column, with the schema and table that are written before it, if any. */
-  private record Use(Scope scope, List<String> qualifiers, String column) {}
-
   /** What is being read within one pair of parentheses, or outside all. */
   private static final class Group {
     final @Nullable Scope outer;
@@ -95,7 +85,7 @@ final class NamesUsed {
   private final boolean trigger;
   private final UnaryOperator<TableName> fold;
   private final Set<TableName> tables = new HashSet<>();
-  private final List<Use> uses = new ArrayList<>();
+  private final List<ColumnUse> uses = new ArrayList<>();
   private final Set<String> variables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> cteNames = new HashSet<>();
   private final Deque<Group> enclosing = new ArrayDeque<>();
@@ -136,38 +126,11 @@ final class NamesUsed {
         && uses.stream()
             .filter(
                 use -> use.column().equalsIgnoreCase(column) || use.column().equals(ALL_COLUMNS))
-            .anyMatch(use -> !isOfRow(use) && means(use, table, other -> has.test(other, column)));
+            .anyMatch(
+                use -> !isOfRow(use) && use.belongsTo(table, other -> has.test(other, column)));
   }
 
-  private static boolean means(Use use, TableName table, Predicate<TableName> hasColumn) {
-    for (Scope scope = use.scope(); scope != null; scope = scope.outer()) {
-      List<TableName> candidates =
-          scope.sources().stream()
-              .filter(source -> matches(source, use.qualifiers()))
-              .map(Source::table)
-              .toList();
-      if (candidates.contains(table)) {
-        return true;
-      }
-      boolean endsHere =
-          use.qualifiers().isEmpty()
-              ? use.column().equals(ALL_COLUMNS) || candidates.stream().anyMatch(hasColumn)
-              : !candidates.isEmpty();
-      if (endsHere) {
-        return false;
-      }
-    }
-    return false;
-  }
-
-  private static boolean matches(Source source, List<String> qualifiers) {
-    return qualifiers.isEmpty()
-        || (source.alias().equalsIgnoreCase(qualifiers.get(qualifiers.size() - 1))
-            && (qualifiers.size() == 1
-                || source.table().schema().equalsIgnoreCase(qualifiers.get(0))));
-  }
-
-  private boolean isOfRow(Use use) {
+  private boolean isOfRow(ColumnUse use) {
     return trigger
         && use.qualifiers().size() == 1
         && Stream.of("NEW", "OLD").anyMatch(use.qualifiers().get(0)::equalsIgnoreCase);
@@ -266,7 +229,7 @@ final class NamesUsed {
     } else if (group.inWith && !before.is("AS")) {
       cteNames.add(last);
     } else if (isColumn(before, parts, last)) {
-      uses.add(new Use(group.scope, parts, last));
+      uses.add(new ColumnUse(group.scope, parts, last));
     }
   }
 

@@ -31,7 +31,7 @@ public record Revertible(JobRequest request, Original original) {
     }
     KeptTable.Entry entry =
         KeptTable.lock(session, id)
-            .filter(kept -> kept.revertible() && kept.expiresAt().isAfter(Instant.now()))
+            .filter(Revertible::isOpenToRevert)
             .orElseThrow(
                 () ->
                     refusal(
@@ -61,9 +61,18 @@ public record Revertible(JobRequest request, Original original) {
     if (JobTable.find(session, newer).isPresent()) {
       return "That job is unfinished: cancel it first";
     }
-    return KeptTable.find(session, newer).filter(KeptTable.Entry::revertible).isPresent()
+    KeptTable.Entry kept =
+        KeptTable.find(session, newer).filter(Revertible::isOpenToRevert).orElse(null);
+    if (kept == null || LostTable.contains(session, newer)) {
+      return "That job cannot be reverted, so this one is final. Its old rows are still in its kept table";
+    }
+    return kept.usedBy() == null
         ? "Revert that job first"
-        : "That job cannot be reverted, so this one is final. Its old rows are still in its kept table";
+        : "Wait until job " + kept.usedBy() + " has reverted it";
+  }
+
+  private static boolean isOpenToRevert(KeptTable.Entry kept) {
+    return kept.revertible() && kept.expiresAt().isAfter(Instant.now());
   }
 
   private static AlterflowException refusal(long id, String cause) {

@@ -3,7 +3,6 @@ package dev.alterflow.activities.jobs.submit;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
-import dev.alterflow.activities.change.plan.Preview;
 import dev.alterflow.activities.change.plan.RevertPlan;
 import dev.alterflow.activities.jobs.claims.ClaimRules;
 import dev.alterflow.activities.jobs.claims.Claimed;
@@ -28,7 +27,6 @@ import dev.alterflow.activities.jobs.store.SubmissionTable.Earlier;
 import dev.alterflow.activities.jobs.store.SubmissionTable.NewJob;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.TargetTable.Switches;
-import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
@@ -46,8 +44,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,8 +55,6 @@ public final class Submissions {
   private static final int MOST_STARTED_AT_ONCE = 1000;
 
   private static final int SHORT_SCRIPT = 100;
-
-  private static final int MAX_PLAN_TRIES = 3;
 
   private final MetadataStore store;
   private final TargetSet targets;
@@ -144,42 +138,7 @@ public final class Submissions {
     for (int i = 0; i < claimed.size(); i++) {
       claims.put(Long.MAX_VALUE - i, held(target, claimed.get(i)));
     }
-    Supplier<JobsAhead> findAhead =
-        () ->
-            store.read(
-                "list",
-                session -> JobsAhead.find(session, Conflicts.blockers(session, claims).values()));
-    JobsAhead ahead = findAhead.get();
-    List<Plan> plans = preview(script, ahead);
-    // If a job took effect meanwhile, its change may have been made twice on the clones.
-    for (int tries = 1; tries < MAX_PLAN_TRIES && !ahead.jobs().isEmpty(); tries++) {
-      JobsAhead now = findAhead.get();
-      if (now.jobs().keySet().containsAll(ahead.jobs().keySet())) {
-        break;
-      }
-      ahead = now;
-      plans = preview(script, ahead);
-    }
-    Map<Long, List<Long>> blockers =
-        store.read("list", session -> Conflicts.blockers(session, claims));
-    List<Plan> blocked = new ArrayList<>();
-    for (int i = 0; i < plans.size(); i++) {
-      blocked.add(
-          blocked(plans.get(i), blockers.getOrDefault(Long.MAX_VALUE - i, List.of()), ahead));
-    }
-    return blocked;
-  }
-
-  private static List<Plan> preview(ScriptRequest script, JobsAhead ahead) {
-    try {
-      return Preview.plan(
-          script.target(),
-          List.copyOf(ahead.jobs().values()),
-          script.statements(),
-          script.effectiveOptions());
-    } catch (MySqlException e) {
-      throw TargetSet.refusal(script.target().name(), e);
-    }
+    return ScriptPlans.of(store, script, claims);
   }
 
   /** Returns the id of a new job that undoes this one. */
@@ -299,22 +258,5 @@ public final class Submissions {
 
   private static List<Held> held(String target, Claimed claimed) {
     return claimed.claims().stream().map(claim -> Conflicts.held(target, claim)).toList();
-  }
-
-  private static Plan blocked(Plan plan, List<Long> blockers, JobsAhead ahead) {
-    return new Plan(
-        plan.sql(),
-        plan.method(),
-        plan.reason(),
-        plan.rowsEstimated(),
-        plan.extraBytes(),
-        plan.before(),
-        plan.after(),
-        plan.revertible(),
-        blockers,
-        blockers.isEmpty()
-            ? plan.warnings()
-            : Stream.concat(plan.warnings().stream(), ahead.warnings().stream()).toList(),
-        plan.error());
   }
 }

@@ -17,9 +17,11 @@ import java.util.Map;
 import java.util.Set;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Server;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The rules for an admin port beyond loopback, on a server that has no pages behind them. */
+@Tag("unit")
 class AdminPortTest {
   private static final int PASSED = 404;
 

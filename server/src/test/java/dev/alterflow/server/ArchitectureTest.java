@@ -1,8 +1,10 @@
 package dev.alterflow.server;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final String API = "dev.alterflow.api..";
   private static final String WORKFLOWS = "dev.alterflow.workflows..";
+  private static final String CHANGE = "dev.alterflow.activities.change..";
+  private static final String MYSQL = "dev.alterflow.activities.mysql..";
 
   /** What gives another result when a workflow is replayed. Temporal has its own for each. */
   private static final Pattern NOT_REPLAYABLE =
@@ -34,7 +38,7 @@ class ArchitectureTest {
     ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
     return new ClassFileImporter()
         .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-        .withImportOption(place -> !place.contains("-tests.jar"))
+        .withImportOption(place -> !place.contains("-tests.jar") && !place.contains("/test/"))
         .importPackages("dev.alterflow");
   }
 
@@ -56,6 +60,70 @@ class ArchitectureTest {
         .mayOnlyBeAccessedByLayers("server")
         .whereLayer("workflows")
         .mayOnlyBeAccessedByLayers("activities", "server")
+        .check(CODE);
+  }
+
+  @Test
+  void layersOfTheActivitiesDependOnlyDownwards() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("steps")
+        .definedBy("dev.alterflow.activities.steps..")
+        .layer("jobs")
+        .definedBy("dev.alterflow.activities.jobs..")
+        .layer("change")
+        .definedBy(CHANGE)
+        .layer("mysql")
+        .definedBy(MYSQL)
+        .whereLayer("steps")
+        .mayNotBeAccessedByAnyLayer()
+        .whereLayer("jobs")
+        .mayOnlyBeAccessedByLayers("steps")
+        .whereLayer("change")
+        .mayOnlyBeAccessedByLayers("steps", "jobs")
+        .check(CODE);
+  }
+
+  @Test
+  void changesNeedNeitherTemporalNorTheJobTables() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(CHANGE, MYSQL)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(WORKFLOWS, "io.temporal..", "org.jooq..")
+        .check(CODE);
+  }
+
+  @Test
+  void jobsKnowNothingOfHowRowsAreCopied() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.alterflow.activities.jobs..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..change.copy..", "..change.rows..")
+        .check(CODE);
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    // The generated classes are jOOQ's design, not ours.
+    slices()
+        .matching("dev.alterflow.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(CODE.that(resideOutsideOfPackage("..generated..")));
+  }
+
+  @Test
+  void serverTouchesNoJobTable() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.alterflow.server..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("dev\\.alterflow\\.activities\\.jobs\\.store\\.(generated.*|\\w+Table)")
         .check(CODE);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
@@ -38,7 +39,7 @@ class Recording {
     assertThat(folder).as("a recording is never changed").doesNotExist();
     try (Stack stack = Stack.builder().build()) {
       Checks.run(stack, "util", "CREATE DATABASE shop");
-      for (String table : List.of("a", "b", "c", "d", "e", "f")) {
+      for (String table : List.of("a", "b", "c", "d", "e", "f", "g", "h")) {
         Checks.run(
             stack,
             "shop",
@@ -86,6 +87,14 @@ class Recording {
     paths.put("paused", stack.finish(stack.act(paused, JobAction.RESUME)));
     paths.put("waiting", stack.finish(waited));
 
+    Job held =
+        Checks.awaitState(
+            stack, stack.submit("shop", "TRUNCATE g", Options.MANUAL), JobState.READY);
+    paths.put("held", stack.finish(stack.act(held, JobAction.CUT_OVER)));
+    paths.put(
+        "planned-again", stack.await(stack.submit("shop", "ALTER TABLE h ADD UNIQUE ((n DIV 2))")));
+    stopACutOver(stack);
+
     // Each wake-up adds to the history, until the workflow continues as new.
     Job ready =
         Checks.awaitState(
@@ -100,6 +109,19 @@ class Recording {
           return !earlierRun(client.fetchHistory(ready.workflowId())).isEmpty();
         });
     paths.put("continued-as-new", stack.finish(stack.act(ready, JobAction.CUT_OVER)));
+  }
+
+  /** Postponements, the removal of a bridge, and a start over. */
+  private void stopACutOver(Stack stack) {
+    Job job;
+    try (TargetSession holder = stack.connect("shop")) {
+      holder.execute("BEGIN");
+      holder.query("SELECT 1 FROM h");
+      job = stack.submit("shop", "ALTER TABLE h MODIFY n BIGINT", Options.COPY);
+      Checks.awaitWaiting(stack, job, "METADATA_LOCK");
+      Checks.awaitState(stack, stack.act(job, JobAction.PAUSE), JobState.PAUSED);
+    }
+    paths.put("cut-over-stopped", stack.finish(stack.act(job, JobAction.RESUME)));
   }
 
   private void leaveJobsInFlight(Stack stack) {

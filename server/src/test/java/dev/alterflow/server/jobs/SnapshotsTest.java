@@ -226,7 +226,7 @@ class SnapshotsTest {
   private Job withBridge(Supplier<Job> start) {
     writeAndOpenASnapshotBeforeTheLock();
     Job job = start.get();
-    Checks.eventually("the bridge", () -> reached.contains("cut-over:after-bridge"));
+    stack.await(job, "to build its bridge", seen -> reached.contains("cut-over:after-bridge"));
     awaitSnapshotOf(stack, job, older);
     assertThat(triggers()).isEqualTo(3);
     return job;

@@ -26,7 +26,9 @@ public final class BridgeTriggers {
     this.mapping = mapping;
     source = mapping.sourceKey().table();
     shadow = mapping.shadowKey().table();
-    zoneHint = "/*+ SET_VAR(time_zone = " + Quote.text(mapping.projection().zone()) + ") */";
+    // A hint takes only a plain literal. No zone's name has other characters than these.
+    String zone = mapping.projection().zone().replaceAll("[^\\w/+:.-]", "");
+    zoneHint = "/*+ SET_VAR(time_zone = '" + zone + "') */";
   }
 
   /** Creates them, with names that start with the prefix. The session must hold the source. */

@@ -62,12 +62,10 @@ class SnapshotsTest {
 
     Job revert = withBridge(() -> stack.jobs().revert(job.id(), JobOptions.NONE, Stack.ACTOR));
     assertSnapshotOutlivesTheSwap(revert, 20);
-    assertThat(Snapshot.lines(writer, "SELECT memo FROM t WHERE id IN (21, 50, 120) ORDER BY id"))
-        .hasSize(3)
-        .satisfiesExactly(
-            updated -> assertThat(updated).contains("old"),
-            untouched -> assertThat(untouched).contains("old"),
-            inserted -> assertThat(inserted).doesNotContain("old"));
+    // An updated row and an untouched one have their old values, and a new one has none.
+    assertThat(
+            Snapshot.lines(writer, "SELECT id FROM t WHERE id IN (21, 50, 120) AND memo = 'old'"))
+        .containsExactly("[21]", "[50]");
   }
 
   @Test

@@ -38,7 +38,16 @@ record Checkpoint(
     BACKFILL,
     BUILD,
     VERIFY,
-    FOLLOW
+    FOLLOW;
+
+    Phase next() {
+      return switch (this) {
+        case PREPARE -> BACKFILL;
+        case BACKFILL -> BUILD;
+        case BUILD -> VERIFY;
+        case VERIFY, FOLLOW -> FOLLOW;
+      };
+    }
   }
 
   /** Whether all rows must be compared a second time before the swap. */
@@ -112,6 +121,6 @@ record Checkpoint(
     Checkpoint moved =
         new Checkpoint(
             phase, position, upTo, lastKey, rows + moreRows, deferred, builds, restarts, trust);
-    return upTo != null ? moved : moved.at(Phase.values()[phase.ordinal() + 1]);
+    return upTo != null ? moved : moved.at(phase.next());
   }
 }

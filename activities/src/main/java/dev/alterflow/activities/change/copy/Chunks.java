@@ -2,7 +2,6 @@ package dev.alterflow.activities.change.copy;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.math.IntMath;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.key.Key;
@@ -101,7 +100,7 @@ final class Chunks {
 
   /** Returns the frontier after these chunks, or null if they end the phase. */
   static @Nullable Key end(List<? extends Chunk<?>> chunks) {
-    Chunk<?> chunk = Iterables.getLast(chunks);
+    Chunk<?> chunk = chunks.get(chunks.size() - 1);
     return chunk.last() ? null : chunk.range().upTo();
   }
 }

@@ -134,7 +134,7 @@ final class ScriptSession {
         }
       } else if (cursor.accept("CHARACTER", "SET") || cursor.accept("CHARSET")) {
         assign(cursor, CLIENT, assigned);
-      } else if (isUserVariable(cursor, cursor.peek())) {
+      } else if (isUserVariable(cursor.peek())) {
         save(cursor, saving);
       } else {
         String variable = systemVariable(cursor);
@@ -190,7 +190,7 @@ final class ScriptSession {
         value.append(value(cursor, variable));
       } while (value.length() <= MAX_VALUE_LENGTH && cursor.accept(","));
       cursor.expect(")");
-    } else if (isUserVariable(cursor, token)) {
+    } else if (isUserVariable(token)) {
       value.append(restored(cursor));
     } else if (token.kind() == Kind.VARIABLE) {
       value.append(current(variables, systemVariable(cursor)));
@@ -291,7 +291,7 @@ final class ScriptSession {
     return name;
   }
 
-  private static boolean isUserVariable(Cursor cursor, Token token) {
+  private static boolean isUserVariable(Token token) {
     return token.kind() == Kind.VARIABLE && !token.text().startsWith("@@");
   }
 

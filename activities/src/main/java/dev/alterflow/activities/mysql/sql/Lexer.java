@@ -157,7 +157,7 @@ final class Lexer {
       char c = text.charAt(position);
       if (isBlank(c)) {
         position++;
-      } else if (c == '#' || (c == '-' && at("--") && charAt(position + 2) <= ' ')) {
+      } else if (c == '#' || (c == '-' && at("--") && isSpaceOrControl(charAt(position + 2)))) {
         int end = text.indexOf('\n', position);
         position = end < 0 ? text.length() : end;
       } else if (c == '/' && at("/*")) {
@@ -229,6 +229,10 @@ final class Lexer {
 
   private static boolean isBlank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
+  }
+
+  private static boolean isSpaceOrControl(char c) {
+    return c <= ' ' || c == Ascii.DEL;
   }
 
   private static boolean isQuote(char c) {

@@ -25,6 +25,7 @@ class ProtectedObjectsTest {
             "ALTER DATABASE sys COLLATE utf8mb4_bin",
             "RENAME TABLE alterflow.ddl_job TO stolen",
             "ALTER TABLE t RENAME TO _alterflow.t",
+            "ALTER TABLE t FORCE --\177 '\n, RENAME TO _alterflow.t -- '",
             "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE _af_12_new",
             "DROP TABLE t /*!50000 , _AF_1_old */",
             "CREATE DATABASE _af_7_side",

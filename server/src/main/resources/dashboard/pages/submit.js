@@ -148,7 +148,7 @@ function setDraft(values) {
  */
 async function sendOnce(request) {
   const text = JSON.stringify(request);
-  if (unanswered?.text !== text) unanswered = { text, key: newKey() };
+  if (unanswered?.text !== text) unanswered = { text, key: `one-off:${newKey()}` };
   save('unanswered', unanswered);
   const { jobs } = await send('POST', 'jobs', request, { 'Idempotency-Key': unanswered.key });
   unanswered = null;

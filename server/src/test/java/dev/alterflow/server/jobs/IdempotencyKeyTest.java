@@ -39,6 +39,21 @@ class IdempotencyKeyTest {
   }
 
   @Test
+  void aMigrationThatDropsTheDatabaseDoesNotRunTheEarlierOnesAgain() {
+    String first = "DROP TABLE IF EXISTS t; " + V1;
+    String anew = "DROP DATABASE %1$s; CREATE DATABASE %1$s".formatted(database);
+    repeated("V1", first);
+    repeated("V2", anew + "; " + V1);
+    Checks.run(stack, database, "INSERT INTO t VALUES (1)");
+
+    assertThat(List.of(repeated("V1", first), repeated("V2", anew + "; " + V1))).containsOnly(true);
+    assertThat(Checks.value(stack, database, "SELECT COUNT(*) FROM t")).isEqualTo("1");
+
+    repeated("one-off:7", anew);
+    assertThat(repeated("V1", first)).isFalse();
+  }
+
+  @Test
   void aDatabaseThatItsOwnJobsEmptiedIsStillTheSame() {
     String script = V1 + "; RENAME TABLE t TO u; DROP TABLE u";
     assertThat(repeated("V1", script)).isFalse();

@@ -4,6 +4,7 @@ import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_CHANGE;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_DATABASE;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_HISTORY;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_OBJECT;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_REQUEST_KEY;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
 
 import com.google.common.collect.Iterables;
@@ -13,11 +14,15 @@ import dev.alterflow.api.JobState;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import org.jooq.Condition;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /** The history of the databases that were changed under an idempotency key. */
 public final class DatabaseTable {
+  /** Starts the digest of a key that guards one request, and names no migration. It is not hex. */
+  public static final String ONE_OFF_DIGEST = "once";
+
   private DatabaseTable() {}
 
   /**
@@ -52,6 +57,29 @@ public final class DatabaseTable {
 
   /** Returns the id up to which jobs ran in a database of this name that was dropped since. */
   public static long droppedAfter(MetadataSession session, String target, String name) {
+    return droppedAfter(session, target, name, DSL.noCondition());
+  }
+
+  /**
+   * Returns the same, but overlooks a drop that is itself a migration under a key. A pipeline
+   * submits all its files at each deployment, so the files before that one would otherwise run
+   * again, on the tables that the later ones have made.
+   */
+  public static long resetAfter(MetadataSession session, String target, String name) {
+    return droppedAfter(
+        session,
+        target,
+        name,
+        DSL.notExists(
+            DSL.selectOne()
+                .from(DDL_REQUEST_KEY)
+                .where(
+                    DDL_REQUEST_KEY.SUBMISSION_ID.eq(DDL_STATEMENT.SUBMISSION_ID),
+                    DDL_REQUEST_KEY.KEY_DIGEST.startsWith(ONE_OFF_DIGEST).not())));
+  }
+
+  private static long droppedAfter(
+      MetadataSession session, String target, String name, Condition counts) {
     long outside =
         session
             .sql()
@@ -72,6 +100,7 @@ public final class DatabaseTable {
             DDL_OBJECT.NAME.eq(""),
             DDL_OBJECT.DATABASE_NAME.eq(name),
             DDL_OBJECT.JOB_ID.gt(outside),
+            counts,
             DDL_STATEMENT.TARGET.eq(target),
             DDL_STATEMENT.TYPE.eq(StatementType.DROP_DATABASE.wireName()),
             DDL_HISTORY.STATE.eq(JobState.DONE.wireName()))

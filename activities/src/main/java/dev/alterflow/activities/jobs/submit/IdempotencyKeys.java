@@ -53,6 +53,9 @@ final class IdempotencyKeys {
    */
   private static final Duration RETRY_WINDOW = Duration.ofMinutes(10);
 
+  /** Starts a key that is made up for one request, as the dashboard's are. */
+  private static final String ONE_OFF_KEY = "one-off:";
+
   private final MetadataStore store;
   private final TargetSet targets;
   private final TargetGuard guard;
@@ -68,8 +71,10 @@ final class IdempotencyKeys {
   /** A key and the request that it came with, as digests. */
   record Key(String digest, String bodyDigest) {
     static Key of(String key, Submission submission) {
+      String digest = sha256(Arrays.asList(submission.target(), submission.database(), key));
+      String prefix = key.startsWith(ONE_OFF_KEY) ? DatabaseTable.ONE_OFF_DIGEST : "";
       return new Key(
-          sha256(Arrays.asList(submission.target(), submission.database(), key)),
+          prefix + digest.substring(prefix.length()),
           sha256(
               List.of(
                   submission.sql(), requireNonNullElse(submission.options(), JobOptions.NONE))));
@@ -114,7 +119,7 @@ final class IdempotencyKeys {
                 names.stream()
                     .filter(
                         name ->
-                            DatabaseTable.droppedAfter(session, last.target(), name)
+                            DatabaseTable.resetAfter(session, last.target(), name)
                                 >= requireNonNull(lastJobs.get(name)))
                     .toList());
     if (!gone.isEmpty() && gone.size() < names.size()) {

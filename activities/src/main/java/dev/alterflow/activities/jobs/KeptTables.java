@@ -13,6 +13,7 @@ import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSet;
@@ -95,7 +96,11 @@ final class KeptTables {
     }
   }
 
-  /** Notices the kept tables whose database was dropped outside Alterflow. */
+  /**
+   * Notices the kept tables whose database was dropped outside Alterflow. This never drops one: if
+   * the DROP DATABASE was a mistake, a table that is kept elsewhere is all that is left of the
+   * rows.
+   */
   void discardDropped(Target target, TargetSession on) {
     List<KeptTable.Entry> entries =
         store.read("list", session -> KeptTable.ofTarget(session, target.name()));
@@ -105,11 +110,12 @@ final class KeptTables {
     }
     Set<String> intact = new HashSet<>();
     for (KeptTable.Entry entry : entries) {
+      Kept kept = entry.kept();
       List<Kept.Table> gone =
-          entry.kept().tables().stream()
-              .filter(table -> wentWithDatabase(on, table, intact))
-              .toList();
-      if (!gone.isEmpty()) {
+          kept.working().sideSchemas()
+              ? List.of()
+              : kept.tables().stream().filter(table -> isGone(on, table.keptAs(), intact)).toList();
+      if (!gone.isEmpty() || (entry.revertible() && outlivedADatabase(on, kept))) {
         store.write("update", session -> discard(session, entry.jobId(), gone));
       }
     }
@@ -119,19 +125,20 @@ final class KeptTables {
    * The database may have been created again since, so this looks for the kept table too. Once a
    * database's oldest kept table is found, it was not dropped, and the others need no query.
    */
-  private static boolean wentWithDatabase(TargetSession on, Kept.Table table, Set<String> intact) {
-    String database = table.original().schema();
-    if (intact.contains(database)) {
-      return false;
-    }
-    if (!table.keptAs().schema().equals(database)) {
-      return Schemas.defaults(on, database).isEmpty();
-    }
-    if (!Catalog.exists(on, table.keptAs())) {
+  private static boolean isGone(TargetSession on, TableName keptAs, Set<String> intact) {
+    if (!intact.contains(keptAs.schema()) && !Catalog.exists(on, keptAs)) {
       return true;
     }
-    intact.add(database);
+    intact.add(keptAs.schema());
     return false;
+  }
+
+  private static boolean outlivedADatabase(TargetSession on, Kept kept) {
+    return kept.tables().stream()
+        .filter(table -> !table.keptAs().schema().equals(table.original().schema()))
+        .map(table -> table.original().schema())
+        .distinct()
+        .anyMatch(database -> Schemas.defaults(on, database).isEmpty());
   }
 
   /**

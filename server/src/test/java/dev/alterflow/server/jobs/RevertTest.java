@@ -174,12 +174,15 @@ class RevertTest {
     run(
         "CREATE TABLE a (id INT)",
         "CREATE TABLE b (id INT)",
-        "CREATE TABLE " + other + ".c (id INT)");
+        "CREATE TABLE " + other + ".c (id INT)",
+        "CREATE TABLE " + other + ".d (id INT)",
+        "CREATE TABLE e (id INT)");
     run("ALTER TABLE item ADD CONSTRAINT positive CHECK (price > 0)");
     Job inSideSchema = copy("ALTER TABLE item DROP memo");
     Job inDatabase = stack.finish(stack.submit(database, "TRUNCATE a"));
-    Job inBoth = stack.finish(stack.submit(database, "DROP TABLE b, " + other + ".c"));
-    List<Long> ids = List.of(inSideSchema.id(), inDatabase.id(), inBoth.id());
+    Job keptHere = stack.finish(stack.submit(database, "DROP TABLE b, " + other + ".c"));
+    Job keptThere = stack.finish(stack.submit(other, "DROP TABLE d, " + database + ".e"));
+    List<Long> ids = List.of(inSideSchema.id(), inDatabase.id(), keptHere.id(), keptThere.id());
 
     if (byAJob) {
       stack.finish(stack.submit(null, "DROP DATABASE " + database));
@@ -187,16 +190,21 @@ class RevertTest {
       run("DROP DATABASE " + database);
     }
 
+    // A drop by hand may be a mistake, so the table in a schema of its own stays until its time.
+    List<String> left = byAJob ? List.of("d", "e") : List.of("d", "e", "item");
     Checks.eventually(
-        "only the other database's table to be listed",
+        "only the tables that still exist to be listed, and no job to be revertible",
         () ->
-            stack.targets().list().get(0).kept().stream()
-                .filter(table -> ids.contains(table.jobId()))
-                .map(table -> table.table().name())
-                .toList()
-                .equals(List.of("c")));
-    assertThat(Checks.leftovers(stack.mysql(), inSideSchema)).isEmpty();
-    assertThat(ids).extracting(id -> stack.jobs().get(id).revertibleUntil()).containsOnlyNulls();
+            ids.stream().allMatch(id -> stack.jobs().get(id).revertibleUntil() == null)
+                && stack.targets().list().get(0).kept().stream()
+                    .filter(table -> ids.contains(table.jobId()))
+                    .map(table -> table.table().name())
+                    .sorted()
+                    .toList()
+                    .equals(left));
+    assertThat(Checks.leftovers(stack.mysql(), inSideSchema).isEmpty()).isEqualTo(byAJob);
+    stack.jobs().purge(keptThere.id(), Stack.ACTOR);
+    assertThat(Checks.leftovers(stack.mysql(), keptThere)).isEmpty();
   }
 
   @Test

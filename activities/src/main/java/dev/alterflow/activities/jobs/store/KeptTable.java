@@ -55,42 +55,45 @@ public final class KeptTable {
     if (done && job.type().equals(StatementType.DROP_DATABASE.wireName())) {
       String database = job.objects().get(0).database();
       for (Entry entry : ofTarget(session, job.target())) {
-        discard(session, entry, table -> table.original().schema().equals(database));
+        afterDropOf(session, entry, database);
       }
     }
   }
 
   /**
-   * Takes tables that are gone, or whose database is, off a job's record, and ends its revert. One
-   * that is kept in a schema of its own outlives its database, so it is left to the next purge.
+   * A table may be kept outside its own database: in a schema of its own, or, after {@code DROP
+   * TABLE a.x, b.y}, in the first table's. So a DROP DATABASE can take another database's kept
+   * table along, and can leave one of its own behind. That stays on the record until it is purged.
    */
+  private static void afterDropOf(MetadataSession session, Entry entry, String database) {
+    Predicate<Kept.Table> gone = table -> table.keptAs().schema().equals(database);
+    Predicate<Kept.Table> affected = gone.or(table -> table.original().schema().equals(database));
+    List<Kept.Table> tables = entry.kept().tables();
+    if (tables.stream().anyMatch(affected)) {
+      discard(session, entry, gone);
+    }
+    if (tables.stream().allMatch(affected)) {
+      expire(session, entry.jobId());
+    }
+  }
+
+  /** Makes a job final, and takes the tables that no longer exist off its record. */
   public static void discard(MetadataSession session, Entry entry, Predicate<Kept.Table> gone) {
     Kept kept = entry.kept();
     List<Kept.Table> left = kept.tables().stream().filter(gone.negate()).toList();
-    if (left.size() == kept.tables().size()) {
+    if (left.isEmpty()) {
+      remove(session, entry.jobId());
       return;
     }
-    if (kept.working().sideSchemas()) {
-      expire(session, entry.jobId());
-    } else if (left.isEmpty()) {
-      remove(session, entry.jobId());
-    } else {
-      session
-          .sql()
-          .update(DDL_KEPT)
-          .set(DDL_KEPT.REVERTIBLE, false)
-          .set(
-              DDL_KEPT.KEPT_JSON,
-              Json.write(
-                  new Kept(
-                      kept.working(),
-                      left,
-                      kept.serverUuid(),
-                      kept.position(),
-                      kept.replacement())))
-          .where(DDL_KEPT.JOB_ID.eq(entry.jobId()))
-          .execute();
-    }
+    Kept rest =
+        new Kept(kept.working(), left, kept.serverUuid(), kept.position(), kept.replacement());
+    session
+        .sql()
+        .update(DDL_KEPT)
+        .set(DDL_KEPT.REVERTIBLE, false)
+        .set(DDL_KEPT.KEPT_JSON, Json.write(rest))
+        .where(DDL_KEPT.JOB_ID.eq(entry.jobId()))
+        .execute();
   }
 
   /** Returns the target's entries that no revert is using, oldest first. */

@@ -1,4 +1,5 @@
 import { get, queryOf } from '../api.js';
+import { may } from '../caller.js';
 import { h } from '../dom.js';
 import { count, objectName, subject, words } from '../format.js';
 import { facts, panel, sqlBlock, table, time } from '../parts/blocks.js';
@@ -24,15 +25,16 @@ export function jobPage({ id, refresh }) {
   async function load() {
     // The job comes first, so that the events are never behind the state that is shown.
     const job = await get(`jobs/${id}`);
-    const [detail, { events }] = await Promise.all([get(`jobs/${id}/detail`), get(`jobs/${id}/events`)]);
-    return { job, detail, events };
+    const [detail, { events }, purgeable] =
+      await Promise.all([get(`jobs/${id}/detail`), get(`jobs/${id}/events`), keepsTables(job)]);
+    return { job, detail, events, purgeable };
   }
 
-  const view = ({ job, detail, events }) => [
+  const view = ({ job, detail, events, purgeable }) => [
     h('div.heading',
       h('h1', h('span.muted', `#${job.id} `), subject(job)),
       parts.stateBadge(job),
-      controls(job, refresh)),
+      controls(job, refresh, purgeable)),
     job.error && problem(job.error),
     warnings(job.warnings),
     h('section.panel.padded.stack', { 'aria-label': 'Summary' },
@@ -53,6 +55,14 @@ export function jobPage({ id, refresh }) {
   ];
 
   return { title: `Job ${id}`, load, view };
+}
+
+/** The list of targets is asked, because the job's own may have left the configuration. */
+async function keepsTables(job) {
+  if (job.state !== 'done' || !may('admin')) return false;
+  const { targets } = await get('targets');
+  return targets.some(({ kept, lostJobs }) =>
+    lostJobs.includes(job.id) || kept.some(({ jobId }) => jobId === job.id));
 }
 
 function summary(job) {

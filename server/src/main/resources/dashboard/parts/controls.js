@@ -11,9 +11,10 @@ import { optionFields, readOptions } from './option-fields.js';
 
 const COPY_OPTIONS = ['cutOver', 'maxRowsPerSecond', 'threads', 'batchSize'];
 
-export function controls(job, refresh) {
+/** A job may keep tables though it cannot be reverted, as after a later change to its table. */
+export function controls(job, refresh, keepsTables = false) {
   const live = !isFinal(job) && job.state !== 'rolling_back';
-  const kept = job.revertibleUntil != null && new Date(job.revertibleUntil) > now();
+  const revertible = job.revertibleUntil != null && new Date(job.revertibleUntil) > now();
   const button = (label, action, style) =>
     h('button', { class: style, onclick: () => action(job, refresh) }, label);
   return may('operator') && h('div.controls', { role: 'group', 'aria-label': `Job ${job.id}` },
@@ -21,8 +22,8 @@ export function controls(job, refresh) {
     live && (job.state === 'paused' ? button('Resume', resume) : button('Pause', pause)),
     live && button('Tune', tune),
     live && button('Cancel', cancel, 'risky'),
-    kept && button('Revert', revert, 'risky'),
-    kept && may('admin') && button('Purge', purge, 'risky'));
+    revertible && button('Revert', revert, 'risky'),
+    (revertible || keepsTables) && may('admin') && button('Purge', purge, 'risky'));
 }
 
 function withoutAsking(action) {

@@ -42,6 +42,18 @@ class JobControlsTest {
   }
 
   @Test
+  void aSupersededJobCanBePurgedButNotReverted() {
+    long truncate = DASHBOARD.run(database, "TRUNCATE ledger");
+    DASHBOARD.run(database, "ALTER TABLE ledger ADD n INT");
+
+    browser.open("/jobs/" + truncate);
+    browser.awaitTexts(".heading button", "Purge");
+    browser.press(".heading", "Purge");
+    browser.press("dialog", "Drop 1 kept table");
+    browser.awaitTexts(".heading button");
+  }
+
+  @Test
   void aHeldDropOffersACutOverThatNamesEveryTable() {
     DASHBOARD.run(database, "CREATE TABLE a (n INT)");
     long drop = DASHBOARD.submit(database, "DROP TABLE a, ledger", MANUAL);

@@ -87,7 +87,11 @@ public final class Jobs {
     return store.read(
         "list",
         session ->
-            Lists.reverse(show(session, Lists.reverse(JobViews.search(session, filter, targets))))
+            Lists.reverse(
+                    show(
+                        session,
+                        JobViews.abridgedByIds(
+                            session, Lists.reverse(JobViews.search(session, filter, targets)))))
                 .stream()
                 // A job may have moved on since it was found.
                 .filter(job -> filter.state() == null || job.state() == filter.state())
@@ -95,7 +99,9 @@ public final class Jobs {
   }
 
   public Job get(long id) {
-    return store.read("get", session -> show(session, List.of(id))).stream()
+    return store
+        .read("get", session -> show(session, JobViews.byIds(session, List.of(id))))
+        .stream()
         .findFirst()
         .orElseThrow(() -> JobTable.notFound(id));
   }
@@ -141,7 +147,7 @@ public final class Jobs {
   /** A plain UNAVAILABLE here would pass for a refusal, and the jobs be submitted twice. */
   private List<Job> showAccepted(List<Long> ids) {
     try {
-      return store.read("get", session -> show(session, ids));
+      return store.read("get", session -> show(session, JobViews.byIds(session, ids)));
     } catch (AlterflowException e) {
       throw new AlterflowException(
           ErrorCode.UNAVAILABLE,
@@ -153,8 +159,7 @@ public final class Jobs {
     }
   }
 
-  private List<Job> show(MetadataSession session, List<Long> ascendingIds) {
-    List<View> views = JobViews.byIds(session, ascendingIds);
+  private List<Job> show(MetadataSession session, List<View> views) {
     Map<Long, Blockers.Wait> waits = Blockers.of(session, views);
     WaitingFor outage = workflows.outage().orElse(null);
     return views.stream()

@@ -1,14 +1,21 @@
 package dev.alterflow.server.jobs;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowClient;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobFilter;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.SchemaChange;
 import dev.alterflow.api.Submission;
 import dev.alterflow.server.testing.NodeProcess;
 import dev.alterflow.server.testing.Stack;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class LargeStatementTest {
@@ -42,5 +49,30 @@ class LargeStatementTest {
         assertThat(node.log()).doesNotContain("OutOfMemoryError");
       }
     }
+  }
+
+  @Test
+  void aPageOfJobsOrChangesDoesNotGrowWithItsStatements() {
+    Stack stack = Stack.shared();
+    String database = stack.mysql().newDatabase();
+    String create = "CREATE TABLE IF NOT EXISTS t /* " + "x".repeat(9 << 20) + " */ (id INT)";
+    Job first = stack.finish(stack.submit(database, create));
+    Job second = stack.finish(stack.submit(database, create));
+
+    JobFilter filter = new JobFilter(null, database, null, null, null, null, 10);
+    assertThat(stack.jobs().list(filter, Set.of(Stack.TARGET)))
+        .extracting(job -> job.sql().equals(create.substring(0, 1000) + " …"))
+        .containsExactly(true, true);
+    assertThat(stack.jobs().get(first.id()).sql().length()).isEqualTo(create.length());
+
+    long version = requireNonNull(first.schemaVersion());
+    assertThat(changedJobs(stack, version - 1)).contains(first.id()).doesNotContain(second.id());
+    assertThat(changedJobs(stack, version)).contains(second.id());
+  }
+
+  private static List<Long> changedJobs(Stack stack, long after) {
+    return stack.targets().changes(Stack.TARGET, after, Duration.ZERO).stream()
+        .map(SchemaChange::jobId)
+        .toList();
   }
 }

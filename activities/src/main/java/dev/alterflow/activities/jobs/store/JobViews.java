@@ -37,6 +37,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -160,8 +161,18 @@ public final class JobViews {
   /** How many unfinished jobs a target has in a state and a queue. */
   public record Count(String target, JobState state, String queue, int jobs) {}
 
-  /** One statement reads all tables, so a job that is moving to history shows exactly once. */
   public static List<View> byIds(MetadataSession session, List<Long> ids) {
+    return read(session, ids, row -> StatementTexts.request(session, row));
+  }
+
+  /** Cuts large statements short. Each may have 16 MiB, so a page of them would fit no heap. */
+  public static List<View> abridgedByIds(MetadataSession session, List<Long> ids) {
+    return read(session, ids, row -> StatementTexts.abridged(session, row));
+  }
+
+  /** One statement reads all tables, so a job that is moving to history shows exactly once. */
+  private static List<View> read(
+      MetadataSession session, List<Long> ids, Function<Record, JobRequest> request) {
     List<View> views = new ArrayList<>();
     for (List<Long> some : Lists.partition(ids, 1000)) {
       views.addAll(
@@ -172,7 +183,7 @@ public final class JobViews {
               .on(DDL_LOST.JOB_ID.eq(DDL_STATEMENT.JOB_ID))
               .where(DDL_STATEMENT.JOB_ID.in(some))
               .orderBy(DDL_STATEMENT.JOB_ID)
-              .fetch(row -> view(session, row)));
+              .fetch(row -> view(row, request.apply(row))));
     }
     return markSuperseded(session, views);
   }
@@ -185,7 +196,7 @@ public final class JobViews {
                 toMap(
                     View::request,
                     view ->
-                        view.request()
+                        StatementTexts.request(session, view.row())
                             .revertTables(
                                 Json.read(view.row().get(DDL_KEPT.KEPT_JSON), Kept.class))));
     Set<Long> superseded = LaterJobs.superseding(session, tables).keySet();
@@ -342,7 +353,7 @@ public final class JobViews {
         .on(DDL_REORG.JOB_ID.eq(DDL_STATEMENT.JOB_ID));
   }
 
-  private static View view(MetadataSession session, Record row) {
+  private static View view(Record row, JobRequest request) {
     JobState state =
         WireName.parse(
             JobState.class, firstOf(row, DDL_HISTORY.STATE, DDL_JOB.STATE).orElseThrow());
@@ -351,7 +362,7 @@ public final class JobViews {
             && row.get(DDL_JOB.STARTED_AT) == null;
     return new View(
         row,
-        StatementTexts.request(session, row),
+        request,
         state,
         waitsToStart ? WireName.parse(JobQueue.class, row.get(DDL_JOB.LANE)) : null,
         false);

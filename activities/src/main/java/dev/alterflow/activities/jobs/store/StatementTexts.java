@@ -18,6 +18,7 @@ import org.jooq.impl.DSL;
  */
 final class StatementTexts {
   private static final int MAX_INLINE_BYTES = 64 << 10;
+  private static final int ABRIDGED_CHARACTERS = 1000;
 
   /** What to select for {@link #request}. A large statement comes back empty. */
   static final List<Field<?>> FIELDS =
@@ -39,17 +40,30 @@ final class StatementTexts {
     DdlStatementRecord statement = row.into(DDL_STATEMENT);
     if (statement.getSqlText().isEmpty()) {
       Key key = new Key(statement.getSubmissionId(), statement.getJobId());
-      statement.setSqlText(LARGE.asMap().computeIfAbsent(key, absent -> load(session, key)));
+      statement.setSqlText(
+          LARGE
+              .asMap()
+              .computeIfAbsent(key, absent -> load(session, key.jobId(), DDL_STATEMENT.SQL_TEXT)));
     }
     return JobRequest.of(statement);
   }
 
-  private static String load(MetadataSession session, Key key) {
+  /** Returns the same with only the start of a large statement, which must then not be parsed. */
+  static JobRequest abridged(MetadataSession session, Record row) {
+    DdlStatementRecord statement = row.into(DDL_STATEMENT);
+    if (statement.getSqlText().isEmpty()) {
+      Field<String> start = DSL.left(DDL_STATEMENT.SQL_TEXT, ABRIDGED_CHARACTERS);
+      statement.setSqlText(load(session, statement.getJobId(), start) + " …");
+    }
+    return JobRequest.of(statement);
+  }
+
+  private static String load(MetadataSession session, long jobId, Field<String> text) {
     return session
         .sql()
-        .select(DDL_STATEMENT.SQL_TEXT)
+        .select(text)
         .from(DDL_STATEMENT)
-        .where(DDL_STATEMENT.JOB_ID.eq(key.jobId()))
+        .where(DDL_STATEMENT.JOB_ID.eq(jobId))
         .fetchSingle()
         .value1();
   }

@@ -19,12 +19,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.Record2;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /** Each target's scheduling mode, pause and schema version, and the feed of its changes. */
 public final class TargetTable {
   private static final int MOST_CHANGES = 1000;
+  private static final long MAX_PAGE_BYTES = 16 << 20;
 
   private TargetTable() {}
 
@@ -184,12 +187,17 @@ public final class TargetTable {
   }
 
   public static List<SchemaChange> changes(MetadataSession session, String target, long after) {
+    long last = endOfPage(session, target, after);
+    if (last == after) {
+      return List.of();
+    }
     return session
         .sql()
         .select(DDL_CHANGE.fields())
         .select(DDL_STATEMENT.DATABASE_NAME, DDL_STATEMENT.SQL_TEXT)
         .from(DDL_CHANGE.straightJoin(DDL_STATEMENT).on(DDL_STATEMENT.JOB_ID.eq(DDL_CHANGE.JOB_ID)))
-        .where(DDL_CHANGE.TARGET.eq(target), DDL_CHANGE.VERSION.gt(after))
+        .where(
+            DDL_CHANGE.TARGET.eq(target), DDL_CHANGE.VERSION.gt(after), DDL_CHANGE.VERSION.le(last))
         .orderBy(DDL_CHANGE.VERSION)
         .limit(MOST_CHANGES)
         .fetch(
@@ -202,6 +210,41 @@ public final class TargetTable {
                     row.get(DDL_CHANGE.BEFORE_TEXT),
                     row.get(DDL_CHANGE.AFTER_TEXT),
                     Columns.instant(row.get(DDL_CHANGE.CHANGED_AT))));
+  }
+
+  /**
+   * A page ends early where its texts would exhaust the heap, but never before its first change.
+   */
+  private static long endOfPage(MetadataSession session, String target, long after) {
+    Field<Integer> size =
+        bytes(DDL_STATEMENT.SQL_TEXT)
+            .plus(bytes(DDL_CHANGE.BEFORE_TEXT))
+            .plus(bytes(DDL_CHANGE.AFTER_TEXT));
+    long last = after;
+    long total = 0;
+    for (Record2<Long, Integer> change :
+        session
+            .sql()
+            .select(DDL_CHANGE.VERSION, size)
+            .from(
+                DDL_CHANGE
+                    .straightJoin(DDL_STATEMENT)
+                    .on(DDL_STATEMENT.JOB_ID.eq(DDL_CHANGE.JOB_ID)))
+            .where(DDL_CHANGE.TARGET.eq(target), DDL_CHANGE.VERSION.gt(after))
+            .orderBy(DDL_CHANGE.VERSION)
+            .limit(MOST_CHANGES)
+            .fetch()) {
+      total += change.value2();
+      if (total > MAX_PAGE_BYTES && last != after) {
+        break;
+      }
+      last = change.value1();
+    }
+    return last;
+  }
+
+  private static Field<Integer> bytes(Field<String> text) {
+    return DSL.coalesce(DSL.octetLength(text), 0);
   }
 
   private static Switches switches(DdlTargetRecord row) {

@@ -131,7 +131,8 @@ final class Applier implements AutoCloseable {
     showBacklog(unsettled || keys >= MAX_KEYS);
     // An event reaches the reader before its commit is visible. This commit waits for all of them.
     copy.save();
-    List<KeyRange> copied = copy.checkpoint().copied();
+    List<KeyRange> copied =
+        mapping.reordersKeys() ? KeyRange.WHOLE_TABLE : copy.checkpoint().copied();
     Set<Key> evicted = new HashSet<>();
     if (keys > 0 && bridged) {
       Optional<Set<Key>> missed =

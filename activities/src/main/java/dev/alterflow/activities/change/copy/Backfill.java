@@ -72,7 +72,11 @@ final class Backfill {
     lastRows = (long) size * count;
     supervisor.reach("before-chunks");
     List<Chunk<OptionalLong>> copied =
-        chunks.run(count, size, (worker, range) -> worker.sync().copyFresh(range));
+        chunks.run(
+            applier.mapping().sourceKey(),
+            count,
+            size,
+            (worker, range) -> worker.sync().copyFresh(range));
     supervisor.reach("after-chunks");
     long rows = 0;
     for (Chunk<OptionalLong> chunk : copied) {

@@ -38,14 +38,21 @@ record Checkpoint(
     BACKFILL,
     BUILD,
     VERIFY,
+    /** The second pass of a verification, if the two tables sort their keys differently. */
+    VERIFY_SURPLUS,
     FOLLOW;
+
+    /** Returns the phase whose step does this one's work. */
+    Phase step() {
+      return this == VERIFY_SURPLUS ? VERIFY : this;
+    }
 
     Phase next() {
       return switch (this) {
         case PREPARE -> BACKFILL;
         case BACKFILL -> BUILD;
         case BUILD -> VERIFY;
-        case VERIFY, FOLLOW -> FOLLOW;
+        case VERIFY, VERIFY_SURPLUS, FOLLOW -> FOLLOW;
       };
     }
   }

@@ -6,6 +6,7 @@ import com.google.common.math.IntMath;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
+import dev.alterflow.activities.mysql.key.RowKey;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -62,19 +63,15 @@ final class Chunks {
   }
 
   /** Runs up to {@code count} chunks from the frontier on. */
-  <T> List<Chunk<T>> run(int count, int size, BiFunction<Workers.Worker, KeyRange, T> work) {
+  <T> List<Chunk<T>> run(
+      RowKey key, int count, int size, BiFunction<Workers.Worker, KeyRange, T> work) {
     long started = System.nanoTime();
     int threads = threads();
     List<Chunk<Future<T>>> running = new ArrayList<>();
     KeyRange remaining = copy.checkpoint().remaining();
     Key boundary;
     do {
-      boundary =
-          applier
-              .mapping()
-              .sourceKey()
-              .boundary(copy.fence().session(), remaining, size)
-              .orElse(null);
+      boundary = key.boundary(copy.fence().session(), remaining, size).orElse(null);
       KeyRange range = boundary == null ? remaining : new KeyRange(remaining.after(), boundary);
       Future<T> result =
           applier.workers().start(running.size() % threads, worker -> work.apply(worker, range));

@@ -63,6 +63,10 @@ final class Copy {
     checkpoint = checkpoint.advanced(frontier, moreRows);
   }
 
+  void enter(Phase phase) {
+    checkpoint = checkpoint.at(phase);
+  }
+
   void synced(LogPosition position, Collection<Key> deferred) {
     checkpoint = checkpoint.synced(position, deferred);
   }

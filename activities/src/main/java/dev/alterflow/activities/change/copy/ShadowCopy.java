@@ -182,7 +182,7 @@ public final class ShadowCopy {
           if (checkpoint.phase().compareTo(phase) < 0) {
             throw new Stopped.CopyBehind(); // As on a promoted replica.
           }
-          if (checkpoint.phase() == phase) {
+          if (checkpoint.phase().step() == phase) {
             resume(fence, checkpoint, work);
           }
         });

@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
 import dev.alterflow.activities.change.copy.Chunks.Chunk;
 import dev.alterflow.activities.change.rows.Differences;
+import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.RowKey;
@@ -17,7 +18,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The step {@code verify}: compares every row of both tables, between rounds. */
+/**
+ * The step {@code verify}: compares every row of both tables, between rounds. If they sort their
+ * keys differently, no range covers the same rows in both. It then walks the old table and looks
+ * each row up in the new one, and in a second pass the other way round.
+ */
 final class Verification {
 
   /** A chunk with more differences than this is compared again in smaller ones. */
@@ -39,7 +44,7 @@ final class Verification {
   }
 
   void run() {
-    while (copy.checkpoint().phase() == Phase.VERIFY) {
+    while (copy.checkpoint().phase().step() == Phase.VERIFY) {
       if (applier.catchUp(CATCH_UP_LIMIT)) {
         compareNextChunks();
       }
@@ -48,11 +53,20 @@ final class Verification {
 
   private void compareNextChunks() {
     copy.supervisor().reach("before-compare");
+    RowMapping mapping = applier.mapping();
+    boolean secondPass = copy.checkpoint().phase() == Phase.VERIFY_SURPLUS;
+    boolean firstOfTwo = mapping.reordersKeys() && !secondPass;
+    RowKey walked =
+        secondPass ? mapping.newKey() : firstOfTwo ? mapping.oldKey() : mapping.sourceKey();
     List<Chunk<Differences>> compared =
         chunks.run(
+            walked,
             chunks.perRound(),
             chunks.rows(),
-            (worker, range) -> worker.comparison().differences(range, MAX_DIFFERENCES));
+            (worker, range) ->
+                secondPass
+                    ? worker.comparison().surplus(range, MAX_DIFFERENCES)
+                    : worker.comparison().differences(range, MAX_DIFFERENCES));
     Optional<Set<Key>> unexplained =
         applier.unexplained(
             compared.stream().flatMap(chunk -> chunk.result().keys().stream()).collect(toSet()));
@@ -63,7 +77,12 @@ final class Verification {
       repair(unexplained.get());
     } else if (compared.stream().allMatch(chunk -> chunk.result().complete())) {
       repaired = Set.of();
-      copy.advance(Chunks.end(compared), 0);
+      Key frontier = Chunks.end(compared);
+      if (frontier == null && firstOfTwo) {
+        copy.enter(Phase.VERIFY_SURPLUS);
+      } else {
+        copy.advance(frontier, 0);
+      }
     } else {
       chunks.shrink();
     }

@@ -114,6 +114,9 @@ public final class SwapHistory {
     } catch (AlterflowException e) {
       throw RevertPlan.refusal(original, cause);
     }
+    if (!key.sortsLike(next)) {
+      throw RevertPlan.refusal(original, cause);
+    }
     // A minimal row image may leave out an INSERT's key, which is then taken from today's default.
     for (int i = 0; i < key.columns().size(); i++) {
       Column was = key.columns().get(i);

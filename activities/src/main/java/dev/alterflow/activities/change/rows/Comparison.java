@@ -41,6 +41,7 @@ public final class Comparison {
   private final RowKey newKey;
   private final Projection projection;
   private final String sameRow;
+  private final boolean reordersKeys;
 
   /**
    * A temporary table with the new types of the columns whose values a conversion can change. MySQL
@@ -55,6 +56,7 @@ public final class Comparison {
     this.oldKey = change.oldKey();
     this.newKey = change.newKey();
     this.projection = change.projection();
+    this.reordersKeys = mapping.reordersKeys();
     TableName scratch =
         new TableName(mapping.shadowKey().table().schema(), Target.WORKING_PREFIX + "converted");
     int version = ServerFacts.read(session).version();
@@ -77,10 +79,20 @@ public final class Comparison {
 
   /**
    * Returns at most {@code limit} differences in a range. One snapshot covers it, so keep it a
-   * chunk.
+   * chunk. If the tables sort their keys differently, the range is one of the old key, and the rows
+   * that only the new table has are left to {@link #surplus(KeyRange, int)}.
    */
   public Differences differences(KeyRange range, int limit) {
-    Set<Key> found = inSession(() -> inRange(Selection.of(range), limit + 1L));
+    return atMost(limit, inSession(() -> inRange(Selection.of(range), limit + 1L)));
+  }
+
+  /** Returns at most {@code limit} rows in a range of the new key that the old table lacks. */
+  public Differences surplus(KeyRange range, int limit) {
+    return atMost(
+        limit, inSession(() -> new LinkedHashSet<>(surplus(Selection.of(range), limit + 1L))));
+  }
+
+  private static Differences atMost(int limit, Set<Key> found) {
     return new Differences(
         ImmutableSet.copyOf(Iterables.limit(found, limit)), found.size() <= limit);
   }
@@ -103,14 +115,16 @@ public final class Comparison {
     Set<Key> found = keys(unequal);
     long absent = unequal.stream().filter(row -> row.number(0) == 1).count();
     // Counting is much cheaper than a second join, and one snapshot makes it as sure.
-    if (unequal.size() < limit && count(newKey, rows) != count(oldKey, rows) - absent) {
+    if (!reordersKeys
+        && unequal.size() < limit
+        && count(newKey, rows) != count(oldKey, rows) - absent) {
       found.addAll(surplus(rows, limit));
     }
     return found;
   }
 
   private Set<Key> pageByPage(Selection rows, long limit) {
-    Set<Key> found = new LinkedHashSet<>(surplus(rows, limit));
+    Set<Key> found = new LinkedHashSet<>(reordersKeys ? List.of() : surplus(rows, limit));
     List<Key> page = rows.page(session, oldKey, null);
     while (!page.isEmpty() && found.size() < limit) {
       found.addAll(among(page));

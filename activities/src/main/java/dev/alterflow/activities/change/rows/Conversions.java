@@ -108,6 +108,28 @@ final class Conversions {
         && TypeFamily.TIMESTAMP.includes(pair.to());
   }
 
+  /** Whether the new column may store less of a text than the old one has. */
+  static boolean mayCut(ColumnPair pair) {
+    return pair.to().characterLength() < pair.from().characterLength() || becomesChar(pair);
+  }
+
+  static String failingIfCut(ColumnPair pair, String value) {
+    if (!mayCut(pair)) {
+      return value;
+    }
+    String room = Long.toString(pair.to().characterLength());
+    String kept =
+        becomesChar(pair) ? "LEAST(%s, CHAR_LENGTH(RTRIM(%s)))".formatted(room, value) : room;
+    // As a result beside text, the failure would be converted to its character set, and so be
+    // raised at once.
+    return "IF(IF(CHAR_LENGTH(%1$s) > %2$s, %3$s, FALSE), NULL, %1$s)"
+        .formatted(value, kept, FAILURE);
+  }
+
+  private static boolean becomesChar(ColumnPair pair) {
+    return pair.to().dataType().equals("char") && !pair.from().dataType().equals("char");
+  }
+
   static boolean becomesAutoIncrement(ColumnPair pair) {
     return pair.to().autoIncrement() && !pair.from().autoIncrement();
   }

@@ -3,11 +3,13 @@ package dev.alterflow.activities.change.rows;
 import com.google.common.collect.Iterables;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Problem;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,17 +66,25 @@ final class InvalidRows {
   private AlterflowException doesNotFit(Key key, MySqlException error) {
     String cause =
         mapping.projection().carried().keySet().stream()
-            .filter(
-                pair ->
-                    error.errno() == RowErrors.RENUMBERED && Conversions.becomesAutoIncrement(pair))
-            .map(
-                pair -> "AUTO_INCREMENT would renumber its 0 or NULL in column " + pair.to().name())
-            .findFirst()
+            .filter(pair -> error.errno() == RowErrors.RAISED_BY_COPY)
+            .flatMap(pair -> whyRaised(pair).stream())
+            .reduce((one, other) -> one + ", or " + other)
             .orElseGet(() -> mapping.explain(error));
     String message =
         "%s: the row (%s) does not fit: %s. Change or delete the row, then resume the job if it is paused, or else submit again"
             .formatted(mapping.failure(), mapping.sourceKey().describe(key), cause);
     return new AlterflowException(
         new Problem(ErrorCode.DATA_DOES_NOT_FIT.name(), message, error.errno()), error);
+  }
+
+  private Optional<String> whyRaised(ColumnPair pair) {
+    Column column = pair.to();
+    if (Conversions.becomesAutoIncrement(pair)) {
+      return Optional.of("AUTO_INCREMENT would renumber its 0 or NULL in column " + column.name());
+    }
+    return mapping.shadowKey().recollatedColumns().contains(column) && Conversions.mayCut(pair)
+        ? Optional.of(
+            "%s would cut its key in column %s".formatted(column.columnType(), column.name()))
+        : Optional.empty();
   }
 }

@@ -5,6 +5,7 @@ import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.key.RowKey;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.time.Instant;
@@ -99,7 +100,21 @@ record Projection(
         filled);
   }
 
-  /** Returns the assignments of a SET statement that give the expressions their modeForCopy. */
+  /**
+   * Makes a row fail whose recollated key would not arrive whole. MySQL cuts trailing spaces off
+   * without an error, and the row could then never be found by its key again.
+   */
+  Projection keepingWhole(RowKey written) {
+    Map<ColumnPair, String> guarded = new LinkedHashMap<>(carried);
+    guarded.replaceAll(
+        (pair, value) ->
+            written.recollatedColumns().contains(pair.to())
+                ? Conversions.failingIfCut(pair, value)
+                : value);
+    return new Projection(mode, zone, guarded, filled);
+  }
+
+  /** Returns the assignments of a SET statement that give the expressions their meaning. */
   String settings() {
     return "sql_mode = %s, time_zone = %s".formatted(Quote.text(mode.text()), Quote.text(zone));
   }
@@ -203,8 +218,7 @@ record Projection(
         Stream.concat(converted, used).filter(each -> each.dataType().equals("char")).findFirst();
     if (padded.isPresent()) {
       throw request.refusal(
-          "%s changes the modeForCopy of column %s"
-              .formatted(SqlMode.PADS_CHAR, padded.get().name()),
+          "%s changes the values of column %s".formatted(SqlMode.PADS_CHAR, padded.get().name()),
           "Take it out of the option sqlMode");
     }
   }

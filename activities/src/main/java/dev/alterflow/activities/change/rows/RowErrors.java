@@ -7,8 +7,8 @@ import java.util.Set;
 
 /** Tells which of MySQL's errors are about the rows, and not the statement or the server. */
 public final class RowErrors {
-  /** A trick of the copy's own SQL raises this when AUTO_INCREMENT would renumber a row. */
-  static final int RENUMBERED = 1242;
+  /** The copy's own SQL raises this when MySQL would silently renumber a row or cut its key. */
+  static final int RAISED_BY_COPY = 1242;
 
   private static final Set<Integer> DUPLICATES =
       Set.of(1022, MySqlException.DUPLICATE_ENTRY, 1169, 1586, 1859);
@@ -22,7 +22,7 @@ public final class RowErrors {
           1048,
           1118,
           1210,
-          RENUMBERED,
+          RAISED_BY_COPY,
           1265,
           1300,
           1301,

@@ -56,7 +56,7 @@ public final class RowMapping {
       Instant startedAt) {
     Projection.Request request =
         request(session, source.name(), source, shadow, alteration, settings, startedAt);
-    Change change = change(request, alteration);
+    Change change = change(request, alteration, false);
     return new RowMapping(change, request, change.projection(), null);
   }
 
@@ -71,7 +71,7 @@ public final class RowMapping {
       TableName stash) {
     Projection.Request forward =
         request(session, live.name(), kept, live, original, settings, originalStart);
-    Change change = change(forward, original);
+    Change change = change(forward, original, true);
     // Nothing may be cut to fit, but the zero dates that the old table held must get back in.
     SqlMode mode =
         forward
@@ -91,6 +91,10 @@ public final class RowMapping {
             forward.zone(),
             Instant.now());
     List<Column> dropped = request.added();
+    // The stash has the old collation, so two live rows could get one row's dropped values.
+    if (!dropped.isEmpty() && !change.oldKey().sortsLike(change.newKey())) {
+      throw request.refusal("the change both dropped columns and changed the collation of the key");
+    }
     for (Column column : dropped) {
       if (Defaults.usesColumns(column)) {
         throw request.refusal(
@@ -102,7 +106,7 @@ public final class RowMapping {
     return new RowMapping(
         change,
         request,
-        Projection.of(request, dropped),
+        Projection.of(request, dropped).keepingWhole(change.oldKey()),
         dropped.isEmpty() ? null : new Stash(stash, kept, change.oldKey(), dropped));
   }
 
@@ -142,6 +146,23 @@ public final class RowMapping {
 
   public RowKey shadowKey() {
     return backward ? change.oldKey() : change.newKey();
+  }
+
+  /**
+   * Whether the two tables sort their keys differently, as the key's collation changes. A range of
+   * the one is then scattered all over the other.
+   */
+  public boolean reordersKeys() {
+    return !change.oldKey().sortsLike(change.newKey());
+  }
+
+  /** The key of the table with the old definition, which is the shadow in a revert. */
+  public RowKey oldKey() {
+    return change.oldKey();
+  }
+
+  public RowKey newKey() {
+    return change.newKey();
   }
 
   /** Whether any column's value can change on its way, in either direction. */
@@ -222,7 +243,8 @@ public final class RowMapping {
         startedAt);
   }
 
-  private static Change change(Projection.Request request, Alteration alteration) {
+  private static Change change(
+      Projection.Request request, Alteration alteration, boolean backward) {
     Map<String, String> names = new HashMap<>();
     request.pairs().forEach(pair -> names.put(pair.from().name(), pair.to().name()));
     for (Column column : request.read().columns()) {
@@ -241,10 +263,12 @@ public final class RowMapping {
           "its key gets narrower, and a lax SQL mode would cut one key into another",
           "Add STRICT_ALL_TABLES to the option sqlMode");
     }
+    RowKey live = backward ? newKey : oldKey;
+    RowKey matchedNewKey = newKey.matchedWith(oldKey, live);
     return new Change(
-        oldKey,
-        newKey,
+        oldKey.matchedWith(newKey, live),
+        matchedNewKey,
         KeyedTable.keyParts(request.read(), oldKey, newKey),
-        Projection.of(request, List.of()));
+        Projection.of(request, List.of()).keepingWhole(matchedNewKey));
   }
 }

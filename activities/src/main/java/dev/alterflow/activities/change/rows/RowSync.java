@@ -7,6 +7,7 @@ import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
+import dev.alterflow.activities.mysql.key.RowKey;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings rows of the shadow up to date from the source. Values never pass through Java, only a
@@ -53,17 +55,30 @@ public final class RowSync {
   }
 
   /**
-   * Copies a range of which the shadow has no rows, and returns their number. If it returns
+   * Copies a range that {@link #clear} has emptied, and returns their number. If it returns
    * nothing, nothing was copied and the range needs {@link #syncRange}. May run beside itself.
    */
   public OptionalLong copyFresh(KeyRange range) {
     Selection rows = Selection.of(range);
-    return attempt(rows, () -> writes.commit(() -> OptionalLong.of(writes.insert(rows))))
-        .orElse(OptionalLong.empty());
+    Supplier<OptionalLong> copy =
+        () -> {
+          if (mapping.reordersKeys()) {
+            deleteCounterparts(rows);
+          }
+          return OptionalLong.of(writes.insert(rows));
+        };
+    return attempt(rows, () -> writes.commit(copy)).orElse(OptionalLong.empty());
   }
 
-  /** Deletes the shadow's rows in a range. */
+  /**
+   * Deletes the shadow's rows in a range. Where the shadow sorts its keys otherwise, no index finds
+   * them, so they stay. The caller must then sync every changed key, copied or not, so that none of
+   * them goes stale.
+   */
   public void clear(KeyRange range) {
+    if (mapping.reordersKeys()) {
+      return;
+    }
     Optional<Key> cleared = clearNext(range);
     while (cleared.isPresent()) {
       cleared = clearNext(new KeyRange(cleared.get(), range.upTo()));
@@ -110,7 +125,41 @@ public final class RowSync {
    * from outside the range, or nothing if transient duplicates remain.
    */
   public OptionalLong syncRange(KeyRange range, Consumer<Collection<Key>> beforeEviction) {
-    return sync(Selection.of(range), beforeEviction).stream().mapToLong(rows -> rows).findFirst();
+    Selection rows = Selection.of(range);
+    if (!mapping.reordersKeys()) {
+      return sync(rows, beforeEviction).stream().mapToLong(count -> count).findFirst();
+    }
+    long written = 0;
+    for (List<Key> page = page(rows, null);
+        !page.isEmpty();
+        page = page(rows, Iterables.getLast(page))) {
+      Optional<Long> count = sync(Selection.of(page), beforeEviction);
+      if (count.isEmpty()) {
+        return OptionalLong.empty();
+      }
+      written += count.get();
+    }
+    return OptionalLong.of(written);
+  }
+
+  private List<Key> page(Selection rows, @Nullable Key after) {
+    return writes.dryRun(() -> rows.page(session, mapping.sourceKey(), after));
+  }
+
+  /** Deletes by key, as a DELETE with this join would lock the source's rows. */
+  private void deleteCounterparts(Selection rows) {
+    RowKey source = mapping.sourceKey();
+    RowKey shadow = mapping.shadowKey();
+    String query =
+        "SELECT %s FROM %s STRAIGHT_JOIN %s ON %s WHERE %s"
+            .formatted(
+                source.selectList(),
+                source.from(),
+                shadow.from(),
+                source.equalTo(shadow),
+                rows.in(source));
+    List<Key> keys = session.query(query).stream().map(row -> source.read(row, 0)).toList();
+    batches(keys, KeyRange.WHOLE_TABLE).forEach(writes::delete);
   }
 
   private boolean syncBatches(

@@ -5,6 +5,7 @@ import dev.alterflow.activities.mysql.catalog.Column;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,9 +15,16 @@ record KeyChange(KeyColumn from, KeyColumn to) {
   private static final Pattern SHARED_BY_UTF8 =
       Pattern.compile("^utf8(?:mb3)?_(bin|general_ci|unicode_ci|unicode_520_ci)$");
 
+  /**
+   * Text comes back unchanged from a conversion between these. Others, such as cp932, have several
+   * codes for one character, so that a key in the new table would not lead back to its row.
+   */
+  private static final Pattern ROUND_TRIPS =
+      Pattern.compile("ascii|latin[1257]|cp125[0167]|greek|hebrew|koi8[ru]|ucs2|utf.*");
+
   private static final Pattern QUOTED_NAME = Pattern.compile("`((?:[^`]++|``)*+)`");
 
-  /** Whether every value that fits stays the same, and compares and sorts as it did. */
+  /** Whether every value that fits stays the same. Only text may then compare or sort otherwise. */
   boolean keepsValues(Map<String, String> columnNames) {
     Column before = from.column();
     Column after = to.column();
@@ -31,10 +39,15 @@ record KeyChange(KeyColumn from, KeyColumn to) {
       case DATE, TIMESTAMP, TIME ->
           after.fractionalDigits() >= before.fractionalDigits()
               && (before.dataType().equals("date") || !after.dataType().equals("date"));
-      case TEXT -> keepsText();
+      case TEXT -> recollates() ? canRecollate() : keepsText();
       case BYTES ->
           !after.dataType().equals("binary") || after.columnType().equals(before.columnType());
     };
+  }
+
+  /** Whether it is text that the two columns compare or sort differently. */
+  boolean recollates() {
+    return from.type() == KeyType.TEXT && !widest(from.column()).equals(widest(to.column()));
   }
 
   /** Whether the new column has room for every value of the old. */
@@ -47,9 +60,31 @@ record KeyChange(KeyColumn from, KeyColumn to) {
       case BIT -> after.precision() >= before.precision();
       case TEXT, BYTES ->
           after.characterLength() >= before.characterLength()
-              && after.byteLength() >= before.byteLength();
+              && after.byteLength() >= before.byteLength()
+              && holdsAllCharacters();
       default -> true;
     };
+  }
+
+  private boolean holdsAllCharacters() {
+    String before = characterSet(from);
+    String after = characterSet(to);
+    return before.equals(after) || (before.matches("latin1|utf8(mb3)?") && after.startsWith("utf"));
+  }
+
+  /** A prefix sorts otherwise than its whole value in many collations, so it is left out. */
+  private boolean canRecollate() {
+    String before = characterSet(from);
+    String after = characterSet(to);
+    return from.prefix() == 0
+        && to.prefix() == 0
+        && !to.column().generated()
+        && (before.equals(after)
+            || (ROUND_TRIPS.matcher(before).matches() && ROUND_TRIPS.matcher(after).matches()));
+  }
+
+  private static String characterSet(KeyColumn part) {
+    return Objects.requireNonNullElse(part.column().characterSet(), "binary");
   }
 
   private boolean onlyAppendsLabels() {
@@ -66,7 +101,7 @@ record KeyChange(KeyColumn from, KeyColumn to) {
         !from.column().dataType().equals("char")
             && (to.column().dataType().equals("char")
                 || (collation.contains("_0900_") && !holdsAllValues()));
-    return collation.equals(widest(to.column())) && sameRanges && !dropsSpaces;
+    return sameRanges && !dropsSpaces;
   }
 
   private static String widest(Column column) {

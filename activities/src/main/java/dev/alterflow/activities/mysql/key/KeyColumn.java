@@ -1,6 +1,7 @@
 package dev.alterflow.activities.mysql.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prefix how many characters the index holds; 0 for all
  * @param rangesByPrefix whether ranges follow the order of the prefixes, not of the whole values
+ * @param live null unless the copy changes this column's collation; see {@link RecollatedText}
  */
 record KeyColumn(
     TableName table,
@@ -31,7 +33,8 @@ record KeyColumn(
     KeyType type,
     int prefix,
     boolean descending,
-    boolean rangesByPrefix) {
+    boolean rangesByPrefix,
+    @Nullable Column live) {
   /** MySQL compares a SET with a number as a DOUBLE, which has this many bits. */
   private static final int MAX_SET_MEMBERS = 53;
 
@@ -48,7 +51,8 @@ record KeyColumn(
         KeyType.of(column).orElseThrow(),
         part.prefix(),
         part.descending(),
-        text.suitsPrefixOrder());
+        text.suitsPrefixOrder(),
+        null);
   }
 
   /** Says why a column cannot be part of a key, if so. */
@@ -78,7 +82,17 @@ record KeyColumn(
   /** Returns this column in another table, where ranges must keep their order. */
   KeyColumn as(TableName other, Column changed, int newPrefix) {
     return new KeyColumn(
-        other, changed, KeyType.of(changed).orElseThrow(), newPrefix, descending, rangesByPrefix);
+        other,
+        changed,
+        KeyType.of(changed).orElseThrow(),
+        newPrefix,
+        descending,
+        rangesByPrefix,
+        live);
+  }
+
+  KeyColumn recollated(Column liveColumn) {
+    return new KeyColumn(table, column, type, prefix, descending, rangesByPrefix, liveColumn);
   }
 
   String ordering() {
@@ -95,6 +109,9 @@ record KeyColumn(
 
   /** Wraps an expression of this column's type so that {@link #read} gets its exact value. */
   String select(String expression) {
+    if (live != null) {
+      return recollatedText().bytes(expression);
+    }
     return switch (type) {
       case BIT, ENUM, SET -> "CAST(" + expression + " AS UNSIGNED)";
       default -> "CAST(" + expression + " AS BINARY)";
@@ -110,7 +127,7 @@ record KeyColumn(
           Literals.number(new BigDecimal(new String(value, UTF_8)));
       case DATE, TIMESTAMP -> Literals.date(new String(value, UTF_8));
       case TIME -> Literals.time(new String(value, UTF_8));
-      case TEXT, BYTES -> Literals.string(column, value);
+      case TEXT, BYTES -> Literals.string(requireNonNullElse(live, column), value);
     };
   }
 
@@ -140,7 +157,9 @@ record KeyColumn(
         plain.add(literal);
       }
     }
-    if (!plain.isEmpty()) {
+    if (!plain.isEmpty() && live != null) {
+      terms.add(recollatedText().isAnyOf(plain));
+    } else if (!plain.isEmpty()) {
       terms.add(
           hasTextPrefix()
               ? textPrefix().isAnyOf(plain)
@@ -151,7 +170,7 @@ record KeyColumn(
 
   /** The column neither precedes nor follows the value, so that the next column decides. */
   String sortsEqualTo(String literal) {
-    if (hasTextPrefix() && !literal.equals(Literals.NULL)) {
+    if ((hasTextPrefix() || live != null) && !literal.equals(Literals.NULL)) {
       return compare("=", literal);
     }
     // MySQL sorts by an ENUM or a SET that equals a constant, but not by one that is in a list.
@@ -170,7 +189,9 @@ record KeyColumn(
   /** Returns a condition that looks this column's value up in the index of the other. */
   String equalTo(KeyColumn other) {
     String value = name();
-    if (type == KeyType.ENUM || type == KeyType.SET) {
+    if (other.live != null) {
+      return other.recollatedText().equalTo(value);
+    } else if (type == KeyType.ENUM || type == KeyType.SET) {
       value = select(value);
     } else if (type == KeyType.TEXT && !collation(column).equals(collation(other.column))) {
       value =
@@ -212,6 +233,8 @@ record KeyColumn(
   private String compare(String operator, String literal) {
     if (isInvalidDate(literal)) {
       return InvalidDate.compare(name(), column, operator, literal);
+    } else if (live != null) {
+      return name() + " " + operator + " " + recollatedText().constant(literal);
     } else if (rangesByPrefix) {
       return textPrefix().comparePrefixes(operator, literal);
     } else if (hasTextPrefix()) {
@@ -240,6 +263,10 @@ record KeyColumn(
 
   private boolean hasTextPrefix() {
     return type == KeyType.TEXT && prefix > 0;
+  }
+
+  private RecollatedText recollatedText() {
+    return new RecollatedText(name(), column, requireNonNull(live));
   }
 
   private TextPrefix textPrefix() {

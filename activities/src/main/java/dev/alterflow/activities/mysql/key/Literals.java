@@ -59,6 +59,11 @@ public final class Literals {
         : shown.substring(0, shown.offsetByCodePoints(0, MAX_SHOWN)) + "...";
   }
 
+  /** Returns a string's literal without its character set. */
+  static String hex(String literal) {
+    return literal.substring(literal.indexOf(' ') + 1);
+  }
+
   /** Returns the bytes of a string's literal. */
   static byte[] bytes(String literal) {
     return HEX.parseHex(literal, literal.indexOf('\'') + 1, literal.length() - 1);

@@ -32,8 +32,12 @@ public final class RowKey {
   private final List<KeyColumn> parts;
 
   RowKey(TableDefinition table, String index, List<KeyColumn> parts) {
-    this.table = table.name();
-    this.partitioned = table.partitioned();
+    this(table.name(), table.partitioned(), index, parts);
+  }
+
+  private RowKey(TableName table, boolean partitioned, String index, List<KeyColumn> parts) {
+    this.table = table;
+    this.partitioned = partitioned;
     this.index = index;
     this.parts = List.copyOf(parts);
   }
@@ -45,7 +49,7 @@ public final class RowKey {
 
   /**
    * Returns the same key in another table, where it need not be unique. Keys and ranges mean the
-   * same in both.
+   * same in both, unless a collation differs: see {@link #matchedWith}.
    *
    * @param columnNames takes this table's column names to the other's, and lacks dropped ones
    */
@@ -60,6 +64,36 @@ public final class RowKey {
   public boolean fitsIn(RowKey other) {
     return IntStream.range(0, parts.size())
         .allMatch(i -> new KeyChange(parts.get(i), other.parts.get(i)).holdsAllValues());
+  }
+
+  /** Whether the other table compares and sorts keys as this one does. */
+  public boolean sortsLike(RowKey other) {
+    return IntStream.range(0, parts.size())
+        .noneMatch(i -> new KeyChange(parts.get(i), other.parts.get(i)).recollates());
+  }
+
+  /**
+   * Returns this key as a copy needs it. Where the other table has another collation, a key then
+   * finds only the row with exactly its characters. A range stays in this table's own order, and so
+   * must not be used on the other.
+   *
+   * @param live whichever of the two belongs to the table that the application writes
+   */
+  public RowKey matchedWith(RowKey other, RowKey live) {
+    List<KeyColumn> matched = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      KeyColumn part = parts.get(i);
+      matched.add(
+          new KeyChange(part, other.parts.get(i)).recollates()
+              ? part.recollated(live.parts.get(i).column())
+              : part);
+    }
+    return new RowKey(table, partitioned, index, matched);
+  }
+
+  /** The columns that {@link #matchedWith} has found to differ in their collation. */
+  public List<Column> recollatedColumns() {
+    return parts.stream().filter(part -> part.live() != null).map(KeyColumn::column).toList();
   }
 
   public TableName table() {

@@ -89,10 +89,7 @@ record TextPrefix(String name, Column column, int length) {
             : literals.stream()
                 .map(literal -> surelyFits(literal) ? name + " = " + literal : around(literal))
                 .collect(joining(" OR "));
-    String bytes =
-        literals.stream()
-            .map(literal -> literal.substring(literal.indexOf(' ') + 1))
-            .collect(joining(", "));
+    String bytes = literals.stream().map(Literals::hex).collect(joining(", "));
     return "(CAST(%s AS BINARY) IN (%s) AND (%s))".formatted(name, bytes, lookUp);
   }
 

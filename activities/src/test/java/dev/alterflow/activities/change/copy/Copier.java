@@ -22,7 +22,7 @@ final class Copier {
   final TestSupervisor supervisor = new TestSupervisor();
   final CopyTables tables;
   final ShadowCopy steps;
-  private final Plan plan;
+  final Plan plan;
   private final ChangeContext context;
 
   private Copier(Target target, String mark, Statement statement, Plan plan, Original original) {

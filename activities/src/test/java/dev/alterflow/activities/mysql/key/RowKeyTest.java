@@ -148,7 +148,7 @@ class RowKeyTest {
           """
           INT           | k VARCHAR(20) PRIMARY KEY                    | values or the order
           DECIMAL(5,2)  | k DECIMAL(9,1) PRIMARY KEY                   | values or the order
-          VARCHAR(9)    | k VARCHAR(9) COLLATE utf8mb4_bin PRIMARY KEY | values or the order
+          VARCHAR(9)    | k VARCHAR(9) CHARSET cp932 PRIMARY KEY       | values or the order
           VARCHAR(9)    | k CHAR(9) PRIMARY KEY                        | values or the order
           VARCHAR(9)    | k VARCHAR(8) PRIMARY KEY                     | values or the order
           BINARY(2)     | k BINARY(3) PRIMARY KEY                      | with zero bytes
@@ -286,5 +286,31 @@ class RowKeyTest {
     TableName name = new TableName(schema, "t" + tables++);
     session.execute("CREATE TABLE " + name.quoted() + " (" + body + ")");
     return Catalog.table(session, name).orElseThrow();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ascii", "latin1", "latin2", "latin5", "latin7", "cp1250", "cp1251", "cp1256", "cp1257",
+    "greek", "hebrew", "koi8r", "koi8u"
+  })
+  void everyConvertedCharacterLeadsBackToItsRow(String characterSet) {
+    RowKey before =
+        RowKey.clustered(create("k VARCHAR(1) COLLATE " + characterSet + "_bin PRIMARY KEY"));
+    RowKey after = before.in(create("k VARCHAR(1) COLLATE utf8mb4_0900_bin PRIMARY KEY"), SAME);
+    session.execute(
+        "INSERT IGNORE INTO %s SELECT CHAR(n) FROM util.seq WHERE n < 256"
+            .formatted(before.table().quoted()));
+    // A code without a character becomes '?', which is taken by then.
+    long converted =
+        session.execute(
+            "INSERT IGNORE INTO %s TABLE %s ORDER BY k"
+                .formatted(after.table().quoted(), before.table().quoted()));
+    String distinct =
+        "SELECT COUNT(*) FROM %s WHERE k = '?' OR CONVERT(k USING utf8mb4) <> '?' COLLATE utf8mb4_bin"
+            .formatted(before.table().quoted());
+
+    assertThat(joined(after.matchedWith(before, before), before.matchedWith(after, before)))
+        .isEqualTo(converted)
+        .isEqualTo(session.one(distinct).number(0));
   }
 }

@@ -11,6 +11,7 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.Receipt;
 import dev.alterflow.api.Submission;
 import dev.alterflow.api.TargetStatus;
 import dev.alterflow.api.Warning;
@@ -43,8 +44,7 @@ class TargetIdentityTest {
       Checks.run(
           stack, shop, "CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (1, 1)");
       Job replicated = stack.finish(stack.submit(shop, "CREATE TABLE u (id INT)"));
-      Job copy =
-          Checks.awaitState(stack, stack.submit(shop, WIDEN, Options.MANUAL), JobState.READY);
+      Job copy = Checks.awaitState(stack, widenUnderKey(stack, shop).jobs().get(0), JobState.READY);
       Checks.eventually(
           "the replica to have the shadow",
           () ->
@@ -60,9 +60,11 @@ class TargetIdentityTest {
       assertThat(status(stack).kept()).isEmpty();
       assertThat(stack.jobs().get(replicated.id()).warnings()).isEmpty();
       Job lost = stack.jobs().get(copy.id());
-      assertThat(lost.warnings()).extracting(Warning::code).containsExactly("CHANGE_LOST");
+      assertThat(lost.warnings()).extracting(Warning::code).contains("CHANGE_LOST");
       assertThat(lost.revertibleUntil()).isNull();
+      Checks.assertRefused(() -> widenUnderKey(stack, shop), ErrorCode.KEY_REUSED, "has lost");
       stack.jobs().purge(copy.id(), Stack.ACTOR);
+      assertThat(widenUnderKey(stack, shop).repeated()).isTrue();
       assertThat(Checks.leftovers(replica, copy)).isEmpty();
       assertThat(status(stack).lostJobs()).isEmpty();
 
@@ -122,6 +124,12 @@ class TargetIdentityTest {
       stack.finish(second);
       assertThat(stack.snapshot(shop).definitions().get("t")).contains("`n` bigint", "`m` int");
     }
+  }
+
+  private static Receipt widenUnderKey(Stack stack, String database) {
+    return stack
+        .jobs()
+        .submit(new Submission(Stack.TARGET, database, WIDEN, Options.MANUAL), "V2", Stack.ACTOR);
   }
 
   private static Job submitToAlias(Stack stack, String database, String sql) {

@@ -13,6 +13,7 @@ import dev.alterflow.activities.jobs.store.DatabaseTable;
 import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.JobViews;
 import dev.alterflow.activities.jobs.store.JobViews.View;
+import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.SubmissionTable;
@@ -139,7 +140,23 @@ final class IdempotencyKeys {
                 + " If the script must run again, use a new key");
       }
     }
+    if (gone.isEmpty()) {
+      requireNotLost(last.target(), jobs);
+    }
     return !gone.isEmpty();
+  }
+
+  /** Otherwise a pipeline would be told "done", and deploy code that needs the missing change. */
+  private void requireNotLost(String target, List<View> jobs) {
+    List<Long> lost = store.read("get", LostTable::unacknowledged).getOrDefault(target, List.of());
+    for (View job : jobs) {
+      if (lost.contains(job.request().id())) {
+        throw refusal(
+            ("stands for job %1$d, whose change the target has lost in a failover or a restore."
+                    + " Submit what is missing under a new key, and then run 'alterflow purge %1$d'")
+                .formatted(job.request().id()));
+      }
+    }
   }
 
   /** Notices a drop of the databases that the new jobs are about to fill again. */

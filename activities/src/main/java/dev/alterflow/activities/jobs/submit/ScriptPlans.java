@@ -1,6 +1,5 @@
 package dev.alterflow.activities.jobs.submit;
 
-
 import dev.alterflow.activities.change.plan.Preview;
 import dev.alterflow.activities.jobs.schedule.Conflicts;
 import dev.alterflow.activities.jobs.store.ClaimTable.Held;

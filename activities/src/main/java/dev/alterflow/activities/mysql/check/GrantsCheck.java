@@ -1,6 +1,5 @@
 package dev.alterflow.activities.mysql.check;
 
-
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.api.TargetCheck;
 import java.util.ArrayList;

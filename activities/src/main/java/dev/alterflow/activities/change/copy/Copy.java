@@ -118,8 +118,8 @@ final class Copy {
     }
   }
 
-  /** Notes that the job waits for a cut-over, so that the next request gets its own recheck. */
-  void noteWaitForCutOver() {
+  /** Notes that the job is ready or paused, which may last days, so the last recheck goes stale. */
+  void noteLongWait() {
     if (trust().recheck() == Recheck.BEGUN) {
       setRecheck(Recheck.IF_UNLOGGED);
     }
@@ -140,6 +140,9 @@ final class Copy {
     try (Applier applier = new Applier(this)) {
       work.accept(applier);
     } catch (Stopped e) {
+      if (supervisor().toldToStop()) {
+        noteLongWait();
+      }
       saveAndReport();
       throw e;
     }

@@ -143,6 +143,10 @@ final class CutOver {
       if (holder.isPresent()) {
         return holder;
       }
+      // The wait may have taken minutes. The bridge's triggers repeat unlogged writes too.
+      if (!bridged) {
+        copy.verifyAgainIfInDoubt();
+      }
       Swap swap = new Swap(copy, applier, second, bridged);
       swap.rehearse();
       // What was written while it looked for a gap is better synced before the lock.

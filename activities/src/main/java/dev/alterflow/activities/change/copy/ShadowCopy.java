@@ -102,7 +102,7 @@ public final class ShadowCopy {
         Phase.FOLLOW,
         copy -> {
           if (!supervisor.cutOverRequested()) {
-            copy.noteWaitForCutOver();
+            copy.noteLongWait();
           }
           copy.withApplier(ShadowCopy::catchUp);
         });
@@ -110,7 +110,15 @@ public final class ShadowCopy {
 
   /** Removes the triggers of a cut-over that has stopped. Every step begins with that. */
   public Optional<Applied> removeBridge() {
-    return fenced(fence -> {});
+    return fenced(
+        fence -> {
+          Checkpoint stored = stored(fence);
+          if (stored != null && stored.trust() != null) {
+            Copy copy = new Copy(fence, tables, stored);
+            copy.noteLongWait();
+            copy.save();
+          }
+        });
   }
 
   public Optional<Applied> cutOver() {
@@ -221,6 +229,9 @@ public final class ShadowCopy {
   }
 
   private Stopped restart(Fence fence, Checkpoint lost) {
+    // A cut-over may have built its bridge, and the job may now wait long for a slot or an
+    // operator.
+    tables.detach(fence.session());
     tables.requireRestartable();
     warnOfRestart("its position in the binary log is purged or on another server");
     int restarts = lost.restarts() + 1;

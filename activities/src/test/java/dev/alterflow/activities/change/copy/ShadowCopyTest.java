@@ -10,6 +10,8 @@ import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
+import dev.alterflow.activities.mysql.binlog.PositionLostException;
+import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
@@ -129,6 +131,99 @@ class ShadowCopyTest {
     assertThat(value("SELECT COUNT(*) FROM t WHERE n = -1")).isEqualTo("2");
     assertThat(copy.supervisor.warnings)
         .containsExactly(WarningCode.REPAIRED, WarningCode.REPAIRED);
+  }
+
+  @Test
+  void unloggedWriteWhileTheCutOverWaitsIsFound() {
+    Copier copy = copier(WIDEN).makeReady();
+    copy.supervisor.actions.put(
+        "before-round",
+        () -> {
+          copy.supervisor.actions.clear();
+          runUnlogged("UPDATE t SET n = -1 WHERE id = 5");
+        });
+
+    copy.finish();
+
+    assertThat(value("SELECT n FROM t WHERE id = 5")).isEqualTo("-1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void unloggedWriteDuringAPauseIsFoundThoughTheRowsWereVerifiedTwice(boolean inMidStep) {
+    Copier copy = copier(WIDEN).makeReady();
+    runUnlogged("UPDATE t SET n = -1 WHERE id = 5");
+    copy.supervisor.cutOverRequested = true;
+    assertThatThrownBy(copy.steps::cutOver).isInstanceOf(Stopped.CopyBehind.class);
+    copy.makeReady();
+    if (inMidStep) {
+      copy.supervisor.actions.put("before-round", () -> copy.supervisor.paused = true);
+      assertThatThrownBy(copy.steps::cutOver).isInstanceOf(Stopped.class);
+      copy.supervisor.actions.clear();
+      copy.supervisor.paused = false;
+    } else {
+      copy.steps.removeBridge();
+    }
+    runUnlogged("UPDATE t SET n = -1 WHERE id = 6");
+
+    copy.finish();
+
+    assertThat(value("SELECT COUNT(*) FROM t WHERE n = -1")).isEqualTo("2");
+  }
+
+  @Test
+  void bridgedSwapCarriesTheAutoIncrementCounter() {
+    run("ALTER TABLE t MODIFY id INT AUTO_INCREMENT");
+    Copier copy = copier(WIDEN).makeReady();
+    try (TargetSession reader = server.root()) {
+      onceBridged(
+          copy,
+          reader,
+          () ->
+              run(
+                  "INSERT IGNORE INTO t (id) VALUES (NULL), (1)",
+                  "INSERT IGNORE INTO t (id) VALUES (1), (NULL), (2), (3)"));
+      copy.finish();
+    }
+
+    long counter =
+        Catalog.autoIncrement(Catalog.showCreate(root, copy.tables.working().kept())).longValue();
+    assertThat(counter).isGreaterThan(Long.parseLong(value("SELECT MAX(id) + 1 FROM t")));
+    assertThat(Catalog.showCreate(root, copy.tables.source().name()))
+        .contains("AUTO_INCREMENT=" + counter);
+  }
+
+  @Test
+  void copyThatLosesItsLogUnderTheBridgeTakesItsTriggersOff() {
+    Copier copy = copier(WIDEN).makeReady();
+    copy.supervisor.cutOverRequested = true;
+    try (TargetSession reader = server.root()) {
+      onceBridged(
+          copy,
+          reader,
+          () -> {
+            throw new PositionLostException(BinaryLog.end(root), "it was reset");
+          });
+      assertThatThrownBy(copy.steps::cutOver).isInstanceOf(Stopped.CopyBehind.class);
+    }
+
+    assertThat(root.query("SHOW TRIGGERS")).isEmpty();
+  }
+
+  /** Makes the cut-over build its bridge, and acts just before it locks the table again. */
+  private void onceBridged(Copier copy, TargetSession reader, Runnable action) {
+    copy.supervisor.actions.put(
+        "before-lock",
+        () -> {
+          if (root.query("SHOW TRIGGERS").isEmpty()) {
+            run("UPDATE t SET n = n + 1 WHERE id = 1");
+            reader.execute("SET transaction_isolation = 'REPEATABLE-READ'");
+            reader.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+          } else {
+            action.run();
+          }
+        });
+    copy.supervisor.actions.put("after-bridge", () -> reader.execute("COMMIT"));
   }
 
   @Test

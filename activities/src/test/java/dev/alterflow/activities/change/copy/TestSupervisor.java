@@ -26,6 +26,7 @@ final class TestSupervisor implements Supervisor {
 
   JobOptions options = JobOptions.NONE;
   boolean cutOverRequested;
+  volatile boolean paused;
 
   /** Ends a change that would otherwise never end. */
   private final Instant deadline = Instant.now().plusSeconds(120);
@@ -50,7 +51,7 @@ final class TestSupervisor implements Supervisor {
 
   @Override
   public boolean toldToStop() {
-    return Instant.now().isAfter(deadline);
+    return paused || Instant.now().isAfter(deadline);
   }
 
   @Override

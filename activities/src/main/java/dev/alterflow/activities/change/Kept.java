@@ -59,11 +59,20 @@ public record Kept(
 
   /** Whether the table exists and is the recorded one, not another that has its name. */
   public boolean isIntact(TargetSession session, Table table) {
+    return isAt(session, table, table.keptAs());
+  }
+
+  /** Whether the recorded table has its own name again. */
+  public boolean isBack(TargetSession session, Table table) {
+    return isAt(session, table, table.original());
+  }
+
+  private boolean isAt(TargetSession session, Table table, TableName name) {
     Long id = table.innodbId();
-    return Catalog.exists(session, table.keptAs())
+    return Catalog.exists(session, name)
         && (id == null
             || !ServerFacts.read(session).uuid().equals(serverUuid)
-            || id.equals(innodbId(session, table.keptAs())));
+            || id.equals(innodbId(session, name)));
   }
 
   /** The highest id of the table's partitions. A rebuild or a new table has a higher one. */

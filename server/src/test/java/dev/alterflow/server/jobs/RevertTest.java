@@ -2,6 +2,7 @@ package dev.alterflow.server.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
@@ -17,6 +18,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -143,6 +146,64 @@ class RevertTest {
     stack.finish(revert(job));
     run("INSERT INTO item (price) VALUES (8)");
     assertThat(rows()).isEqualTo("1:1.25:one 2:2.50:two 3:3.75:three 51:8.00:new");
+  }
+
+  @Test
+  void truncateKeepsHistogramsAsMySqlsOwnDoes() {
+    run(
+        "CREATE TABLE twin SELECT * FROM item",
+        "ANALYZE TABLE item UPDATE HISTOGRAM ON price",
+        "ANALYZE TABLE twin UPDATE HISTOGRAM ON price",
+        "TRUNCATE twin");
+    stack.finish(stack.submit(database, "TRUNCATE item"));
+    assertThat(
+            Checks.value(
+                stack,
+                database,
+                "SELECT GROUP_CONCAT(table_name, ':', JSON_LENGTH(histogram, '$.buckets') ORDER BY table_name)"
+                    + " FROM information_schema.column_statistics"
+                    + " WHERE schema_name = DATABASE() AND table_name IN ('item', 'twin')"))
+        .isEqualTo("item:3,twin:3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"DROP TABLE item", "TRUNCATE item"})
+  void revertWhoseKeptTableIsDroppedAfterACrashFails(String statement) {
+    Job job = stack.finish(stack.submit(database, statement));
+    String keptTable = Checks.value(stack, database, "SHOW TABLES LIKE '%old0'");
+    stack.setFaultPoints(
+        (id, point) -> {
+          if (point.equals("apply:before-statement")) {
+            run("DROP TABLE " + keptTable);
+            throw new FaultPoints.Crash(point);
+          }
+        });
+    try {
+      assertThat(Checks.awaitFailure(stack, revert(job), ErrorCode.NOT_REVERTIBLE))
+          .contains("is gone");
+    } finally {
+      stack.setFaultPoints(FaultPoints.NONE);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"DROP TABLE item", "TRUNCATE item"})
+  void revertThatCrashesAfterItsRenameIsDone(String statement) {
+    Job job = stack.finish(stack.submit(database, statement));
+    Set<String> crashed = ConcurrentHashMap.newKeySet();
+    stack.setFaultPoints(
+        (id, point) -> {
+          if (point.matches("apply:after-statement|publish:before-version") && crashed.add(point)) {
+            throw new FaultPoints.Crash(point);
+          }
+        });
+    try {
+      stack.finish(revert(job));
+    } finally {
+      stack.setFaultPoints(FaultPoints.NONE);
+    }
+    assertThat(crashed).hasSize(2);
+    assertThat(rows()).isEqualTo("1:1.25:one 2:2.50:two 3:3.75:three");
   }
 
   @Test

@@ -46,6 +46,11 @@ public final class Histograms {
     wanted.forEach(histogram -> write(session, successor.name(), histogram));
   }
 
+  /** Gives an empty table all histograms of the one that it replaces, as TRUNCATE keeps them. */
+  public static void copyAll(TargetSession session, TableName live, TableName successor) {
+    Histogram.of(session, live).forEach(histogram -> write(session, successor, histogram));
+  }
+
   /**
    * MySQL drops the histogram of a column that the statement drops, renames or modifies, even to
    * the same type; of text that gets another collation; and of a column that becomes unique.

@@ -40,8 +40,13 @@ public final class Restore implements NativeChange {
 
   @Override
   public Verdict verdict(Fence fence) {
-    boolean tried = fence.found().intent() != null;
-    return tried && !Catalog.exists(fence.session(), kept.tables().get(0).keptAs())
+    TargetSession session = fence.session();
+    Kept.Table first = kept.tables().get(0);
+    if (fence.found().intent() == null || Catalog.exists(session, first.keptAs())) {
+      return Verdict.NOT_APPLIED;
+    }
+    // The kept table is also gone if somebody dropped it after an attempt had crashed.
+    return Catalog.exists(session, working.kept()) || kept.isBack(session, first)
         ? Verdict.APPLIED
         : Verdict.NOT_APPLIED;
   }

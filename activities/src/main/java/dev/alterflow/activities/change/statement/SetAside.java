@@ -6,6 +6,7 @@ import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
+import dev.alterflow.activities.change.shadow.Histograms;
 import dev.alterflow.activities.change.shadow.Renames;
 import dev.alterflow.activities.change.shadow.ShadowTable;
 import dev.alterflow.activities.change.shadow.WorkingTables;
@@ -57,6 +58,7 @@ public final class SetAside implements NativeChange {
     if (truncates()) {
       working.dropScratch(session);
       ShadowTable.createLike(session, working.source(), working.shadow());
+      Histograms.copyAll(session, working.source(), working.shadow());
     }
     return true;
   }

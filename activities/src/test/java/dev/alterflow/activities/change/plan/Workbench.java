@@ -107,10 +107,13 @@ public final class Workbench implements AutoCloseable {
     return Planner.plan(target, session, statement(sql), options, mark, Set.of(ruledOut));
   }
 
-  /** Runs the statement of a native plan. */
+  /** Runs the statement as a native plan says, or as written if the plan sets tables aside. */
   public void carryOut(String sql, Plan chosen) {
-    Plan.Native plan = (Plan.Native) chosen;
     Statement statement = statement(sql);
+    Plan.Native plan =
+        chosen instanceof Plan.Native own
+            ? own
+            : Plan.Native.asWritten(statement, chosen.summary());
     session.executeAs(
         statement.session().withTimeZone(plan.timeZone()),
         statement.database(),

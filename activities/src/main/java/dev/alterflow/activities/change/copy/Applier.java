@@ -2,6 +2,7 @@ package dev.alterflow.activities.change.copy;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Ints;
 import dev.alterflow.activities.change.Stopped;
@@ -47,6 +48,13 @@ final class Applier implements AutoCloseable {
   private static final Duration READER_TIMEOUT = Duration.ofSeconds(1);
 
   private static final Duration THROTTLE_INTERVAL = Duration.ofMillis(250);
+
+  /**
+   * The bridge doubles each of the application's writes, so it must not stand while a busy server
+   * or a stopped replica holds the copy up. The short peak that its own lock causes is waited out.
+   */
+  private static final Duration BRIDGED_THROTTLE_LIMIT = Duration.ofSeconds(3);
+
   private static final Set<WaitCode> TRANSIENT_WAITS =
       Set.of(
           WaitCode.REPLICA_LAG,
@@ -284,12 +292,17 @@ final class Applier implements AutoCloseable {
 
   private void awaitThrottle() {
     supervisor.checkStop();
+    Stopwatch waited = Stopwatch.createStarted();
     while (true) {
       if (sharesWorker && canResume()) {
         supervisor.shareWorker();
       }
       if (!throttled()) {
         return;
+      }
+      if (bridged && waited.elapsed().compareTo(BRIDGED_THROTTLE_LIMIT) > 0) {
+        // The next attempt takes the triggers off, and waits without them.
+        throw new Stopped("the throttle");
       }
       supervisor.sleep(THROTTLE_INTERVAL);
       supervisor.time(Supervisor.Timer.THROTTLED, THROTTLE_INTERVAL);

@@ -9,6 +9,7 @@ import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.TargetSettings;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.PositionLostException;
 import dev.alterflow.activities.mysql.catalog.Catalog;
@@ -18,8 +19,11 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Json;
 import dev.alterflow.api.WarningCode;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -208,6 +212,42 @@ class ShadowCopyTest {
     }
 
     assertThat(root.query("SHOW TRIGGERS")).isEmpty();
+  }
+
+  @Test
+  void throttledCopyWaitsWithoutItsBridge() {
+    TargetSettings.Limits oneThread = new TargetSettings.Limits(Duration.ZERO, 1, 0);
+    root.query("SELECT GET_LOCK('load', 0)");
+    try (Target limited =
+            new Target(
+                new TargetSettings(
+                    "main",
+                    server.login(),
+                    Map.of(),
+                    1,
+                    oneThread,
+                    Duration.ZERO,
+                    JobOptions.NONE));
+        TargetSession reader = server.root()) {
+      Copier copy = Copier.of(limited, schema, WIDEN).makeReady();
+      copy.supervisor.cutOverRequested = true;
+      onceBridged(copy, reader, () -> {});
+      // The reader's snapshot now stays open, and keeps the copy from swapping.
+      copy.supervisor.actions.put(
+          "after-bridge", () -> Stream.of(1, 2).forEach(n -> new Thread(this::addLoad).start()));
+
+      assertThatThrownBy(copy.steps::cutOver).hasMessage("the throttle");
+      copy.steps.follow();
+
+      assertThat(root.query("SHOW TRIGGERS")).isEmpty();
+    }
+  }
+
+  /** Counts as a running thread until the test's own session ends. */
+  private void addLoad() {
+    try (TargetSession session = server.root()) {
+      session.query("SELECT GET_LOCK('load', 60)");
+    }
   }
 
   /** Makes the cut-over build its bridge, and acts just before it locks the table again. */

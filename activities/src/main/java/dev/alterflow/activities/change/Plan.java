@@ -1,14 +1,18 @@
 package dev.alterflow.activities.change;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.catalog.Attachments;
+import dev.alterflow.activities.mysql.catalog.ForeignKey;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.Warning;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,16 +105,27 @@ public sealed interface Plan {
       @Override TableDefinition after,
       boolean replicaSafe,
       boolean sideSchemas,
-      @Override boolean revertible)
-      implements Plan {}
+      @Override boolean revertible,
+      @Override Attachments attachments)
+      implements Plan {
+    public Copy {
+      // The plans that version 0.1.0 stored lack this field.
+      attachments = requireNonNullElse(attachments, Attachments.NONE);
+    }
+  }
 
   /** The revert of a {@link Copy}: the kept table is brought up to date, and swapped back. */
   record ReverseCopy(
       Summary summary,
       @Override TableDefinition before,
       @Override TableDefinition after,
-      boolean sideSchemas)
-      implements Plan {}
+      boolean sideSchemas,
+      @Override Attachments attachments)
+      implements Plan {
+    public ReverseCopy {
+      attachments = requireNonNullElse(attachments, Attachments.NONE);
+    }
+  }
 
   Summary summary();
 
@@ -126,6 +141,24 @@ public sealed interface Plan {
   /** What that table becomes, under its final name. */
   default @Nullable TableDefinition after() {
     return null;
+  }
+
+  /** The children and triggers that a copy moves to the new table. */
+  default Attachments attachments() {
+    return Attachments.NONE;
+  }
+
+  /** The other tables that the change locks or alters: its table's parents and children. */
+  default List<TableName> relatedTables() {
+    List<TableDefinition> versions = Stream.of(before(), after()).filter(Objects::nonNull).toList();
+    return Stream.concat(
+            versions.stream()
+                .flatMap(table -> table.foreignKeys().stream())
+                .map(ForeignKey::parent),
+            attachments().childTables().stream())
+        .filter(other -> versions.stream().noneMatch(table -> table.name().equals(other)))
+        .distinct()
+        .toList();
   }
 
   default boolean revertible() {

@@ -3,7 +3,11 @@ package dev.alterflow.activities.mysql;
 import static java.util.Objects.requireNonNullElse;
 
 import com.mysql.cj.NativeSession;
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.conf.RuntimeProperty;
+import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.exceptions.SQLExceptionsMapping;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
@@ -161,6 +165,30 @@ public final class TargetSession implements AutoCloseable {
     }
   }
 
+  /** Sends several statements as one packet. Each character of the text is sent as one byte. */
+  void executePacket(String bytes) {
+    changed = true;
+    NativeSession protocol = (NativeSession) driver.getSession();
+    RuntimeProperty<String> encoding =
+        driver.getPropertySet().getStringProperty(PropertyKey.characterEncoding);
+    String usual = encoding.getValue();
+    try {
+      protocol.enableMultiQueries();
+      try {
+        encoding.setValue("ISO-8859-1");
+        execute(bytes);
+      } finally {
+        encoding.setValue(usual);
+        if (!protocol.isClosed()) {
+          protocol.disableMultiQueries();
+        }
+      }
+    } catch (CJException e) {
+      abort();
+      throw MySqlException.whileConnecting(SQLExceptionsMapping.translateException(e));
+    }
+  }
+
   /** Sets how long an answer may take; zero is for ever, and then someone else must watch. */
   public void setTimeout(Duration limit) {
     try {
@@ -221,7 +249,7 @@ public final class TargetSession implements AutoCloseable {
   /**
    * Throws nothing, or the caller would think that its statement, which took effect, had failed.
    */
-  private void restoreSemantics() {
+  void restoreSemantics() {
     try {
       execute("SET " + Connections.SEMANTICS);
     } catch (MySqlException e) {

@@ -8,6 +8,7 @@ import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.plan.Planner;
 import dev.alterflow.activities.change.statement.NativeRun;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.api.WarningCode;
 import dev.alterflow.workflows.Step;
@@ -22,16 +23,18 @@ final class RollBackStep {
 
   void rollBack(StepRun run) {
     ChangeContext context = run.context();
-    try (Fence fence = Fence.take(context, run.target().borrow())) {
+    try (Fence fence = Fence.take(context, run.target().connect())) {
       TargetSession session = fence.session();
+      // Or a later revert would take what this does to a kept table for an outside change.
+      OwnWrites.markSession(session);
       Plan plan = run.job().plan();
       if (plan == null) {
         drop(run, session, () -> Planner.cleanUp(session, context.mark(), context.statement()));
       } else {
         fence.shutOutWorkers();
         Effect effect = Effects.of(plan, context);
-        Verdict verdict = effect.verdict(fence);
         effect.detach(session);
+        Verdict verdict = effect.verdict(fence);
         drop(run, session, () -> effect.tidy(session, verdict == Verdict.APPLIED));
         switch (verdict) {
           case APPLIED -> publishing.record(run, effect.describe(session));

@@ -10,7 +10,8 @@ public interface Effect {
   Verdict verdict(Fence fence);
 
   /**
-   * Takes off the application's tables what the job has put on them. May have to wait for a lock.
+   * Takes off the application's tables what the job has put on them, or finishes a change that
+   * cannot go back. So it comes before the verdict. May have to wait for a lock.
    */
   default void detach(TargetSession session) {}
 

@@ -6,6 +6,7 @@ import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.api.JobOptions;
@@ -22,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class Fence implements AutoCloseable {
   /** A killed session may first have to roll back. If it takes longer, the step is tried again. */
   private static final int TAKE_OVER_SECONDS = 5;
+
+  /** Ends the name of the user lock that is held during {@link #runShielded}. */
+  private static final String SHIELD = ":swap";
+
+  /** A swap takes a fraction of this. One that takes longer is stuck, and is killed. */
+  private static final int SHIELD_SECONDS = 2;
 
   private final ChangeContext context;
   private final TargetSession session;
@@ -45,6 +52,10 @@ public final class Fence implements AutoCloseable {
       session.markChanged();
       if (!lock(session, mark, 0)) {
         requireNewest(context, ControlRow.read(session, mark));
+        // A swap whose node has died runs on in the server, and KILL would stop it halfway.
+        if (lock(session, mark + SHIELD, SHIELD_SECONDS)) {
+          session.execute("DO RELEASE_LOCK(?)", mark + SHIELD);
+        }
         killHolders(session, List.of(mark));
         if (!lock(session, mark, TAKE_OVER_SECONDS)) {
           throw new Stopped("an earlier attempt is still ending");
@@ -61,6 +72,14 @@ public final class Fence implements AutoCloseable {
         session.close();
       }
     }
+  }
+
+  /** Runs a batch on a fenced session. A later attempt lets it end before it takes over. */
+  public static void runShielded(TargetSession session, String mark, StatementBatch batch) {
+    lock(session, mark + SHIELD, 0);
+    // After an error the lock stays, which costs the next attempt a moment at most.
+    batch.run(session);
+    session.execute("DO RELEASE_LOCK(?)", mark + SHIELD);
   }
 
   public TargetSession session() {

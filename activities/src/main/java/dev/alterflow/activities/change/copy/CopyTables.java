@@ -13,14 +13,18 @@ import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.shadow.Histograms;
+import dev.alterflow.activities.change.shadow.TriggerDdl;
 import dev.alterflow.activities.change.shadow.WorkingTables;
+import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.LaterSwaps;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.binlog.OwnWrites;
+import dev.alterflow.activities.mysql.catalog.Attachments;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.Column;
+import dev.alterflow.activities.mysql.catalog.StoredPrograms;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.Alteration;
 import dev.alterflow.activities.mysql.sql.Statement;
@@ -41,7 +45,12 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
   private final WorkingTables working;
   private final long rowsEstimated;
 
+  private final Attachments attachments;
+  private final List<TableName> relatedTables;
+
   CopyTables(ChangeContext context, Plan plan, boolean sideSchemas) {
+    attachments = plan.attachments();
+    relatedTables = plan.relatedTables();
     this.context = context;
     source = requireNonNull(plan.before());
     result = requireNonNull(plan.after());
@@ -90,21 +99,19 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
     return result.columns().stream().anyMatch(Column::autoIncrement);
   }
 
-  /** The swap is one rename, and only it makes the kept table. */
   @Override
   public Verdict verdict(Fence fence) {
-    return Catalog.exists(fence.session(), working.kept()) ? Verdict.APPLIED : Verdict.NOT_APPLIED;
+    return new Handover(this).isSwapped(fence.session()) ? Verdict.APPLIED : Verdict.NOT_APPLIED;
   }
 
   @Override
   public void detach(TargetSession session) {
-    new Bridge(this).remove(session);
+    new SwapRecovery(this, session).run();
   }
 
   @Override
   public void tidy(TargetSession session, boolean applied) {
-    // The triggers have left with the old table.
-    new Bridge(this).drop(session, working.kept());
+    new Handover(this).tidy(session);
     working.dropScratch(session);
     working.dropIfEmpty(session);
   }
@@ -115,7 +122,12 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
     return new Applied(
         source.text(),
         result.text(),
-        Kept.describe(session, working, swap().subList(0, 1), swapped, result.name()));
+        Kept.describe(
+            session,
+            working,
+            List.of(new Statement.Rename(source.name(), working.kept())),
+            swapped,
+            result.name()));
   }
 
   ChangeContext context() {
@@ -147,10 +159,39 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
     Histograms.carryOver(session, source, result.at(shadow()), alteration());
   }
 
-  List<Statement.Rename> swap() {
-    return List.of(
-        new Statement.Rename(source.name(), working.kept()),
-        new Statement.Rename(shadow(), result.name()));
+  Attachments attachments() {
+    return attachments;
+  }
+
+  /** The table's parents and children. A change to its foreign keys, or to its name, locks them. */
+  List<TableName> relatives() {
+    return relatedTables.stream().filter(table -> !isCopiedTable(table)).toList();
+  }
+
+  /** Whether the table has no foreign keys, children or triggers, so that a rename is all. */
+  boolean isStandalone() {
+    return attachments.none() && source.foreignKeys().isEmpty() && result.foreignKeys().isEmpty();
+  }
+
+  boolean isCopiedTable(TableName table) {
+    return isSame(table, source.name()) || isSame(table, result.name());
+  }
+
+  /** A statement may spell a name in another case than the catalog, if the server folds names. */
+  boolean isSame(TableName one, TableName other) {
+    if (one.equals(other) || !one.quoted().equalsIgnoreCase(other.quoted())) {
+      return one.equals(other);
+    }
+    try (TargetSession session = context.target().borrow()) {
+      return ServerFacts.read(session).foldsNames();
+    }
+  }
+
+  /**
+   * Fails unless the source's triggers can be created on the shadow, which nobody may be writing.
+   */
+  void rehearseTriggers(TargetSession session) {
+    TriggerDdl.rehearse(session, attachments.triggers(), shadow(), shadowMark());
   }
 
   /** Returns the source's SHOW CREATE TABLE, if all about it is still as it was planned. */
@@ -162,8 +203,8 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
     String text = Catalog.showCreate(session, name);
     boolean same =
         Fingerprint.sameTable(text, source.text())
-            && Catalog.triggers(session, name).isEmpty()
-            && Catalog.foreignKeys(session, name).isEmpty();
+            && StoredPrograms.triggers(session, name).equals(source.triggers())
+            && new Children(this).areAsPlanned(session);
     return same ? Optional.of(text) : Optional.empty();
   }
 

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,6 +111,7 @@ final class CutOver {
     }
     tables.requireShadowAsPlanned(session);
     tables.working().prepareKept(session);
+    tables.rehearseTriggers(session);
     // Without statistics the first queries on the new table could pick bad plans.
     try (Watchdog watchdog =
         Watchdog.watch(copy.target(), session, Watchdog.Limits.NONE, supervisor::shouldStop)) {
@@ -135,11 +137,17 @@ final class CutOver {
   private Optional<String> trySwap() {
     String busy =
         "The swap of " + table + " did not fit in its time, as the table or the server is busy";
-    List<ObjectName> names = List.of(ObjectName.of(table), ObjectName.of(tables.shadow()));
+    List<ObjectName> names =
+        Stream.concat(Stream.of(table, tables.shadow()), tables.relatives().stream())
+            .map(ObjectName::of)
+            .toList();
     // Not from the pool, as the swap cuts it at its deadline.
     try (TargetSession second = copy.target().connect()) {
       Optional<String> snapshot = awaitSnapshots();
       Optional<String> holder = LockWaits.awaitGap(supervisor, second, names).or(() -> snapshot);
+      if (holder.isEmpty() && bridged) {
+        holder = new Children(tables).moveToShadow(session);
+      }
       if (holder.isPresent()) {
         return holder;
       }

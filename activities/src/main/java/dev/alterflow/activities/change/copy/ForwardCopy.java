@@ -14,6 +14,7 @@ import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.binlog.OwnWrites;
+import dev.alterflow.activities.mysql.catalog.TriggerDefinition;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
@@ -79,7 +80,9 @@ public final class ForwardCopy extends CopyTables {
   Checkpoint prepare(Fence fence, LogPosition now) {
     TargetSession session = fence.session();
     // The job may have waited for a slot for days.
-    if (sourceAsPlanned(session).isEmpty()) {
+    // From here on the log reader would see a trigger being replaced.
+    if (sourceAsPlanned(session).isEmpty()
+        || !TriggerDefinition.readAll(session, source().name()).equals(attachments().triggers())) {
       tidy(session, false);
       throw new Stopped.PlanOutdated();
     }

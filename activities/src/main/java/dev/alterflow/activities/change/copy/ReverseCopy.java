@@ -87,6 +87,7 @@ public final class ReverseCopy extends CopyTables {
   @Override
   Checkpoint prepare(Fence fence, LogPosition now) {
     TargetSession session = fence.session();
+    rehearseTriggers(session);
     context().supervisor().between("stash", () -> mapping(session).prepare(session));
     return Checkpoint.start(
         Phase.VERIFY, RevertPlan.position(original), rowsEstimated(), List.of());

@@ -260,8 +260,8 @@ public final class ShadowCopy {
   private Optional<Applied> fenced(Consumer<Fence> work) {
     try (Fence fence = Fence.take(context, context.target().connect())) {
       OwnWrites.markSession(fence.session());
+      tables.detach(fence.session());
       if (tables.verdict(fence) != Verdict.APPLIED) {
-        tables.detach(fence.session());
         work.accept(fence);
         if (tables.verdict(fence) != Verdict.APPLIED) {
           return Optional.empty();

@@ -1,11 +1,15 @@
 package dev.alterflow.activities.change.copy;
 
+import com.google.common.collect.Comparators;
+import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
+import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.LockWaits;
 import dev.alterflow.activities.change.rows.Comparison;
 import dev.alterflow.activities.change.rows.RowSync;
 import dev.alterflow.activities.change.shadow.Renames;
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
@@ -22,11 +26,20 @@ import java.util.function.BooleanSupplier;
 
 /**
  * One hold of the table's lock, in which the log is drained, and then the tables are swapped or the
- * bridge is built. One deadline covers it all; past it, the table is let go.
+ * bridge is built. One deadline covers it all; past it, the table is let go. Only statements that
+ * move triggers or foreign keys run on, as they must not stop halfway.
  */
 final class Swap {
   /** A rename that has begun to commit cannot be cancelled, so it needs this long to spare. */
   private static final Duration RENAME_TIME = Duration.ofMillis(80);
+
+  /** What each further statement of a swap is expected to take, and each child of the table. */
+  private static final Duration STATEMENT_TIME = Duration.ofMillis(12);
+
+  private static final Duration CHILD_TIME = Duration.ofMillis(3);
+
+  /** However many statements follow, getting the lock and draining the log may take this long. */
+  private static final Duration LEAST_TIME = Duration.ofMillis(100);
 
   enum Result {
     SWAPPED,
@@ -47,6 +60,8 @@ final class Swap {
   /** For all that is not on the locked tables. Reading their definitions does not wait. */
   private final TargetSession second;
 
+  private final StatementBatch handover;
+
   private long requestedAt;
 
   Swap(Copy copy, Applier applier, TargetSession second, boolean bridged) {
@@ -58,6 +73,7 @@ final class Swap {
     tables = copy.tables();
     bridge = new Bridge(tables);
     fenced = copy.fence().session();
+    handover = new Handover(tables).statements(second);
   }
 
   /** Does beforehand what can be, so that under the lock it is warm and mostly done. */
@@ -79,7 +95,7 @@ final class Swap {
     supervisor.reach("before-lock");
     Duration maxWait = LockWaits.maxWait(supervisor.options());
     Duration deadline = Watchdog.Limits.deadlineFor(maxWait);
-    Duration lastStart = deadline.minus(RENAME_TIME);
+    Duration lastStart = Comparators.max(LEAST_TIME, deadline.minus(expectedTime()));
     requestedAt = System.nanoTime();
     // The watchdog sees only the fenced session.
     CompletableFuture<Void> alarm =
@@ -93,7 +109,9 @@ final class Swap {
             copy.target(), fenced, new Watchdog.Limits(maxWait, deadline), () -> false)) {
       result =
           Renames.holding(
-              fenced, locked(), () -> underLock(sync, comparison, snapshotsAgree, lastStart));
+              fenced,
+              locked(),
+              () -> underLock(sync, comparison, snapshotsAgree, lastStart, watchdog));
     } catch (MySqlException e) {
       if (!e.isTransient()) {
         throw e;
@@ -117,12 +135,17 @@ final class Swap {
     if (!bridged) {
       locked.add(tables.shadow());
     }
+    locked.addAll(tables.relatives());
     applier.mapping().stashTable().ifPresent(locked::add);
     return locked;
   }
 
   private Result underLock(
-      RowSync sync, Comparison comparison, BooleanSupplier snapshotsAgree, Duration lastStart) {
+      RowSync sync,
+      Comparison comparison,
+      BooleanSupplier snapshotsAgree,
+      Duration lastStart,
+      Watchdog watchdog) {
     supervisor.reach("after-lock");
     LogPosition end = BinaryLog.end(second);
     if (!applier.stream().awaitPosition(end, lastStart.minus(elapsed()))
@@ -133,22 +156,38 @@ final class Swap {
     if (bridged && bridge.missedAWrite(second)) {
       throw new Bridge.MissedWrite();
     }
-    if (!snapshotsAgree.getAsBoolean() && !noSnapshotIsOpen()) {
-      return elapsed().compareTo(lastStart) > 0 ? Result.OUT_OF_TIME : buildBridge();
+    boolean childrenNeedBridge = !bridged && !tables.attachments().children().isEmpty();
+    if (childrenNeedBridge || (!snapshotsAgree.getAsBoolean() && !noSnapshotIsOpen())) {
+      return elapsed().compareTo(lastStart) > 0 ? Result.OUT_OF_TIME : buildBridge(watchdog);
     }
     carryAutoIncrement(checkSource());
-    TableName source = tables.source().name();
-    if (bridged && !source.schema().equals(tables.working().kept().schema())) {
-      // MySQL moves no table with triggers to another schema.
-      bridge.drop(fenced, source);
-      end = BinaryLog.end(second);
-    }
     copy.fence().recordSwapPosition(second, end);
     if (elapsed().compareTo(lastStart) > 0) {
       return Result.OUT_OF_TIME;
     }
-    supervisor.between("rename", () -> Renames.run(fenced, tables.swap()));
+    supervisor.between("rename", () -> execute(handover, watchdog));
     return Result.SWAPPED;
+  }
+
+  private Duration expectedTime() {
+    return RENAME_TIME
+        .plus(STATEMENT_TIME.multipliedBy(handover.commits() - 1L))
+        .plus(CHILD_TIME.multipliedBy(tables.attachments().children().size()));
+  }
+
+  private void execute(StatementBatch batch, Watchdog deadline) {
+    if (tables.isStandalone()) {
+      batch.run(fenced);
+      return;
+    }
+    deadline.close();
+    Watchdog.Limits lockWaits = new Watchdog.Limits(LockWaits.maxWait(supervisor.options()), null);
+    try (Watchdog watchdog = Watchdog.watch(copy.target(), fenced, lockWaits, () -> false)) {
+      Fence.runShielded(fenced, tables.context().mark(), batch);
+    } catch (MySqlException e) {
+      // The next attempt begins by finishing or undoing what has run.
+      throw e.isContention() ? new Stopped("an interrupted swap", Duration.ZERO) : e;
+    }
   }
 
   /** A replica applies the last sync later, and may open a snapshot just before it. */
@@ -157,9 +196,9 @@ final class Swap {
         && Snapshots.open(second, tables.shadowSince()).isEmpty();
   }
 
-  private Result buildBridge() {
+  private Result buildBridge(Watchdog watchdog) {
     try {
-      supervisor.between("bridge", () -> bridge.build(fenced, applier.mapping()));
+      supervisor.between("bridge", () -> execute(bridge.build(applier.mapping()), watchdog));
       return Result.BRIDGE_BUILT;
     } catch (MySqlException e) {
       if (e.isAccessDenied() || e.errno() == MySqlException.CREATE_ROUTINE_NEEDS_SUPER) {

@@ -5,6 +5,7 @@ import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.catalog.Attachments;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.activities.mysql.sql.Alteration;
@@ -214,11 +215,20 @@ final class AlterChoice {
   }
 
   private Plan copy(String reason) {
+    Attachments attachments = sandbox.attachments(request.alteration().result());
+    boolean sideSchemas = CopyRules.needSideSchemas(request, trial);
+    // See Handover: the old table has to give up its CHECKs, and only a copy could give them back.
+    boolean losesChecks = sideSchemas && !attachments.none();
     boolean revertible =
         !target.settings().retention().isZero()
+            && !losesChecks
             && CopyRules.canRunBackwards(sandbox, request, trial);
+    String whyFinal =
+        losesChecks
+            ? ". It cannot be reverted, as the table has named CHECKs together with triggers or children"
+            : "";
     Plan.Summary summary =
-        summary(Method.COPY, reason)
+        summary(Method.COPY, reason + whyFinal)
             .with(revertible ? List.of() : dataLossWarnings())
             .with(ServerChecks.unlistedReplicaWarning(target, sandbox.session()).stream().toList())
             .with(
@@ -226,12 +236,7 @@ final class AlterChoice {
                     .stream()
                     .toList());
     return new Plan.Copy(
-        summary,
-        trial.before(),
-        trial.after(),
-        replicaSafe,
-        CopyRules.needSideSchemas(request, trial),
-        revertible);
+        summary, trial.before(), trial.after(), replicaSafe, sideSchemas, revertible, attachments);
   }
 
   private Plan plan(Method method, String reason, String algorithm) {

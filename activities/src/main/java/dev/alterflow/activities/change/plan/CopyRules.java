@@ -12,12 +12,9 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Problem;
 import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 
 /** Knows what rules out the shadow copy. */
 final class CopyRules {
@@ -27,7 +24,8 @@ final class CopyRules {
   static Optional<Problem> obstacle(
       Target target, Sandbox sandbox, PlanRequest request, Trial trial) {
     Alteration alteration = request.alteration();
-    Optional<String> cause = ofTable(sandbox, request, trial);
+    SwapRules swap = new SwapRules(sandbox, request, trial);
+    Optional<String> cause = ofTable(sandbox, request, trial).or(swap::obstacle);
     if (cause.isPresent()) {
       String message = "Cannot copy " + alteration.table() + ": " + cause.get();
       return Optional.of(Problem.of(ErrorCode.UNSUPPORTED_TABLE, message));
@@ -41,6 +39,7 @@ final class CopyRules {
           request.statement().session(),
           Instant.now());
       ServerChecks.requireForCopy(target, sandbox.session(), alteration.table().schema());
+      swap.requireRights(target);
       return Optional.empty();
     } catch (AlterflowException e) {
       return Optional.of(e.problem());
@@ -91,17 +90,6 @@ final class CopyRules {
     }
     if (!trial.after().engine().equals("InnoDB")) {
       return Optional.of("its new engine is " + trial.after().engine() + ", not InnoDB");
-    }
-    Set<String> foreignKeys = new TreeSet<>(sandbox.foreignKeys(table));
-    CreateText.parse(trial.before().text())
-        .all(CreateText.Kind.FOREIGN_KEY)
-        .forEach(key -> foreignKeys.add(key.name()));
-    if (!foreignKeys.isEmpty()) {
-      return Optional.of("it takes part in foreign keys (" + String.join(", ", foreignKeys) + ")");
-    }
-    List<String> triggers = sandbox.triggers(table);
-    if (!triggers.isEmpty()) {
-      return Optional.of("it has triggers (" + String.join(", ", triggers) + ")");
     }
     boolean standsInForInPlace =
         trial.cheapest() != Method.BLOCKING

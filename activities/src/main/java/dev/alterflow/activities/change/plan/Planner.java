@@ -94,7 +94,8 @@ public final class Planner {
           copy.after(),
           copy.replicaSafe(),
           copy.sideSchemas(),
-          copy.revertible());
+          copy.revertible(),
+          copy.attachments());
     }
     if (plan instanceof Plan.SetAside aside) {
       return new Plan.SetAside(summary, aside.tables());

@@ -13,8 +13,10 @@ import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.catalog.Attachments;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.catalog.TriggerDefinition;
 import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
@@ -38,6 +40,8 @@ public final class RevertPlan {
     if (!BinaryLog.isAvailable(session, position(original))) {
       throw logIsGone(original);
     }
+    Attachments attachments = Attachments.read(session, live.name());
+    ServerChecks.requireForSwap(target, session, live, forward.before(), attachments);
     int swaps = SwapHistory.since(original).swaps().size();
     Plan.Summary summary =
         new Plan.Summary(
@@ -54,7 +58,7 @@ public final class RevertPlan {
     try (Sandbox sandbox = new Sandbox(session, original.kept().working().mark())) {
       List<Warning> broken = new Dependents(sandbox).brokenByReplacing(live, forward.before());
       return new Plan.ReverseCopy(
-          summary.with(broken), live, forward.before(), forward.sideSchemas());
+          summary.with(broken), live, forward.before(), forward.sideSchemas(), attachments);
     }
   }
 
@@ -108,10 +112,19 @@ public final class RevertPlan {
     if (!Catalog.exists(session, live)
         || !Fingerprint.sameTable(
             Catalog.showCreate(session, live), requireNonNull(original.kept().replacement()))
-        || !Catalog.triggers(session, live).isEmpty()
-        || !Catalog.foreignKeys(session, live).isEmpty()) {
+        || !hasSameAttachments(session, original.plan(), live)) {
       throw refusal(original, live + " has been changed since, outside Alterflow");
     }
+  }
+
+  private static boolean hasSameAttachments(TargetSession session, Plan plan, TableName live) {
+    Attachments now = Attachments.read(session, live);
+    return plan.attachments().childTables().containsAll(now.childTables())
+        && now.triggers().stream()
+            .map(TriggerDefinition::trigger)
+            .toList()
+            .equals(
+                plan.attachments().triggers().stream().map(TriggerDefinition::trigger).toList());
   }
 
   static AlterflowException refusal(Original original, String cause) {

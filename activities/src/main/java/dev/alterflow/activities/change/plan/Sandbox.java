@@ -1,13 +1,18 @@
 package dev.alterflow.activities.change.plan;
 
+import dev.alterflow.activities.change.shadow.ForeignKeyDdl;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Attachments;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.Constraints;
 import dev.alterflow.activities.mysql.catalog.ForeignKey;
+import dev.alterflow.activities.mysql.catalog.ForeignKeyLink;
 import dev.alterflow.activities.mysql.catalog.StoredPrograms;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.catalog.Trigger;
+import dev.alterflow.activities.mysql.catalog.TriggerDefinition;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
 import java.util.HashMap;
@@ -144,6 +149,24 @@ final class Sandbox implements AutoCloseable {
     return Catalog.foreignKeys(session, locate(table));
   }
 
+  /**
+   * Returns the children that a cloned table would have, and those of its triggers that are real.
+   */
+  Attachments attachments(TableName table) {
+    List<ForeignKeyLink> children =
+        Constraints.children(session, locate(table)).stream()
+            .map(link -> new ForeignKeyLink(link.name(), inUsersTerms(link.child()), table))
+            .toList();
+    TableName real = origin(table).rowsIn();
+    return new Attachments(
+        children,
+        real == null || triggers(table).isEmpty()
+            ? List.of()
+            : TriggerDefinition.readAll(session, real).stream()
+                .filter(definition -> triggers(table).contains(definition.trigger().name()))
+                .toList());
+  }
+
   void renamed(TableName from, TableName to) {
     Origin origin = origin(from);
     dropped(from);
@@ -197,10 +220,11 @@ final class Sandbox implements AutoCloseable {
   }
 
   private ForeignKey inUsersTerms(ForeignKey key) {
-    TableName parent =
-        new TableName(schemas.inUsersTerms(key.parent().schema()), key.parent().name());
-    return new ForeignKey(
-        key.name(), key.columns(), parent, key.parentColumns(), key.onUpdate(), key.onDelete());
+    return ForeignKeyDdl.referringTo(key, inUsersTerms(key.parent()), key.parentColumns());
+  }
+
+  private TableName inUsersTerms(TableName clone) {
+    return new TableName(schemas.inUsersTerms(clone.schema()), clone.name());
   }
 
   /** A clone has no triggers. Of those that the script creates, only the names are known. */

@@ -32,6 +32,10 @@ final class ScratchSchemas implements AutoCloseable {
     this.server = ServerFacts.read(session);
   }
 
+  String mark() {
+    return mark;
+  }
+
   /** Returns a name in the form in which the server compares it. */
   String fold(String name) {
     return server.foldsNames() ? name.toLowerCase(Locale.ROOT) : name;

@@ -3,16 +3,19 @@ package dev.alterflow.activities.change.rows;
 import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TableName;
-import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Column;
+import dev.alterflow.activities.mysql.catalog.Trigger;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
  * Writes the three triggers that repeat each of the application's writes on a shadow. Each touches
  * one row by its key, so that the locks on the shadow mirror those on the source and add no
- * deadlocks. Each swallows its errors: a row that does not fit must not fail the application.
+ * deadlocks.
  */
 public final class BridgeTriggers {
   private final RowMapping mapping;
@@ -22,7 +25,15 @@ public final class BridgeTriggers {
   /** A trigger runs in the time zone of the application's session, unless a hint sets another. */
   private final String zoneHint;
 
-  public BridgeTriggers(RowMapping mapping) {
+  private final boolean swallowsErrors;
+
+  /**
+   * Takes the mapping of the copy.
+   *
+   * @param swallowsErrors whether a write that the shadow refuses still succeeds on the source
+   */
+  public BridgeTriggers(RowMapping mapping, boolean swallowsErrors) {
+    this.swallowsErrors = swallowsErrors;
     this.mapping = mapping;
     source = mapping.sourceKey().table();
     shadow = mapping.shadowKey().table();
@@ -31,21 +42,39 @@ public final class BridgeTriggers {
     zoneHint = "/*+ SET_VAR(time_zone = '" + zone + "') */";
   }
 
-  /** Creates them, with names that start with the prefix. The session must hold the source. */
-  public void create(TargetSession session, String prefix) {
-    // Replication filters go by the default database, and a trigger keeps its creator's SQL mode.
-    session.execute("USE " + Quote.identifier(source.schema()));
-    session.change("SET " + mapping.projection().settings());
-    create(session, prefix + "insert", "INSERT", insert());
-    create(session, prefix + "update", "UPDATE", update());
-    create(session, prefix + "delete", "DELETE", delete());
+  /**
+   * Adds their creation to the batch, with names that start with the prefix. After each statement,
+   * the shadow may come to lack rows, but never has one that the source has lost. Drop them in the
+   * opposite order for the same effect.
+   *
+   * @param others the source's own triggers, in their order
+   */
+  public void create(StatementBatch batch, String prefix, List<Trigger> others) {
+    // A trigger keeps its creator's SQL mode.
+    batch.add("SET " + mapping.projection().settings());
+    batch.add(source, create(prefix, "DELETE", others, delete()));
+    batch.add(source, create(prefix, "UPDATE", others, update()));
+    batch.add(source, create(prefix, "INSERT", others, insert()));
+    batch.restoreSettings();
   }
 
-  private void create(TargetSession session, String name, String event, String body) {
-    session.execute(
-        "CREATE TRIGGER %s AFTER %s ON %s FOR EACH ROW BEGIN DECLARE CONTINUE HANDLER FOR SQLEXCEPTION BEGIN END; %s; END"
-            .formatted(
-                new TableName(source.schema(), name).quoted(), event, source.quoted(), body));
+  private String create(String prefix, String event, List<Trigger> others, String body) {
+    // A trigger of the user's may insert a child of the new row, which the shadow must have by
+    // then.
+    String order =
+        others.stream()
+            .filter(other -> other.timing().equals("AFTER") && other.event().equals(event))
+            .findFirst()
+            .map(first -> "PRECEDES " + Quote.identifier(first.name()))
+            .orElse("");
+    return "CREATE TRIGGER %s AFTER %s ON %s FOR EACH ROW %s BEGIN %s %s; END"
+        .formatted(
+            new TableName(source.schema(), prefix + event.toLowerCase(Locale.ROOT)).quoted(),
+            event,
+            source.quoted(),
+            order,
+            swallowsErrors ? "DECLARE CONTINUE HANDLER FOR SQLEXCEPTION BEGIN END;" : "",
+            body);
   }
 
   private String insert() {

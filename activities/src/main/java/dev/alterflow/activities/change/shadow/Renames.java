@@ -23,10 +23,14 @@ public final class Renames {
   public static void run(TargetSession session, List<Statement.Rename> renames) {
     // Replication filters go by the default database.
     session.execute("USE " + Quote.identifier(renames.get(0).from().schema()));
-    session.execute(
-        renames.stream()
-            .map(rename -> rename.from().quoted() + " TO " + rename.to().quoted())
-            .collect(joining(", ", "RENAME TABLE ", "")));
+    session.execute(statement(renames));
+  }
+
+  /** Returns the RENAME TABLE. A revert finds later swaps in the binary log by this text. */
+  public static String statement(List<Statement.Rename> renames) {
+    return renames.stream()
+        .map(rename -> rename.from().quoted() + " TO " + rename.to().quoted())
+        .collect(joining(", ", "RENAME TABLE ", ""));
   }
 
   /** Runs the work while the session holds the tables. BEGIN would release them: do not use it. */
@@ -35,6 +39,7 @@ public final class Renames {
     try {
       session.execute(
           tables.stream()
+              .distinct()
               .map(table -> table.quoted() + " WRITE")
               .collect(joining(", ", "LOCK TABLES ", "")));
       return work.get();

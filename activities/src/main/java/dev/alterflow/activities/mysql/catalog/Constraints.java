@@ -44,6 +44,19 @@ public final class Constraints {
             table.name()));
   }
 
+  /** Returns the foreign keys by which other tables refer to this one. */
+  public static List<ForeignKeyLink> children(TargetSession session, TableName parent) {
+    return links(
+            session.query(
+                LINKS
+                    + "unique_constraint_schema = ? AND referenced_table_name = ? ORDER BY 2, 3, 1",
+                parent.schema(),
+                parent.name()))
+        .stream()
+        .filter(link -> !link.child().equals(link.parent()))
+        .toList();
+  }
+
   /** Returns the foreign keys that have a table of the schema at either end. */
   public static List<ForeignKeyLink> links(TargetSession session, String schema) {
     return links(

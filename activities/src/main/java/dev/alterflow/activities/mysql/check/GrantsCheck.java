@@ -36,6 +36,11 @@ final class GrantsCheck {
     return checks;
   }
 
+  /** For the schema of a parent or a child, which a swap locks or alters. */
+  static TargetCheck forRelatives(ServerState server, String schema) {
+    return inSchema(server, name(Grant.TABLES), schema);
+  }
+
   private static List<TargetCheck> forEverySchema(ServerState server) {
     List<TargetCheck> checks = new ArrayList<>();
     GLOBAL.forEach(grant -> checks.add(global(server, grant)));
@@ -45,7 +50,7 @@ final class GrantsCheck {
     return checks;
   }
 
-  private static TargetCheck global(ServerState server, Grant grant) {
+  static TargetCheck global(ServerState server, Grant grant) {
     Privileges held = server.privileges();
     boolean implied =
         switch (grant) {

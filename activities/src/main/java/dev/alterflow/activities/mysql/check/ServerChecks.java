@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Attachments;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.TargetCheck;
@@ -13,6 +15,8 @@ import dev.alterflow.api.WarningCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Checks a target's settings and the account's grants before any work depends on them. */
@@ -66,6 +70,48 @@ public final class ServerChecks {
       target.reconnect();
     }
     require("Cannot copy a table of " + schema + " on target " + target.name(), checks);
+  }
+
+  /**
+   * Refuses with UNSUPPORTED_SERVER unless a swap may move the table's keys, children and triggers.
+   */
+  public static void requireForSwap(
+      Target target,
+      TargetSession session,
+      TableDefinition before,
+      TableDefinition after,
+      Attachments attachments) {
+    Set<String> schemas = new TreeSet<>();
+    Stream.of(before, after)
+        .flatMap(table -> table.foreignKeys().stream())
+        .forEach(key -> schemas.add(key.parent().schema()));
+    attachments.childTables().forEach(child -> schemas.add(child.schema()));
+    if (schemas.isEmpty() && attachments.none()) {
+      return;
+    }
+    ServerState server = ServerState.read(session);
+    List<TargetCheck> checks = new ArrayList<>();
+    schemas.forEach(schema -> checks.add(GrantsCheck.forRelatives(server, schema)));
+    if (!schemas.isEmpty()) {
+      checks.add(GrantsCheck.global(server, Grant.FOREIGN_KEYS));
+    }
+    if (!attachments.none()) {
+      checks.add(StoredProgramsCheck.forSwap(server));
+    }
+    if (!checks.stream().allMatch(TargetCheck::ok)) {
+      target.reconnect();
+    }
+    require("Cannot move the foreign keys and triggers of " + before.name() + " to a copy", checks);
+  }
+
+  /** Refuses with UNSUPPORTED_SERVER if the account may not name any other as a DEFINER. */
+  public static void requireDefiners(TargetSession session, String refusal) {
+    ServerState server = ServerState.read(session);
+    require(
+        refusal,
+        Stream.of(Grant.DEFINERS, Grant.SYSTEM_DEFINERS)
+            .map(grant -> GrantsCheck.global(server, grant))
+            .toList());
   }
 
   /** Warns if the server may purge its binary log sooner than such a copy ends. */

@@ -12,11 +12,26 @@ final class StoredProgramsCheck {
 
   private StoredProgramsCheck() {}
 
+  /** A table with triggers or children cannot be swapped without creating triggers. */
+  static TargetCheck forSwap(ServerState server) {
+    return isRefused(server)
+        ? Finding.wrongSetting(
+            server.variables(),
+            NAME,
+            "The account cannot create triggers (error 1419)",
+            NAME + " = ON")
+        : Finding.passed(NAME, "The account may create triggers");
+  }
+
+  private static boolean isRefused(ServerState server) {
+    return server.variables().isOn("log_bin")
+        && !server.variables().isOn(NAME)
+        && !server.privileges().hasGlobal("SUPER");
+  }
+
   static TargetCheck run(ServerState server) {
     Variables variables = server.variables();
-    if (variables.isOn("log_bin")
-        && !variables.isOn(NAME)
-        && !server.privileges().hasGlobal("SUPER")) {
+    if (isRefused(server)) {
       return Finding.optional(
           Finding.wrongSetting(
               variables,

@@ -9,6 +9,7 @@ import dev.alterflow.activities.change.rows.BridgeTriggers;
 import dev.alterflow.activities.change.rows.Comparison;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.rows.RowSync;
+import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.key.KeyRange;
@@ -147,7 +148,9 @@ class RecollatedKeyTest {
           new KeyRange(null, mapping.shadowKey().boundary(session, KeyRange.ALL, 20).orElseThrow());
       RowSync sync = new RowSync(mapping, session, () -> {});
       Comparison comparison = new Comparison(mapping, session);
-      new BridgeTriggers(mapping).create(session, "bridge_");
+      StatementBatch bridge = new StatementBatch();
+      new BridgeTriggers(mapping, true).create(bridge, "bridge_", List.of());
+      bridge.run(session);
       long before = rowsRead(session);
 
       session.execute("UPDATE t SET k = 'ZO5' WHERE k = 'Zo5'");

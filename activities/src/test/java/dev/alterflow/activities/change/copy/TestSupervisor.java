@@ -28,6 +28,9 @@ final class TestSupervisor implements Supervisor {
   boolean cutOverRequested;
   volatile boolean paused;
 
+  /** The session of the latest attempt. */
+  TargetSession fenced;
+
   /** Ends a change that would otherwise never end. */
   private final Instant deadline = Instant.now().plusSeconds(120);
 
@@ -42,7 +45,9 @@ final class TestSupervisor implements Supervisor {
   }
 
   @Override
-  public void checkServer(TargetSession session) {}
+  public void checkServer(TargetSession session) {
+    fenced = session;
+  }
 
   @Override
   public void confirm() {

@@ -111,7 +111,7 @@ class PlannerTest {
     assertThat(bench.plan(WIDEN, FAST, Method.BLOCKING).method()).isEqualTo(Method.COPY);
     assertThat(refusal(add + ", ALGORITHM=INSTANT", FAST, Method.INSTANT).code())
         .isEqualTo("MYSQL_ERROR");
-    bench.run("CREATE TABLE child (t_id INT, FOREIGN KEY (t_id) REFERENCES t (id))");
+    bench.run("ALTER TABLE t DROP PRIMARY KEY");
     assertThat(bench.plan(WIDEN, FAST, Method.BLOCKING).method()).isEqualTo(Method.BLOCKING);
   }
 
@@ -163,7 +163,7 @@ class PlannerTest {
   void refusesWithTheCauseAndTheWayOut() {
     bench.run(TABLE, FILL, "CREATE TABLE p (id INT PRIMARY KEY)");
     assertThat(refusal("ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES p (id)", FAST).message())
-        .contains(bench.schema() + ".t", "t_ibfk_1", "foreign_key_checks = 0");
+        .contains(bench.schema() + ".t", "foreign key", "foreign_key_checks = 0");
     assertThat(refusal("ALTER TABLE t ENGINE=MyISAM", FAST).message()).contains("MyISAM", "native");
     assertThat(refusal("ALTER TABLE t DROP id", FAST).code()).isEqualTo("UNSUPPORTED_TABLE");
     bench.run("CREATE TRIGGER stamp BEFORE INSERT ON t FOR EACH ROW SET NEW.a = 1");

@@ -1,0 +1,97 @@
+package dev.alterflow.activities.change.copy;
+
+import dev.alterflow.activities.change.shadow.ForeignKeyDdl;
+import dev.alterflow.activities.mysql.StatementBatch;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.ForeignKey;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * The foreign keys in which the copied table is the child. The shadow is filled without them, as
+ * they would block and deadlock the application while it lags. It gets them for its last moments
+ * under temporary names, since the source still has the real ones.
+ */
+final class ShadowKeys {
+  private static final Set<String> CASCADES = Set.of("CASCADE", "SET NULL");
+
+  /** Follows the table's name in the names that MySQL generates. */
+  private static final String GENERATED = "_ibfk_";
+
+  private final CopyTables tables;
+  private final TableDefinition result;
+  private final List<ForeignKey> keys;
+
+  ShadowKeys(CopyTables tables) {
+    this.tables = tables;
+    result = tables.result();
+    keys = result.foreignKeys();
+  }
+
+  boolean anyCascades() {
+    return keys.stream()
+        .anyMatch(key -> CASCADES.contains(key.onDelete()) || CASCADES.contains(key.onUpdate()));
+  }
+
+  /** Adds the statement that gives the shadow its keys. */
+  void add(StatementBatch batch) {
+    List<ForeignKey> added = new ArrayList<>();
+    for (ForeignKey key : keys) {
+      TableName parent = tables.isCopiedTable(key.parent()) ? tables.shadow() : key.parent();
+      added.add(
+          ForeignKeyDdl.named(
+              ForeignKeyDdl.referringTo(key, parent, key.parentColumns()),
+              temporaryName(added.size())));
+    }
+    ForeignKeyDdl.replace(batch, result.at(tables.shadow()), List.of(), added);
+  }
+
+  /**
+   * Adds the statements that follow the rename, for tables that are as the rename leaves them. The
+   * old table's rows go stale, and its keys would then refuse the application's deletes.
+   */
+  void settle(StatementBatch batch, TableName old) {
+    // RENAME TABLE has renamed the keys whose names MySQL generated.
+    List<String> oldKeys =
+        tables.source().foreignKeys().stream()
+            .map(key -> renamed(key.name(), tables.source().name(), old))
+            .toList();
+    ForeignKeyDdl.drop(batch, old, oldKeys);
+    ForeignKeyDdl.replace(
+        batch,
+        result,
+        IntStream.range(0, keys.size()).mapToObj(this::temporaryName).toList(),
+        keys);
+  }
+
+  /** Returns what a swap that was cut short after its rename has left undone of {@link #settle}. */
+  StatementBatch unsettled(TargetSession session, TableName old) {
+    StatementBatch batch = new StatementBatch();
+    ForeignKeyDdl.drop(batch, old, ForeignKeyDdl.names(session, old));
+    List<String> temporary =
+        ForeignKeyDdl.names(session, result.name()).stream()
+            .filter(name -> name.contains(tables.shadowMark()))
+            .toList();
+    if (!temporary.isEmpty()) {
+      ForeignKeyDdl.replace(batch, result, temporary, keys);
+    }
+    return batch;
+  }
+
+  private String temporaryName(int number) {
+    return ForeignKeyDdl.temporaryName(keys.get(number).name(), tables.shadowMark(), number);
+  }
+
+  private String renamed(String key, TableName from, TableName to) {
+    int end = from.name().length();
+    boolean follows =
+        key.startsWith(GENERATED, end)
+            && key.length() > end + GENERATED.length()
+            && tables.isSame(new TableName(from.schema(), key.substring(0, end)), from);
+    return follows ? to.name() + key.substring(end) : key;
+  }
+}

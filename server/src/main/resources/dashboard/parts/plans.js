@@ -32,6 +32,7 @@ function onePlan(plan, title) {
       ['Method', h('strong', plan.method)],
       ['Rows, estimated', count(plan.rowsEstimated)],
       ['Extra space', bytes(plan.extraBytes)],
+      ['Also locks', plan.relatedTables.map((table) => `${table.database}.${table.name}`).join(', ') || false],
       ['Can be reverted', plan.revertible ? 'yes' : 'no'],
       ['Would wait for', plan.blockedBy.length > 0 && jobLinks(plan.blockedBy)],
     ]),

@@ -1,9 +1,15 @@
 package dev.alterflow.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a statement would do if it were submitted now. With an error, there is no method. */
+/**
+ * What a statement would do if it were submitted now. With an error, there is no method.
+ *
+ * @param relatedTables the parents and children of its tables, which it may lock or alter as well
+ */
 public record Plan(
     String sql,
     @Nullable String method,
@@ -13,6 +19,12 @@ public record Plan(
     @Nullable String before,
     @Nullable String after,
     boolean revertible,
+    List<NamedObject> relatedTables,
     List<Long> blockedBy,
     List<Warning> warnings,
-    @Nullable Problem error) {}
+    @Nullable Problem error) {
+  public Plan {
+    // A node of version 0.1.0 leaves the field out.
+    relatedTables = requireNonNullElse(relatedTables, List.of());
+  }
+}

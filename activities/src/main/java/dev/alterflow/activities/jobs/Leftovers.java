@@ -19,6 +19,7 @@ import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.Constraints;
 import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.catalog.TableSearch;
 import dev.alterflow.activities.mysql.lock.Watchdog;
@@ -155,6 +156,7 @@ final class Leftovers {
 
   private List<Leftover> drop(
       String target, TargetSession session, List<Leftover> leftovers, String actor) {
+    leftovers.forEach(leftover -> requireUnused(session, leftover));
     try (Watchdog watchdog =
         Watchdog.watch(targets.get(target), session, Watchdog.Limits.LOCK_WAITS, () -> false)) {
       for (Leftover leftover : leftovers) {
@@ -184,6 +186,31 @@ final class Leftovers {
       // Replication filters go by the default database.
       session.execute("USE " + Quote.identifier(trigger.schema()));
       session.execute("DROP TRIGGER IF EXISTS " + trigger.asTable().quoted());
+    }
+  }
+
+  /** A job that was cut short within its swap may have moved children or triggers to its shadow. */
+  private static void requireUnused(TargetSession session, Leftover leftover) {
+    NamedObject object = leftover.object();
+    List<TableName> tables =
+        object.name() == null
+            ? Schemas.baseTables(session, object.database())
+            : List.of(new TableName(object.database(), object.name()));
+    for (TableName table : tables) {
+      List<String> users = new ArrayList<>();
+      Constraints.children(session, table).stream()
+          .filter(link -> !link.child().schema().startsWith(Target.WORKING_PREFIX))
+          .filter(link -> !link.child().name().startsWith(Target.WORKING_PREFIX))
+          .forEach(link -> users.add("the foreign key " + link.name() + " of " + link.child()));
+      if (!leftover.holdsOldRows()) {
+        Catalog.triggers(session, table).forEach(name -> users.add("the trigger " + name));
+      }
+      if (!users.isEmpty()) {
+        throw new AlterflowException(
+            ErrorCode.ILLEGAL_STATE,
+            "Cannot drop %s: job %d was cut short in its swap, and has moved %s to it. Move them back to your table first"
+                .formatted(object, leftover.jobId(), String.join(", ", users)));
+      }
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.alterflow.server.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.Submission;
 import dev.alterflow.server.diff.DefinitionDiff;
@@ -65,6 +68,11 @@ final class PlanCommand implements Callable<Integer> {
       }
       if (plan.extraBytes() > 0) {
         facts.row(MARGIN + "Extra disk", "about " + Quantities.bytes(plan.extraBytes()));
+      }
+      if (!plan.relatedTables().isEmpty()) {
+        facts.row(
+            MARGIN + "Also locks",
+            plan.relatedTables().stream().map(NamedObject::toString).collect(joining(", ")));
       }
       facts.row(MARGIN + "Revertible", plan.revertible() ? "yes" : "no");
     }

@@ -82,4 +82,10 @@ class Bench {
   void history() {
     new JobMeasures(rig).history();
   }
+
+  @Test
+  @Order(11)
+  void children() {
+    new FamilyMeasures(rig).children();
+  }
 }

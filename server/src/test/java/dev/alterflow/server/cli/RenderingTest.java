@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.Json;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.TargetCheck;
 import dev.alterflow.api.Warning;
@@ -158,6 +159,7 @@ class RenderingTest {
             "a",
             "b",
             true,
+            List.of(new NamedObject("shop", "customer")),
             List.of(4L),
             warnings,
             null);
@@ -169,6 +171,7 @@ class RenderingTest {
                Method      copy: It rebuilds
                Rows        about 1,200
                Extra disk  about 3.0 MiB
+               Also locks  shop.customer
                Revertible  yes
                Waits for   job 4
                Warning     Drops a [DATA_LOSS]

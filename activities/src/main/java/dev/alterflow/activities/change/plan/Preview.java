@@ -16,6 +16,7 @@ import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.Problem;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -59,6 +60,7 @@ public final class Preview {
       @Nullable Plan plan,
       @Nullable String before,
       @Nullable String after,
+      List<TableName> related,
       @Nullable Problem error) {}
 
   private final Target target;
@@ -139,6 +141,7 @@ public final class Preview {
   private Tried run(Statement statement, JobOptions options) {
     try {
       String before = definition(sandbox, statement);
+      List<TableName> related = sandbox.relatedTables(statement);
       Plan plan =
           Planner.plan(target, sandbox, dependents, new PlanRequest(statement, options, Set.of()));
       rehearsal.apply(statement);
@@ -148,14 +151,16 @@ public final class Preview {
           plan,
           plan.before() != null ? plan.before().text() : before,
           plan.after() != null ? plan.after().text() : definition(sandbox, statement),
+          related,
           null);
     } catch (AlterflowException e) {
-      return new Tried(statement, null, null, null, e.problem());
+      return new Tried(statement, null, null, null, List.of(), e.problem());
     } catch (MySqlException e) {
       if (e.isTransient()) {
         throw e;
       }
-      return new Tried(statement, null, null, null, Planner.cannotClone(target, e).problem());
+      return new Tried(
+          statement, null, null, null, List.of(), Planner.cannotClone(target, e).problem());
     }
   }
 
@@ -164,7 +169,7 @@ public final class Preview {
     Plan plan = tried.plan();
     if (plan == null) {
       return new dev.alterflow.api.Plan(
-          sql, null, null, 0, 0, null, null, false, List.of(), List.of(), tried.error());
+          sql, null, null, 0, 0, null, null, false, List.of(), List.of(), List.of(), tried.error());
     }
     ScriptReverts.Outlook outlook = reverts.previous(tried.statement(), plan);
     Plan.Summary summary = outlook.summary();
@@ -177,6 +182,9 @@ public final class Preview {
         tried.before(),
         tried.after(),
         outlook.revertible(),
+        tried.related().stream()
+            .map(table -> new NamedObject(table.schema(), table.name()))
+            .toList(),
         List.of(),
         summary.warnings(),
         null);

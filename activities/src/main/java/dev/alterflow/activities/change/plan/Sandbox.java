@@ -15,8 +15,11 @@ import dev.alterflow.activities.mysql.catalog.Trigger;
 import dev.alterflow.activities.mysql.catalog.TriggerDefinition;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.activities.mysql.sql.StatementType;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -165,6 +168,28 @@ final class Sandbox implements AutoCloseable {
             : TriggerDefinition.readAll(session, real).stream()
                 .filter(definition -> triggers(table).contains(definition.trigger().name()))
                 .toList());
+  }
+
+  /** Returns the parents and children that MySQL, or a swap, locks besides a statement's tables. */
+  List<TableName> relatedTables(Statement statement) {
+    List<TableName> own = tables(statement.changes()).stream().map(schemas::fold).toList();
+    Set<TableName> related = new LinkedHashSet<>(statement.parents());
+    if (statement.type() != StatementType.CREATE_TABLE) {
+      for (TableName table : own) {
+        if (isCloned(table)) {
+          cloneWithRelatives(table);
+        }
+        RelatedTables.byForeignKey(session, locate(table)).stream()
+            .map(this::inUsersTerms)
+            .forEach(related::add);
+      }
+    }
+    return related.stream()
+        .map(schemas::fold)
+        .filter(table -> !own.contains(table))
+        .distinct()
+        .sorted(Comparator.comparing(TableName::toString))
+        .toList();
   }
 
   void renamed(TableName from, TableName to) {

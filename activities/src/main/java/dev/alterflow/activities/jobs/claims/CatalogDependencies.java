@@ -2,6 +2,7 @@ package dev.alterflow.activities.jobs.claims;
 
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Constraints;
+import dev.alterflow.activities.mysql.catalog.ForeignKeyLink;
 import dev.alterflow.activities.mysql.catalog.StoredPrograms;
 import dev.alterflow.activities.mysql.catalog.TableMember;
 import dev.alterflow.activities.mysql.sql.ObjectName;
@@ -12,7 +13,16 @@ import java.util.Set;
 record CatalogDependencies(TargetSession session, NameFolding folding) {
   /** Returns at least the foreign keys of these tables and schemas. */
   List<Dependency> foreignKeysOf(Set<ObjectName> children) {
-    return Constraints.linksFrom(session, children).stream()
+    return references(Constraints.linksFrom(session, children));
+  }
+
+  /** Returns at least the foreign keys that refer to these tables. */
+  List<Dependency> foreignKeysTo(Set<ObjectName> parents) {
+    return references(Constraints.linksTo(session, parents));
+  }
+
+  private List<Dependency> references(List<ForeignKeyLink> links) {
+    return links.stream()
         .map(
             link ->
                 dependency(

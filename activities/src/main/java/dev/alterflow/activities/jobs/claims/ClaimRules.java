@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A statement also depends on objects that it does not name, and each such {@link Dependency} is
  * claimed from one end only. A job on a child table takes a shared claim on the parent. That orders
- * it against every job on the parent, so those need not claim the children, and jobs on two
- * children still run at once. In the same way a view takes a shared claim on what it selects from,
- * and a job that creates a constraint or a trigger takes one on the table that may have that name
- * now.
+ * it against every job on the parent, and jobs on two children still run at once. A job that may
+ * replace a table also claims its children, whose foreign keys it alters, and shares all its
+ * ancestors. In the same way a view takes a shared claim on what it selects from, and a job that
+ * creates a constraint or a trigger takes one on the table that may have that name now.
  */
 public final class ClaimRules {
   /**
@@ -50,6 +50,15 @@ public final class ClaimRules {
           StatementType.TRUNCATE_TABLE,
           StatementType.DROP_TABLE,
           StatementType.DROP_DATABASE);
+
+  /** Statements that may put another table in their table's place, or set it aside. */
+  private static final Set<StatementType> REPLACE_TABLES =
+      EnumSet.of(
+          StatementType.ALTER_TABLE,
+          StatementType.CREATE_INDEX,
+          StatementType.DROP_INDEX,
+          StatementType.TRUNCATE_TABLE,
+          StatementType.DROP_TABLE);
 
   /** This may also match inside a name or a string, which only adds a needless claim. */
   private static final Pattern CHECK = Pattern.compile("CHECK\\b", Pattern.CASE_INSENSITIVE);
@@ -77,6 +86,18 @@ public final class ClaimRules {
             .filter(statement -> TOUCH_FOREIGN_KEYS.contains(statement.type()))
             .flatMap(statement -> rules.folded(statement.changes()).stream())
             .collect(toSet()));
+    List<Statement> replacing =
+        script.stream().filter(statement -> REPLACE_TABLES.contains(statement.type())).toList();
+    rules.known.readFamilies(
+        replacing.stream()
+            .flatMap(statement -> rules.folded(statement.changes()).stream())
+            .collect(toSet()),
+        replacing.isEmpty()
+            ? Set.of()
+            : script.stream()
+                .flatMap(statement -> statement.parents().stream())
+                .map(rules.folding::table)
+                .collect(toSet()));
     List<Claimed> claimed = new ArrayList<>();
     for (Statement statement : script) {
       claimed.add(rules.claim(statement, STEPS_PER_CALL / script.size()));
@@ -98,10 +119,11 @@ public final class ClaimRules {
     ClaimRules rules = new ClaimRules(pending, session, foldsNames);
     List<ObjectName> names = tables.stream().map(rules.folding::table).toList();
     rules.known.readForeignKeys(Set.copyOf(names));
+    rules.known.readFamilies(Set.copyOf(names), Set.of());
     JobClaims job = new JobClaims(rules.known, STEPS_PER_CALL);
     for (ObjectName table : names) {
       job.claim(table, true);
-      job.shareParents(table);
+      job.claimFamily(table);
       job.claimMemberName(rules.folding.generatedName(Kind.CHECK, table), table);
     }
     if (restored != null) {
@@ -132,6 +154,8 @@ public final class ClaimRules {
     }
     if (statement.type() == StatementType.DROP_DATABASE) {
       job.shareParentsOutside(subject.schema());
+    } else if (REPLACE_TABLES.contains(statement.type())) {
+      changes.forEach(job::claimFamily);
     } else if (TOUCH_FOREIGN_KEYS.contains(statement.type())) {
       changes.forEach(job::shareParents);
     }

@@ -2,6 +2,7 @@ package dev.alterflow.activities.jobs.claims;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.ObjectName.Kind;
 import java.util.HashSet;
@@ -19,6 +20,7 @@ final class Dependencies {
   private final DisjointSets<ObjectName> aliases = new DisjointSets<>();
   private final DisjointSets<String> linkedSchemas = new DisjointSets<>();
   private final SetMultimap<ObjectName, ObjectName> parents = LinkedHashMultimap.create();
+  private final SetMultimap<ObjectName, ObjectName> children = LinkedHashMultimap.create();
   private final SetMultimap<ObjectName, ObjectName> owners = LinkedHashMultimap.create();
   private final SetMultimap<ObjectName, ObjectName> constraints = LinkedHashMultimap.create();
   private final SetMultimap<ObjectName, ObjectName> uses = LinkedHashMultimap.create();
@@ -37,6 +39,7 @@ final class Dependencies {
     switch (dependency.kind()) {
       case REFERENCES -> {
         parents.put(dependency.from(), dependency.to());
+        children.put(dependency.to(), dependency.from());
         possibleChildren.put(dependency.from().schema(), dependency.from());
       }
       case BELONGS_TO -> {
@@ -55,18 +58,46 @@ final class Dependencies {
 
   /** Reads the foreign keys of these tables and schemas, whatever pending renames make of them. */
   void readForeignKeys(Set<ObjectName> changed) {
-    Set<ObjectName> children = new HashSet<>();
-    for (ObjectName name : changed) {
-      if (children.contains(name)) {
+    catalog.foreignKeysOf(withAliases(changed)).forEach(this::add);
+  }
+
+  /**
+   * Reads the children of these tables, and their ancestors. {@link #readForeignKeys} must have
+   * read their parents.
+   *
+   * @param newParents the tables that the script's own statements will refer to
+   */
+  void readFamilies(Set<ObjectName> tables, Set<ObjectName> newParents) {
+    Set<ObjectName> read = withAliases(tables);
+    catalog.foreignKeysTo(read).forEach(this::add);
+    // Each round reads a generation of tables that none before it has.
+    Set<ObjectName> generation = new HashSet<>(newParents);
+    read.forEach(table -> generation.addAll(parents(table)));
+    while (!read.containsAll(generation)) {
+      Set<ObjectName> unread = withAliases(Sets.difference(generation, read));
+      catalog.foreignKeysOf(unread).forEach(this::add);
+      read.addAll(unread);
+      unread.forEach(table -> generation.addAll(parents(table)));
+    }
+  }
+
+  private Set<ObjectName> withAliases(Set<ObjectName> names) {
+    Set<ObjectName> all = new HashSet<>();
+    for (ObjectName name : names) {
+      if (all.contains(name)) {
         continue;
       }
       if (name.kind() == Kind.SCHEMA) {
-        linkedSchemas.of(name.schema()).forEach(each -> children.add(ObjectName.ofSchema(each)));
+        linkedSchemas.of(name.schema()).forEach(each -> all.add(ObjectName.ofSchema(each)));
       } else {
-        children.addAll(aliases(name));
+        all.addAll(aliases(name));
       }
     }
-    catalog.foreignKeysOf(children).forEach(this::add);
+    return all;
+  }
+
+  Set<ObjectName> children(ObjectName table) {
+    return children.get(table);
   }
 
   /** Every name that the table may have had or may get through pending renames, its own too. */

@@ -52,6 +52,32 @@ final class JobClaims {
         alias -> visit(known.parents(alias), parent -> claimAliases(parent, false)));
   }
 
+  /**
+   * Claims what a change to this table may need besides the table. A swap alters its children, and
+   * a copy follows the cascades that reach it from any ancestor.
+   */
+  void claimFamily(ObjectName table) {
+    visit(
+        known.aliases(table),
+        alias -> visit(known.children(alias), child -> claimAliases(child, true)));
+    Set<ObjectName> seen = new HashSet<>(Set.of(table));
+    Deque<ObjectName> open = new ArrayDeque<>(seen);
+    while (!open.isEmpty()) {
+      visit(
+          known.aliases(open.remove()),
+          alias -> {
+            claim(alias, false);
+            visit(
+                known.parents(alias),
+                parent -> {
+                  if (seen.add(parent)) {
+                    open.add(parent);
+                  }
+                });
+          });
+    }
+  }
+
   /** Shares the parents that the tables of a schema have in other schemas. */
   void shareParentsOutside(String schema) {
     visit(known.possibleChildren(schema), this::shareParents);

@@ -69,6 +69,7 @@ final class ScriptPlans {
         plan.before(),
         plan.after(),
         plan.revertible(),
+        plan.relatedTables(),
         blockers,
         blockers.isEmpty()
             ? plan.warnings()

@@ -1,16 +1,28 @@
 package dev.alterflow.activities.mysql.binlog;
 
 import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.api.AlterflowException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Knows whether the event being read is the job's own, and lets no other write a working table. */
 final class WorkingTableGuard {
   /** The flag of a statement's last row event. */
   private static final int STMT_END_F = 1;
+
+  /**
+   * How the swap of a parent or a child replaces a foreign key, by way of a temporary name. That
+   * changes no row, and must not keep a job on the key's other table from being reverted.
+   */
+  private static final Pattern MOVES_FOREIGN_KEYS =
+      Pattern.compile(
+          "ALTER TABLE (`[^`]*`|\\.)+ ALGORITHM=INPLACE, (DROP FOREIGN KEY|ADD CONSTRAINT) .*"
+              + Target.WORKING_PREFIX
+              + "\\d+_\\p{XDigit}+_\\d+`");
 
   private final OwnWrites own;
   private final WatchedName source;
@@ -49,6 +61,9 @@ final class WorkingTableGuard {
   boolean isOwn(LoggedStatement statement) {
     String text = statement.text();
     String formerShadow = own.formerShadow();
+    if (!outsideTransaction && MOVES_FOREIGN_KEYS.matcher(text).lookingAt()) {
+      return true;
+    }
     return text.contains(own.mark())
         && (!outsideTransaction
             || (formerShadow != null && text.contains(formerShadow))

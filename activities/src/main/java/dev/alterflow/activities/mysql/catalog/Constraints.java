@@ -71,16 +71,26 @@ public final class Constraints {
    * because a table that is renamed between two queries could be missed under both of its names.
    */
   public static List<ForeignKeyLink> linksFrom(TargetSession session, Set<ObjectName> children) {
-    if (children.isEmpty()) {
+    return links(session, children, "constraint_schema", "table_name");
+  }
+
+  /** Like {@link #linksFrom}, for the foreign keys that refer to these tables. */
+  public static List<ForeignKeyLink> linksTo(TargetSession session, Set<ObjectName> parents) {
+    return links(session, parents, "unique_constraint_schema", "referenced_table_name");
+  }
+
+  private static List<ForeignKeyLink> links(
+      TargetSession session, Set<ObjectName> names, String schemaColumn, String tableColumn) {
+    if (names.isEmpty()) {
       return List.of();
     }
     List<String> arguments =
-        new ArrayList<>(children.stream().map(ObjectName::schema).distinct().toList());
-    String sql = LINKS + "constraint_schema IN " + placeholders(arguments.size());
-    if (children.size() <= MAX_LISTED_TABLES
-        && children.stream().allMatch(child -> child.kind() == ObjectName.Kind.TABLE)) {
-      sql += " AND table_name IN " + placeholders(children.size());
-      children.forEach(child -> arguments.add(child.name()));
+        new ArrayList<>(names.stream().map(ObjectName::schema).distinct().toList());
+    String sql = LINKS + schemaColumn + " IN " + placeholders(arguments.size());
+    if (names.size() <= MAX_LISTED_TABLES
+        && names.stream().allMatch(name -> name.kind() == ObjectName.Kind.TABLE)) {
+      sql += " AND " + tableColumn + " IN " + placeholders(names.size());
+      names.forEach(name -> arguments.add(name.name()));
     }
     return links(session.query(sql, arguments.toArray()));
   }

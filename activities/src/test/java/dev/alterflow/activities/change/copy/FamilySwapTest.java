@@ -1,12 +1,19 @@
 package dev.alterflow.activities.change.copy;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.alterflow.activities.change.Applied;
+import dev.alterflow.activities.mysql.Login;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSettings;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -108,6 +115,68 @@ class FamilySwapTest {
 
       copy.revert(applied).finish();
       family.alterTwin("ALTER TABLE u RENAME COLUMN Number TO code, RENAME TO t");
+      family.assertLikeTwin();
+    }
+  }
+
+  @Test
+  void copiesOfAParentAndItsChildAreRevertedInAnyOrder() {
+    try (Family family =
+        new Family(
+            server,
+            "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+            "CREATE TABLE c (id INT PRIMARY KEY, n INT, FOREIGN KEY (id) REFERENCES t (id))",
+            "INSERT INTO t VALUES (1, 1), (2, 2)")) {
+      Copier parent = family.copier(WIDEN);
+      Applied parentApplied = parent.finish();
+      Copier child = family.copier("ALTER TABLE c MODIFY n BIGINT");
+      Applied childApplied = child.finish();
+      family.run("INSERT INTO c VALUES (1, 1)");
+
+      parent.revert(parentApplied).finish();
+      child.revert(childApplied).finish();
+
+      family.run("DELETE FROM t WHERE id = 1", "INSERT INTO c VALUES (3, 3)");
+      family.assertLikeTwin();
+    }
+  }
+
+  @Test
+  void missingRightsAreNamedWithTheirGrantBeforeAnyWork() {
+    try (Family family =
+            new Family(
+                server,
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+                "CREATE TABLE $other.c (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES $own.t (id))",
+                "CREATE TRIGGER by_root BEFORE INSERT ON t FOR EACH ROW DO 1");
+        Target limited =
+            new Target(
+                TargetSettings.withDefaults(
+                    "main", new Login(server.login().url(), family.schema, "")))) {
+      String account = family.schema;
+      family.root.execute("CREATE USER " + account);
+      family.root.execute(
+          "GRANT REPLICATION SLAVE, REPLICATION CLIENT, PROCESS, XA_RECOVER_ADMIN, REFERENCES, SELECT ON *.* TO "
+              + account);
+      for (String schema : List.of(family.schema, "_alterflow", "\\_af\\_%")) {
+        family.root.execute("GRANT ALL ON `" + schema + "`.* TO " + account);
+      }
+
+      for (String lacking : List.of("_other", "SYSTEM_USER")) {
+        AlterflowException refusal =
+            catchThrowableOfType(
+                AlterflowException.class, () -> Copier.of(limited, family.schema, WIDEN));
+        assertThat(refusal.problem().code()).isEqualTo("UNSUPPORTED_SERVER");
+        assertThat(refusal).hasMessageContaining(lacking);
+        Pattern.compile("Run: (GRANT .*? TO `\\w+`@`%`)")
+            .matcher(refusal.getMessage())
+            .results()
+            .forEach(fix -> family.root.execute(fix.group(1)));
+        limited.reconnect();
+      }
+      Copier.of(limited, family.schema, WIDEN).finish();
+
+      family.alterTwin(WIDEN);
       family.assertLikeTwin();
     }
   }

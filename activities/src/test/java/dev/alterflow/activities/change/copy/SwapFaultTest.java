@@ -2,11 +2,13 @@ package dev.alterflow.activities.change.copy;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.alterflow.activities.change.Applied;
 import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.testing.MySqlServer;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -22,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class SwapFaultTest {
   private static final String WIDEN = "ALTER TABLE t MODIFY n BIGINT";
+  private static final String NARROW = "ALTER TABLE t MODIFY n INT";
 
   /** The guard's error, and that of a key which a stale working table still has. */
   private static final Integer[] REFUSALS = {1205, 1451};
@@ -38,40 +41,42 @@ class SwapFaultTest {
     server.close();
   }
 
+  /**
+   * Each swap that is finished is followed by its revert, so faults hit both directions in turn.
+   */
   @ParameterizedTest
   @CsvSource({
-    "bridge, '', false",
-    "move-child, '', false",
-    "rename, '', false",
-    "rename, '', true",
-    "rename, ', CONSTRAINT positive CHECK (n >= 0)', false"
+    "bridge, ''",
+    "move-child, ''",
+    "rename, ''",
+    "rename, ', CONSTRAINT positive CHECK (n >= 0)'"
   })
-  void everyStatementMayBeTheLast(String point, String check, boolean reverts) {
-    boolean more = true;
-    for (int done = 0; more; done++) {
-      try (Family family = family(check)) {
-        Copier copy = family.copier(WIDEN);
-        if (reverts) {
-          copy = copy.revert(copy.finish());
-          family.alterTwin(WIDEN);
-        }
+  void everyStatementMayBeTheLast(String point, String check) {
+    try (Family family = family(server, check)) {
+      String change = WIDEN;
+      Copier copy = family.copier(change);
+      boolean more = true;
+      for (int done = 0; more; done++) {
         more = cutShort(copy, point, done);
-        write(family, 10);
+        write(family, 20 * done + 10);
 
         // As after a pause or a cancel.
-        boolean applied = copy.steps.removeBridge().isPresent();
-        String change = reverts ? "ALTER TABLE t MODIFY n INT" : WIDEN;
-        if (applied) {
+        Optional<Applied> applied = copy.steps.removeBridge();
+        if (applied.isPresent()) {
           family.alterTwin(change);
         }
-        family.run(writes(20));
+        family.run(writes(20 * done + 20));
         family.assertLikeTwin();
-        if (!applied) {
-          copy.finish();
-          family.alterTwin(change);
-          family.assertLikeTwin();
+
+        if (applied.isPresent()) {
+          change = change.equals(WIDEN) ? NARROW : WIDEN;
+          boolean reverts = change.equals(NARROW) && check.isEmpty();
+          copy = reverts ? copy.revert(applied.get()) : family.copier(change);
         }
       }
+      copy.finish();
+      family.alterTwin(change);
+      family.assertLikeTwin();
     }
   }
 
@@ -137,10 +142,6 @@ class SwapFaultTest {
     };
   }
 
-  private static Family family(String check) {
-    return family(server, check);
-  }
-
   private static Family family(MySqlServer on, String check) {
     return new Family(
         on,
@@ -151,7 +152,7 @@ class SwapFaultTest {
         "CREATE TABLE c (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)",
         "CREATE TRIGGER doubles BEFORE INSERT ON t FOR EACH ROW SET NEW.n = 2 * NEW.n",
         "CREATE TRIGGER adopts AFTER INSERT ON t FOR EACH ROW INSERT INTO c VALUES (NEW.id)",
-        "INSERT INTO p SELECT n FROM util.seq WHERE n <= 30",
+        "INSERT INTO p SELECT n FROM util.seq WHERE n <= 400",
         "INSERT INTO t SELECT id, id FROM p WHERE id % 10 <> 0");
   }
 

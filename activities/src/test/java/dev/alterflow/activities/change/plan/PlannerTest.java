@@ -166,8 +166,8 @@ class PlannerTest {
         .contains(bench.schema() + ".t", "foreign key", "foreign_key_checks = 0");
     assertThat(refusal("ALTER TABLE t ENGINE=MyISAM", FAST).message()).contains("MyISAM", "native");
     assertThat(refusal("ALTER TABLE t DROP id", FAST).code()).isEqualTo("UNSUPPORTED_TABLE");
-    bench.run("CREATE TRIGGER stamp BEFORE INSERT ON t FOR EACH ROW SET NEW.a = 1");
-    assertThat(refusal(WIDEN, FAST).message()).contains("stamp", "strategy native");
+    bench.run("ALTER TABLE t DROP PRIMARY KEY");
+    assertThat(refusal(WIDEN, FAST).message()).contains("primary key", "strategy native");
     assertThat(refusal("ALTER TABLE t ADD KEY (s)", REPLICA_SAFE).message())
         .contains("replicaSafe to false");
     assertThat(refusal("ALTER TABLE t ADD b INT", Workbench.COPY).message())

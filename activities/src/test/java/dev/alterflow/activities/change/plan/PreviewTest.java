@@ -9,6 +9,7 @@ import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.Plan;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -16,6 +17,21 @@ import org.junit.jupiter.api.Test;
 
 class PreviewTest {
   private final Workbench bench = new Workbench();
+
+  @Test
+  void listsTheParentsAndChildrenThatAStatementLocks() {
+    bench.run(
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "CREATE TABLE m (id INT PRIMARY KEY, n INT, FOREIGN KEY (id) REFERENCES p (id))");
+    List<Statement> script =
+        bench.read(
+            "ALTER TABLE p FORCE; CREATE TABLE c (id INT, FOREIGN KEY (id) REFERENCES m (id));"
+                + " ALTER TABLE m MODIFY n BIGINT");
+
+    assertThat(Preview.plan(bench.target(), List.of(), script, Workbench.COPY))
+        .extracting(plan -> plan.relatedTables().stream().map(NamedObject::name).toList())
+        .containsExactly(List.of("m"), List.of("m"), List.of("c", "p"));
+  }
 
   @AfterEach
   void leavesNoClone() {

@@ -91,6 +91,23 @@ class ClaimRulesTest {
   }
 
   @Test
+  void claimsTheChildrenAndAncestorsOfATableThatMayBeCopied() {
+    given(
+        """
+        CREATE TABLE g (i INT KEY); CREATE TABLE q (i INT KEY); CREATE TABLE u (i INT KEY);
+        CREATE TABLE $.p (i INT KEY, FOREIGN KEY (i) REFERENCES #.g (i) ON DELETE CASCADE);
+        CREATE TABLE t (i INT KEY, FOREIGN KEY (i) REFERENCES $.p (i) ON DELETE CASCADE);
+        CREATE TABLE $.c (i INT, FOREIGN KEY (i) REFERENCES #.t (i), FOREIGN KEY (i) REFERENCES #.q (i))
+        """);
+    assertThat(conflict("ALTER TABLE t FORCE", "RENAME TABLE g TO h")).isTrue();
+    assertThat(conflict("ALTER TABLE t FORCE", "ALTER TABLE q FORCE")).isTrue();
+    assertThat(
+            conflict("ALTER TABLE u ADD FOREIGN KEY (i) REFERENCES t (i)", "RENAME TABLE g TO h"))
+        .isTrue();
+    assertThat(conflict("ALTER TABLE t FORCE", "ALTER TABLE u FORCE")).isFalse();
+  }
+
+  @Test
   void claimsTheTablesOfARevertAndTheirParents() {
     given("CREATE TABLE p (i INT KEY); CREATE TABLE c (i INT, FOREIGN KEY (i) REFERENCES p (i))");
     assertThat(

@@ -1,0 +1,82 @@
+package dev.alterflow.server.bench;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.Strategy;
+import dev.alterflow.server.testing.Application;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** How long the application waits while a parent with many children is swapped. */
+record FamilyMeasures(Rig rig) {
+  private static final String LOCKED = "alterflow_table_lock_duration_seconds";
+  private static final JobOptions COPY = JobOptions.builder().strategy(Strategy.COPY).build();
+  private static final int ROWS = 10_000;
+  private static final int RUNS = 3;
+
+  void children() {
+    for (int children : List.of(1, 10, 50)) {
+      String database = family(children);
+      for (int run = 0; run < RUNS; run++) {
+        swap(database, children, run % 2 == 0 ? "BIGINT" : "INT");
+      }
+      rig.sql(database, "DROP DATABASE " + database);
+    }
+  }
+
+  private String family(int children) {
+    String database = rig.mysql().newDatabase();
+    rig.sql(
+        database,
+        "CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL)",
+        "INSERT INTO t SELECT n, 0 FROM util.seq WHERE n <= " + ROWS);
+    for (int child = 0; child < children; child++) {
+      rig.sql(
+          database,
+          "CREATE TABLE c%d (id INT PRIMARY KEY, t INT, FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE)"
+              .formatted(child),
+          "INSERT INTO c%d SELECT id, id FROM t".formatted(child));
+    }
+    return database;
+  }
+
+  private void swap(String database, int children, String type) {
+    double lockedBefore = rig.metric(LOCKED + "_sum");
+    double locksBefore = rig.metric(LOCKED + "_count");
+    AtomicBoolean done = new AtomicBoolean();
+    CompletableFuture<Double> longest =
+        CompletableFuture.supplyAsync(() -> longestWrite(database, done));
+    double seconds;
+    try {
+      seconds =
+          Rig.seconds(
+              () -> rig.run(database, "ALTER TABLE t MODIFY n " + type + " NOT NULL", COPY));
+    } finally {
+      done.set(true);
+    }
+    double locks = rig.metric(LOCKED + "_count") - locksBefore;
+    Rig.report(
+        "%d children: %.1f s; %.0f locks of %.0f ms on average; the longest write took %.0f ms",
+        children,
+        seconds,
+        locks,
+        (rig.metric(LOCKED + "_sum") - lockedBefore) * 1000 / locks,
+        longest.join() * 1000);
+  }
+
+  /** Every lock holds the parent, so a write to it that is always under way meets each of them. */
+  private double longestWrite(String database, AtomicBoolean done) {
+    double longest = 0;
+    try (TargetSession session = Application.connect(rig.mysql(), database)) {
+      for (int n = 0; !done.get(); n++) {
+        String update = "UPDATE t SET n = n + 1 WHERE id = " + (1 + n % ROWS);
+        longest = Math.max(longest, Rig.seconds(() -> session.execute(update)));
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
+      }
+    }
+    return longest;
+  }
+}

@@ -1,19 +1,23 @@
 package dev.alterflow.server.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.steps.FaultPoints;
+import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.Strategy;
 import dev.alterflow.server.testing.Ledger;
 import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -155,6 +159,70 @@ class FaultPointsTest {
         .isEqualTo(end == JobState.DONE);
     assertThat(Checks.leftovers(stack.mysql(), job))
         .hasSize(end == JobState.DONE && strategy == Strategy.COPY ? 1 : 0);
+  }
+
+  @Test
+  void familyIsSwappedAndRevertedOnce() {
+    String database = family();
+    Snapshot before = stack.snapshot(database);
+    crashOnceAtEveryPoint();
+
+    Job job = stack.finish(stack.submit(database, "ALTER TABLE a MODIFY n BIGINT", Options.COPY));
+    assertThat(struck).contains("cut-over:after-move-child", "cut-over:after-remove-bridge");
+    struck.clear();
+    stack.finish(stack.jobs().revert(job.id(), JobOptions.NONE, Stack.ACTOR));
+
+    assertThat(stack.snapshot(database).difference(before)).isEmpty();
+    assertThat(Checks.leftovers(stack.mysql(), job)).isEmpty();
+  }
+
+  @Test
+  void cancelledCutOverGivesTheChildrenBack() {
+    String database = family();
+    Snapshot before = stack.snapshot(database);
+
+    stack.setFaultPoints(
+        (id, point) -> {
+          if (point.equals("cut-over:before-rename") && struck.add(point)) {
+            stack.jobs().act(id, JobAction.CANCEL, Stack.ACTOR);
+            throw new FaultPoints.Crash(point);
+          }
+        });
+
+    Job job = stack.submit(database, "ALTER TABLE a MODIFY n BIGINT", Options.COPY);
+
+    Checks.awaitState(stack, job, JobState.CANCELLED);
+    assertThat(stack.snapshot(database).difference(before)).isEmpty();
+    assertThat(Checks.leftovers(stack.mysql(), job)).isEmpty();
+  }
+
+  @Test
+  void forgottenShadowIsNotDroppedWhileAChildRefersToIt() {
+    String database = twoTables();
+    NamedObject shadow = new NamedObject(database, "_af_987654321_0a0b0c0d_new");
+    Checks.run(
+        stack,
+        database,
+        "ALTER TABLE b ADD m INT, ADD FOREIGN KEY (m) REFERENCES a (id)",
+        "RENAME TABLE a TO " + shadow.name());
+
+    assertThatThrownBy(
+            () -> stack.targets().dropLeftovers(Stack.TARGET, List.of(shadow), Stack.ACTOR))
+        .hasMessageContaining("b_ibfk_1")
+        .matches(e -> e instanceof AlterflowException known && known.is(ErrorCode.ILLEGAL_STATE));
+    Checks.run(stack, database, "DROP DATABASE " + database);
+  }
+
+  private String family() {
+    String database = twoTables();
+    Checks.run(
+        stack,
+        database,
+        "INSERT INTO b SELECT * FROM a",
+        "ALTER TABLE a ADD FOREIGN KEY (id) REFERENCES b (id)",
+        "CREATE TABLE c (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES a (id) ON DELETE CASCADE)",
+        "CREATE TRIGGER adopts AFTER INSERT ON a FOR EACH ROW INSERT INTO c VALUES (NEW.id)");
+    return database;
   }
 
   private void crashOnceAtEveryPoint() {

@@ -167,7 +167,7 @@ class PlannerTest {
     assertThat(refusal("ALTER TABLE t ENGINE=MyISAM", FAST).message()).contains("MyISAM", "native");
     assertThat(refusal("ALTER TABLE t DROP id", FAST).code()).isEqualTo("UNSUPPORTED_TABLE");
     bench.run("ALTER TABLE t DROP PRIMARY KEY");
-    assertThat(refusal(WIDEN, FAST).message()).contains("primary key", "strategy native");
+    assertThat(refusal(WIDEN, FAST).message()).contains("unique key", "strategy native");
     assertThat(refusal("ALTER TABLE t ADD KEY (s)", REPLICA_SAFE).message())
         .contains("replicaSafe to false");
     assertThat(refusal("ALTER TABLE t ADD b INT", Workbench.COPY).message())

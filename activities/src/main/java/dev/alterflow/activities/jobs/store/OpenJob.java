@@ -115,7 +115,10 @@ public final class OpenJob {
     if (!isAt(step)) {
       row.setStep(step.label());
       row.setLockWantedAt(null);
-      note(SYSTEM, "step", step.label());
+      // The event of the job's final state follows at once, and says more.
+      if (step != Step.PUBLISH) {
+        note(SYSTEM, "step", step.label());
+      }
       row.setSchemaState(
           switch (step) {
             case PLAN, APPLY, REBUILD, ROLL_BACK, PUBLISH -> "none";

@@ -64,7 +64,8 @@ final class WorkingTableGuard {
     if (!outsideTransaction && MOVES_FOREIGN_KEYS.matcher(text).lookingAt()) {
       return true;
     }
-    return text.contains(own.mark())
+    // MySQL logs a DROP TABLE in its own words, without the schema if that is the default one.
+    return (text.contains(own.mark()) || statement.schema().startsWith(own.mark()))
         && (!outsideTransaction
             || (formerShadow != null && text.contains(formerShadow))
             || isOnOwnTrigger(statement));

@@ -104,10 +104,14 @@ public final class Fence implements AutoCloseable {
     }
   }
 
-  /** Ends every session that copies for this job, whichever attempt opened it. */
+  /**
+   * Ends every session that copies for this job, whichever attempt opened it. The one after the
+   * last thread's writes the mirrors.
+   */
   public synchronized void killWorkers() {
     killHolders(
-        session, IntStream.range(0, JobOptions.MAX_THREADS).mapToObj(this::workerLock).toList());
+        session,
+        IntStream.rangeClosed(0, JobOptions.MAX_THREADS).mapToObj(this::workerLock).toList());
   }
 
   /** Makes a copying session known, so that a later attempt can end it. */

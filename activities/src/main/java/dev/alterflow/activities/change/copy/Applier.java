@@ -1,5 +1,6 @@
 package dev.alterflow.activities.change.copy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Stopwatch;
@@ -14,6 +15,7 @@ import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.ChangeStream;
 import dev.alterflow.activities.mysql.binlog.Changes;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
+import dev.alterflow.activities.mysql.binlog.ParentChange;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
 import dev.alterflow.activities.mysql.throttle.Throttle;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the shadow in step with the source. A round takes the changed keys from the log, waits
@@ -71,10 +74,17 @@ final class Applier implements AutoCloseable {
   private final Workers workers;
   private final Throttle throttle;
 
+  /** Null unless foreign keys cascade into the source. */
+  private final @Nullable Cascades cascades;
+
   /** Taken from the stream but not synced, so the checkpoint's position stays before them. */
   private final Set<Key> unsynced = new LinkedHashSet<>();
 
   private final Set<Key> inserted = new HashSet<>();
+
+  /** Rows that must be in the next round: taken out of the shadow, or perhaps hit by a cascade. */
+  private final Set<Key> postponed = new HashSet<>();
+
   private final LogPosition start;
 
   private boolean hasRun;
@@ -93,6 +103,8 @@ final class Applier implements AutoCloseable {
     supervisor = copy.supervisor();
     start = copy.checkpoint().position();
     mapping = copy.tables().mapping(copy.fence().session());
+    workers = new Workers(copy, mapping);
+    cascades = copy.checkpoint().mirrors() == null ? null : new Cascades(copy, mapping, workers);
     stream =
         ChangeStream.open(
             copy.target(),
@@ -100,8 +112,9 @@ final class Applier implements AutoCloseable {
             mapping.sourceKey(),
             copy.checkpoint().position(),
             copy.tables().ownWrites(copy.trust().markedFrom()),
-            copy.tables().laterSwaps());
-    workers = new Workers(copy, mapping);
+            copy.tables().laterSwaps(),
+            cascades == null ? null : cascades.parents());
+
     throttle = new Throttle(copy.target());
   }
 
@@ -135,45 +148,32 @@ final class Applier implements AutoCloseable {
     hasRun = true;
     boolean unsettled = !unsynced.isEmpty();
     LogPosition position = take();
-    int keys = unsynced.size();
-    showBacklog(unsettled || keys >= MAX_KEYS);
+    int keys = taken();
+    showBacklog(unsettled || keys >= MAX_KEYS || (cascades != null && cascades.hasBacklog()));
     // An event reaches the reader before its commit is visible. This commit waits for all of them.
     copy.save();
-    List<KeyRange> copied =
-        mapping.reordersKeys() ? KeyRange.WHOLE_TABLE : copy.checkpoint().copied();
-    Set<Key> evicted = new HashSet<>();
-    if (keys > 0 && bridged) {
-      Optional<Set<Key>> missed =
-          unexplained(workers.run(worker -> compare(worker.sync(), worker.comparison())));
-      if (missed.isEmpty()) {
-        return keys;
-      }
-      requireNone(missed.get());
-    } else if (keys > 0 && !copied.isEmpty()) {
-      keysSynced += keys;
-      supervisor.reach("before-sync");
-      boolean settled =
-          workers.run(
-              worker ->
-                  worker
-                      .sync()
-                      .syncKeys(
-                          unsynced,
-                          inserted,
-                          copied,
-                          out -> {
-                            evicted.addAll(out);
-                            defer(out);
-                          }));
-      supervisor.reach("after-sync");
-      if (!settled || !fitBackwards(evicted)) {
-        return keys;
+    if (cascades != null) {
+      unsynced.addAll(cascades.trace(unsynced));
+    }
+    boolean done = unsynced.isEmpty() || (bridged ? confirmBridge() : sync());
+    if (cascades != null) {
+      cascades.finish(done);
+    }
+    if (done) {
+      copy.synced(position, postponed);
+      unsynced.clear();
+      inserted.clear();
+    }
+    return keys;
+  }
+
+  /** Fills the mirrors, if there are any. They must be full before a row is copied or verified. */
+  void fillMirrors() {
+    while (cascades != null && !cascades.areFull()) {
+      if (round() < MAX_KEYS) {
+        cascades.fillNext();
       }
     }
-    copy.synced(position, evicted);
-    unsynced.clear();
-    inserted.clear();
-    return keys;
   }
 
   /** Runs rounds until all that is in the log now is synced. Returns false if time ran out. */
@@ -201,11 +201,21 @@ final class Applier implements AutoCloseable {
   /**
    * Syncs all changes while the table is locked. Every writer has then committed, so all of them
    * are visible. Returns false if something is left for an ordinary round.
+   *
+   * <p>That holds for cascades too, with no lock on the parents: a statement that can cascade into
+   * a table takes a metadata lock on it, and keeps that until its commit.
    */
   boolean drain(RowSync sync, Comparison comparison) {
     LogPosition position = take();
     if (stream.pending() > 0 || stream.holdsPrepared()) {
       return false;
+    }
+    if (cascades != null) {
+      Optional<Set<Key>> cascaded = cascades.preview(List.of(), copy.fence().session());
+      if (cascaded.isEmpty()) {
+        return false;
+      }
+      unsynced.addAll(cascaded.get());
     }
     Consumer<Collection<Key>> refuse =
         keys -> {
@@ -222,9 +232,12 @@ final class Applier implements AutoCloseable {
         requireFit(comparison.differences(unsynced).keys());
       }
     }
-    copy.synced(position, List.of());
-    unsynced.clear();
-    inserted.clear();
+    // The mirrors have not seen these changes. If no swap follows, the next round takes them again.
+    if (cascades == null) {
+      copy.synced(position, List.of());
+      unsynced.clear();
+      inserted.clear();
+    }
     return true;
   }
 
@@ -238,7 +251,9 @@ final class Applier implements AutoCloseable {
 
   /** Whether every key that was taken is in the shadow. */
   boolean settled() {
-    return unsynced.isEmpty() && copy.checkpoint().deferred().isEmpty();
+    return unsynced.isEmpty()
+        && copy.checkpoint().deferred().isEmpty()
+        && (cascades == null || cascades.settled());
   }
 
   /**
@@ -263,7 +278,21 @@ final class Applier implements AutoCloseable {
     if (!stream.awaitPosition(BinaryLog.end(copy.fence().session()), READER_TIMEOUT)) {
       return Optional.empty();
     }
-    return Optional.of(differences.stream().filter(key -> !stream.isPending(key)).collect(toSet()));
+    Set<Key> unlogged = differences.stream().filter(key -> !stream.isPending(key)).collect(toSet());
+    if (cascades == null || unlogged.isEmpty()) {
+      return Optional.of(unlogged);
+    }
+    Optional<Set<Key>> cascaded = cascades.preview(stream.pendingOfParents(), null);
+    if (cascaded.isEmpty()) {
+      return Optional.empty();
+    }
+    // A preview names more rows than a round will, and none of these may be left different.
+    Set<Key> explained = Sets.intersection(unlogged, cascaded.get());
+    if (!explained.isEmpty()) {
+      postponed.addAll(explained);
+      defer(explained);
+    }
+    return Optional.of(Set.copyOf(Sets.difference(unlogged, explained)));
   }
 
   /** Whether the server or a replica needs the copy to wait, which the job then shows. */
@@ -288,6 +317,34 @@ final class Applier implements AutoCloseable {
         throttle) {
       workers.close();
     }
+  }
+
+  /** Returns false if the same keys must be given another round. */
+  private boolean sync() {
+    List<KeyRange> copied =
+        mapping.reordersKeys() ? KeyRange.WHOLE_TABLE : copy.checkpoint().copied();
+    if (copied.isEmpty()) {
+      return true;
+    }
+    keysSynced += unsynced.size();
+    supervisor.reach("before-sync");
+    Consumer<Collection<Key>> beforeEviction =
+        evicted -> {
+          postponed.addAll(evicted);
+          defer(evicted);
+        };
+    boolean settled =
+        workers.run(worker -> worker.sync().syncKeys(unsynced, inserted, copied, beforeEviction));
+    supervisor.reach("after-sync");
+    return settled && fitBackwards();
+  }
+
+  /** Returns false if it cannot tell yet whether the bridge has repeated every change. */
+  private boolean confirmBridge() {
+    Optional<Set<Key>> missed =
+        unexplained(workers.run(worker -> compare(worker.sync(), worker.comparison())));
+    missed.ifPresent(this::requireNone);
+    return missed.isPresent();
   }
 
   private void awaitThrottle() {
@@ -322,11 +379,18 @@ final class Applier implements AutoCloseable {
 
   private LogPosition take() {
     unsynced.addAll(copy.checkpoint().deferred());
-    Changes changes =
-        stream.take(Ints.constrainToRange(MAX_UNSYNCED - unsynced.size(), 1, MAX_KEYS));
-    unsynced.addAll(changes.keys());
+    postponed.clear();
+    Changes changes = stream.take(Ints.constrainToRange(MAX_UNSYNCED - taken(), 1, MAX_KEYS));
+    for (Key key : changes.keys()) {
+      ParentChange.from(key)
+          .ifPresentOrElse(change -> requireNonNull(cascades).add(change), () -> unsynced.add(key));
+    }
     inserted.addAll(changes.inserted());
     return changes.position();
+  }
+
+  private int taken() {
+    return unsynced.size() + (cascades == null ? 0 : cascades.waiting());
   }
 
   private Set<Key> compare(RowSync sync, Comparison comparison) {
@@ -345,12 +409,13 @@ final class Applier implements AutoCloseable {
   }
 
   /** The old type may round a newer value without an error, and a revert must lose nothing. */
-  private boolean fitBackwards(Set<Key> evicted) {
+  private boolean fitBackwards() {
     if (!checksFit()) {
       return true;
     }
     Set<Key> differences = workers.run(worker -> worker.comparison().differences(unsynced).keys());
-    Optional<Set<Key>> unexplained = unexplained(Sets.difference(differences, evicted));
+    Optional<Set<Key>> unexplained =
+        unexplained(Sets.difference(differences, Set.copyOf(postponed)));
     unexplained.ifPresent(this::requireFit);
     return unexplained.isPresent();
   }

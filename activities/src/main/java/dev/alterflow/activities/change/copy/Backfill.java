@@ -40,6 +40,7 @@ final class Backfill {
 
   void run() {
     clearRemaining();
+    applier.fillMirrors();
     if (copy.checkpoint().lastKey() == null) {
       findLastKey();
     }

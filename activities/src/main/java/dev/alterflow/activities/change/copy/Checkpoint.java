@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param builds the statements that add the indexes which the shadow was made without
  * @param restarts how often the copy has lost its place in the log and started again
  * @param trust null in a checkpoint that Alterflow 0.1.0 wrote
+ * @param mirrors null unless foreign keys cascade into the table
  */
 record Checkpoint(
     Phase phase,
@@ -31,7 +32,8 @@ record Checkpoint(
     List<Key> deferred,
     List<String> builds,
     int restarts,
-    @Nullable Trust trust) {
+    @Nullable Trust trust,
+    @Nullable MirrorState mirrors) {
   /** In order. Stored checkpoints hold these names. */
   enum Phase {
     PREPARE,
@@ -77,7 +79,7 @@ record Checkpoint(
 
   static Checkpoint start(Phase phase, LogPosition position, long rows, List<String> builds) {
     Trust trust = new Trust(position, Recheck.IF_UNLOGGED, null);
-    return new Checkpoint(phase, position, null, null, rows, List.of(), builds, 0, trust);
+    return new Checkpoint(phase, position, null, null, rows, List.of(), builds, 0, trust, null);
   }
 
   /** The keys that the shadow has rows for. */
@@ -102,32 +104,50 @@ record Checkpoint(
 
   Checkpoint synced(LogPosition upTo, Collection<Key> stillDeferred) {
     List<Key> keys = List.copyOf(stillDeferred);
-    return new Checkpoint(phase, upTo, frontier, lastKey, rows, keys, builds, restarts, trust);
+    return new Checkpoint(
+        phase, upTo, frontier, lastKey, rows, keys, builds, restarts, trust, mirrors);
   }
 
   Checkpoint withLastKey(Key key) {
-    return new Checkpoint(phase, position, frontier, key, rows, deferred, builds, restarts, trust);
+    return new Checkpoint(
+        phase, position, frontier, key, rows, deferred, builds, restarts, trust, mirrors);
   }
 
   Checkpoint withRestarts(int count) {
-    return new Checkpoint(phase, position, frontier, lastKey, rows, deferred, builds, count, trust);
+    return new Checkpoint(
+        phase, position, frontier, lastKey, rows, deferred, builds, count, trust, mirrors);
   }
 
   Checkpoint withTrust(Trust now) {
     return new Checkpoint(
-        phase, position, frontier, lastKey, rows, deferred, builds, restarts, now);
+        phase, position, frontier, lastKey, rows, deferred, builds, restarts, now, mirrors);
+  }
+
+  Checkpoint withMirrors(@Nullable MirrorState now) {
+    return new Checkpoint(
+        phase, position, frontier, lastKey, rows, deferred, builds, restarts, trust, now);
   }
 
   /** Goes to the start of a phase. */
   Checkpoint at(Phase next) {
-    return new Checkpoint(next, position, null, null, rows, deferred, builds, restarts, trust);
+    return new Checkpoint(
+        next, position, null, null, rows, deferred, builds, restarts, trust, mirrors);
   }
 
   /** Moves the frontier; null is the end of what remained, which ends the phase. */
   Checkpoint advanced(@Nullable Key upTo, long moreRows) {
     Checkpoint moved =
         new Checkpoint(
-            phase, position, upTo, lastKey, rows + moreRows, deferred, builds, restarts, trust);
+            phase,
+            position,
+            upTo,
+            lastKey,
+            rows + moreRows,
+            deferred,
+            builds,
+            restarts,
+            trust,
+            mirrors);
     return upTo != null ? moved : moved.at(phase.next());
   }
 }

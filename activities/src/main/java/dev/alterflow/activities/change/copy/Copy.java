@@ -71,6 +71,10 @@ final class Copy {
     checkpoint = checkpoint.synced(position, deferred);
   }
 
+  void mirrored(MirrorState state) {
+    checkpoint = checkpoint.withMirrors(state);
+  }
+
   void endBackfillAt(Key lastKey) {
     checkpoint = checkpoint.withLastKey(lastKey);
   }
@@ -113,6 +117,9 @@ final class Copy {
         || (recheck == Recheck.IF_UNLOGGED && SqlLogBin.mayHaveBeenSet(fence.session(), age))) {
       setRecheck(Recheck.BEGUN);
       checkpoint = checkpoint.at(Phase.VERIFY);
+      if (checkpoint.mirrors() != null) {
+        mirrored(checkpoint.mirrors().toFillAgain());
+      }
       save();
       throw new Stopped.CopyBehind();
     }
@@ -123,6 +130,16 @@ final class Copy {
     if (trust().recheck() == Recheck.BEGUN) {
       setRecheck(Recheck.IF_UNLOGGED);
     }
+  }
+
+  /**
+   * Whether cascades may have changed rows before the mirrors existed, as between a swap and its
+   * revert. Only the first verification can find those rows.
+   */
+  boolean hasUntracedCascades() {
+    return tables instanceof ReverseCopy
+        && checkpoint.mirrors() != null
+        && !checkpoint.mirrors().again();
   }
 
   Trust trust() {

@@ -1,6 +1,5 @@
 package dev.alterflow.activities.change.copy;
 
-import com.google.common.base.Stopwatch;
 import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.Stopped;
@@ -11,27 +10,17 @@ import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.shadow.ShadowTable;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
-import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import dev.alterflow.activities.mysql.catalog.TriggerDefinition;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import dev.alterflow.api.WaitCode;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** The copy that makes an ALTER: its shadow is a new, empty table. */
 public final class ForwardCopy extends CopyTables {
-  private static final Duration XA_POLL_INTERVAL = Duration.ofMillis(50);
-
-  /** A prepared transaction that outlasts this is shown to the operator. */
-  private static final Duration LONG_XA_WAIT = Duration.ofSeconds(1);
-
   private final Plan.Copy plan;
   private final Supervisor supervisor;
 
@@ -97,7 +86,7 @@ public final class ForwardCopy extends CopyTables {
               session, working(), context().statement(), source(), result(), plan.replicaSafe());
     }
     supervisor.reach("after-shadow");
-    awaitPreparedTransactions(session);
+    PreparedTransactions.await(session, supervisor);
     return Checkpoint.start(Phase.BACKFILL, now, 0, builds);
   }
 
@@ -130,22 +119,5 @@ public final class ForwardCopy extends CopyTables {
   @Override
   void requireRestartable() {
     // The source has all that the shadow needs.
-  }
-
-  /** XA logs its rows when it prepares, so these may lie before the start and commit after it. */
-  private void awaitPreparedTransactions(TargetSession session) {
-    Set<String> open = new HashSet<>(BinaryLog.preparedTransactions(session));
-    Stopwatch waited = Stopwatch.createStarted();
-    while (!open.isEmpty()) {
-      if (waited.elapsed().compareTo(LONG_XA_WAIT) > 0) {
-        supervisor.waitFor(
-            WaitCode.PREPARED_TRANSACTION,
-            open.size()
-                + " prepared XA transaction(s) must end before the copy starts; XA RECOVER lists them");
-      }
-      supervisor.sleep(XA_POLL_INTERVAL);
-      open.retainAll(BinaryLog.preparedTransactions(session));
-    }
-    supervisor.stopWaitingFor(Set.of(WaitCode.PREPARED_TRANSACTION));
   }
 }

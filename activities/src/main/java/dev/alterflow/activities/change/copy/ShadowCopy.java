@@ -72,12 +72,15 @@ public final class ShadowCopy {
           Checkpoint stored = stored(fence);
           if (stored == null || stored.phase() == Phase.PREPARE) {
             fence.killWorkers();
+            tables.working().dropMirrors(fence.session());
             LogPosition start = BinaryLog.end(fence.session());
             // Once this has committed, all that lies before the start is visible to readers.
             fence.recordCheckpoint(stored);
             requireLogged(start, BinaryLog.end(fence.session()));
             int restarts = stored == null ? 0 : stored.restarts();
-            new Copy(fence, tables, tables.prepare(fence, start).withRestarts(restarts)).save();
+            Checkpoint first = tables.prepare(fence, start).withRestarts(restarts);
+            MirrorState mirrors = Cascades.prepare(fence.session(), tables, start);
+            new Copy(fence, tables, first.withMirrors(mirrors)).save();
           }
         });
   }

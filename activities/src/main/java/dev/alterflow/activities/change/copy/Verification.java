@@ -44,6 +44,7 @@ final class Verification {
   }
 
   void run() {
+    applier.fillMirrors();
     while (copy.checkpoint().phase().step() == Phase.VERIFY) {
       if (applier.catchUp(CATCH_UP_LIMIT)) {
         compareNextChunks();
@@ -91,7 +92,10 @@ final class Verification {
   private void repair(Set<Key> keys) {
     TableName table = copy.tables().source().name();
     RowKey key = applier.mapping().sourceKey();
-    copy.tables().requireRepairable(key.describe(keys.iterator().next()));
+    boolean expected = copy.hasUntracedCascades();
+    if (!expected) {
+      copy.tables().requireRepairable(key.describe(keys.iterator().next()));
+    }
     Set<Key> returned = Sets.intersection(keys, repaired);
     if (!returned.isEmpty()) {
       throw new AlterflowException(
@@ -102,16 +106,18 @@ final class Verification {
               + key.describe(returned.iterator().next())
               + " after a repair. Look for a writer that bypasses the binary log; the table is unchanged");
     }
-    copy.supervisor()
-        .warn(
-            WarningCode.REPAIRED,
-            "Verification repaired "
-                + keys.size()
-                + " row(s) in the copy of "
-                + table
-                + ", such as "
-                + key.describe(keys.iterator().next())
-                + ". Look for a writer that bypasses the binary log");
+    if (!expected) {
+      copy.supervisor()
+          .warn(
+              WarningCode.REPAIRED,
+              "Verification repaired "
+                  + keys.size()
+                  + " row(s) in the copy of "
+                  + table
+                  + ", such as "
+                  + key.describe(keys.iterator().next())
+                  + ". Look for a writer that bypasses the binary log");
+    }
     repaired = keys;
     applier.defer(keys);
   }

@@ -40,7 +40,7 @@ final class Workers implements AutoCloseable {
           new ThreadFactoryBuilder().setNameFormat("copy-%d").setDaemon(true).build());
 
   /** One session and what it can do. */
-  record Worker(RowSync sync, Comparison comparison) {}
+  record Worker(TargetSession session, RowSync sync, Comparison comparison) {}
 
   private final Copy copy;
   private final RowMapping mapping;
@@ -111,6 +111,7 @@ final class Workers implements AutoCloseable {
       copy.fence().enlist(session, number);
       worker =
           new Worker(
+              session,
               new RowSync(mapping, session, copy.fence().guard(session)),
               new Comparison(mapping, session));
       session.setTimeout(Duration.ZERO);

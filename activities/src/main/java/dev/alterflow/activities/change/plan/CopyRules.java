@@ -31,15 +31,17 @@ final class CopyRules {
       return Optional.of(Problem.of(ErrorCode.UNSUPPORTED_TABLE, message));
     }
     try {
-      RowMapping.forward(
-          sandbox.session(),
-          trial.before(),
-          trial.after(),
-          alteration,
-          request.statement().session(),
-          Instant.now());
+      RowMapping mapping =
+          RowMapping.forward(
+              sandbox.session(),
+              trial.before(),
+              trial.after(),
+              alteration,
+              request.statement().session(),
+              Instant.now());
       ServerChecks.requireForCopy(target, sandbox.session(), alteration.table().schema());
       swap.requireRights(target);
+      CascadeRules.requireTraceable(sandbox, trial.before(), mapping.sourceKey());
       return Optional.empty();
     } catch (AlterflowException e) {
       return Optional.of(e.problem());
@@ -49,15 +51,17 @@ final class CopyRules {
   /** Whether the rows of a copy could go back into the old table exactly. */
   static boolean canRunBackwards(Sandbox sandbox, PlanRequest request, Trial trial) {
     try {
-      RowMapping.backward(
-          sandbox.session(),
-          trial.after(),
-          trial.before(),
-          request.alteration(),
-          request.statement().session(),
-          Instant.now(),
-          trial.before().name());
-      return true;
+      RowMapping mapping =
+          RowMapping.backward(
+              sandbox.session(),
+              trial.after(),
+              trial.before(),
+              request.alteration(),
+              request.statement().session(),
+              Instant.now(),
+              trial.before().name());
+      CascadeRules.requireTraceable(sandbox, trial.after(), mapping.sourceKey());
+      return !CascadeRules.mayMixUpRows(trial.after(), mapping);
     } catch (AlterflowException e) {
       return false;
     }

@@ -4,6 +4,7 @@ import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.Schemas;
 
 /**
  * The names of all that a job makes on its target. Every method is safe to run twice.
@@ -15,6 +16,7 @@ import dev.alterflow.activities.mysql.catalog.Catalog;
 public record WorkingTables(String mark, TableName source, boolean sideSchemas) {
   private static final String NEW = "_new";
   private static final String OLD = "_old";
+  private static final String MIRROR = "_mirror";
 
   /** The table that takes the source's place. */
   public TableName shadow() {
@@ -36,17 +38,29 @@ public record WorkingTables(String mark, TableName source, boolean sideSchemas) 
     return new TableName(source.schema(), mark + "_stash");
   }
 
+  /** Holds the keys of the n-th table that cascades pass on their way into the source. */
+  public TableName mirror(int n) {
+    return new TableName(source.schema(), mark + MIRROR + n);
+  }
+
+  /** Drops every {@link #mirror}. */
+  public void dropMirrors(TargetSession session) {
+    Schemas.baseTables(session, source.schema(), mark + MIRROR)
+        .forEach(mirror -> drop(session, mirror));
+  }
+
   /** Makes the schema of {@link #kept()}, if it has one of its own. */
   public void prepareKept(TargetSession session) {
     prepare(session, kept());
   }
 
-  /** Drops the shadow and any clones, but no kept table. */
+  /** Drops the shadow, the mirrors and any clones, but no kept table. */
   public void dropScratch(TargetSession session) {
     drop(session, shadow());
     if (sideSchemas) {
       WorkingSchemas.dropIfEmpty(session, shadow().schema());
     }
+    dropMirrors(session);
     WorkingSchemas.dropClones(session, mark);
   }
 

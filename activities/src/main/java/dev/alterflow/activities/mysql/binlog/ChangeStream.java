@@ -15,7 +15,9 @@ import dev.alterflow.api.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of the rows that change in one table, read from the binary log on a thread of its own.
@@ -47,18 +49,23 @@ public final class ChangeStream implements AutoCloseable {
   /** Starts to read. It may throw at once what the other methods would. */
   public static ChangeStream open(
       Target target, TableDefinition table, RowKey key, LogPosition from, OwnWrites own) {
-    return open(target, table, key, from, own, LaterSwaps.NONE);
+    return open(target, table, key, from, own, LaterSwaps.NONE, null);
   }
 
-  /** Starts to read a part of the log in which other tables stood in for this one. */
+  /**
+   * Starts to read a part of the log in which other tables may have stood in for this one.
+   *
+   * @param parents whose changes come among the keys, to be told apart by {@link ParentChange#from}
+   */
   public static ChangeStream open(
       Target target,
       TableDefinition table,
       RowKey key,
       LogPosition from,
       OwnWrites own,
-      LaterSwaps later) {
-    return open(target, table, key, from, own, later, DEFAULT_KEYS, DEFAULT_BYTES);
+      LaterSwaps later,
+      @Nullable Parents parents) {
+    return open(target, table, key, from, own, later, parents, DEFAULT_KEYS, DEFAULT_BYTES);
   }
 
   /** Starts a reader that waits while so many keys are pending, or they take so much memory. */
@@ -69,6 +76,7 @@ public final class ChangeStream implements AutoCloseable {
       LogPosition from,
       OwnWrites own,
       LaterSwaps later,
+      @Nullable Parents parents,
       int maxKeys,
       long maxBytes) {
     checkArgument(!own.mark().isEmpty(), "Every statement contains an empty mark");
@@ -95,7 +103,11 @@ public final class ChangeStream implements AutoCloseable {
               cursor,
               (holder, itsKey) -> new RowEvents(watch.apply(holder), itsKey, defaults),
               holder -> new OutsideChanges(watch.apply(holder), guard, indirect));
-      EventReader reader = new EventReader(cursor, changed, followed, guard);
+      WatchedParents watched =
+          parents == null
+              ? null
+              : WatchedParents.of(parents, table.name(), watch, connection.session());
+      EventReader reader = new EventReader(cursor, changed, followed, guard, watched);
       InputStream log = connection.start(from, server.uuid());
       ChangeStream stream = new ChangeStream(connection, changed, later);
       Thread thread =
@@ -113,6 +125,11 @@ public final class ChangeStream implements AutoCloseable {
   /** Removes and returns up to so many keys, oldest first. It does not wait. */
   public Changes take(int limit) {
     return changed.take(limit);
+  }
+
+  /** Returns the parents' changes that can be taken now, and leaves them there. */
+  public List<ParentChange> pendingOfParents() {
+    return changed.keys().stream().flatMap(key -> ParentChange.from(key).stream()).toList();
   }
 
   /** How many keys can be taken now. */

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -136,6 +137,11 @@ final class ChangedKeys {
         keys,
         inserted,
         (earliest == null ? reached : requireNonNull(earliest.getElement())).position());
+  }
+
+  synchronized List<Key> keys() {
+    throwIfFailed();
+    return List.copyOf(pending.keySet());
   }
 
   synchronized int size() {

@@ -6,6 +6,7 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.binlog.RowEvents.Kind;
 import java.io.IOException;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads binary log events in turn. An unknown one is an error, since it might change rows. */
 final class EventReader implements AutoCloseable {
@@ -35,7 +36,16 @@ final class EventReader implements AutoCloseable {
   private final Transaction transaction;
   private boolean hasChecksums;
 
-  EventReader(LogCursor cursor, ChangedKeys changed, FollowedTable table, WorkingTableGuard guard) {
+  /** Null once the reader has come to where they are watched, or if there are none. */
+  private @Nullable WatchedParents parentsAhead;
+
+  EventReader(
+      LogCursor cursor,
+      ChangedKeys changed,
+      FollowedTable table,
+      WorkingTableGuard guard,
+      @Nullable WatchedParents parents) {
+    this.parentsAhead = parents;
     this.cursor = cursor;
     this.changed = changed;
     this.table = table;
@@ -161,6 +171,11 @@ final class EventReader implements AutoCloseable {
   }
 
   private void run(LoggedStatement statement) {
+    if (parentsAhead != null && parentsAhead.parents().areWatchedAt(changed.reached())) {
+      table.watch(parentsAhead);
+      guard.protect(parentsAhead.parents().mirrors());
+      parentsAhead = null;
+    }
     guard.noteSender(statement, changed.reached());
     if (!transaction.applyControlStatement(statement.text())) {
       if (!cursor.isAlreadyApplied()) {
@@ -176,7 +191,7 @@ final class EventReader implements AutoCloseable {
       event.skipExactly(2);
       TableName name = new TableName(readName(event), readName(event));
       guard.noteTableMap(tableId, name);
-      table.rows().map(tableId, name, event);
+      table.map(tableId, name, event);
     }
   }
 
@@ -190,7 +205,10 @@ final class EventReader implements AutoCloseable {
     if (!cursor.isAlreadyApplied()) {
       long tableId = event.littleEndian(6);
       guard.checkRows(tableId, event.littleEndian(2));
-      table.rows().read(tableId, event, kind, version2, transaction);
+      RowEvents rows = table.rows(tableId);
+      if (rows != null) {
+        rows.read(event, kind, version2, transaction);
+      }
     }
   }
 

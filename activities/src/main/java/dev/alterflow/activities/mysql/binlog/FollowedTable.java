@@ -1,9 +1,16 @@
 package dev.alterflow.activities.mysql.binlog;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.key.RowKey;
+import java.io.IOException;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table that holds the watched rows at the reader's position. It changes at each later swap.
@@ -15,6 +22,7 @@ final class FollowedTable {
   private final Function<TableDefinition, OutsideChanges> outsideOf;
   private RowEvents rows;
   private OutsideChanges outside;
+  private List<RowEvents> parentRows = List.of();
 
   FollowedTable(
       TableDefinition table,
@@ -33,8 +41,24 @@ final class FollowedTable {
     outside = outsideOf.apply(last == null ? table : last.table());
   }
 
-  RowEvents rows() {
-    return rows;
+  /** Reads the rest of a table map. */
+  void map(long id, TableName name, EventBody event) throws IOException {
+    rows.map(id, name, event);
+    for (RowEvents parent : parentRows) {
+      parent.map(id, name, event);
+    }
+  }
+
+  /** Returns the reader of the row events with this table id, if they are of a watched table. */
+  @Nullable RowEvents rows(long id) {
+    return rows.isFor(id) ? rows : Iterables.find(parentRows, parent -> parent.isFor(id), null);
+  }
+
+  /** Watches the parents too from here on, which must be after the last of the later swaps. */
+  void watch(WatchedParents parents) {
+    rows = requireNonNullElse(parents.itself(), rows);
+    parentRows = parents.rows();
+    outside.watchParents(parents.others());
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.Token;
 import dev.alterflow.api.AlterflowException;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -46,11 +47,17 @@ final class OutsideChanges {
   private final WatchedTable table;
   private final WorkingTableGuard guard;
   private final IndirectWrites indirect;
+  private List<WatchedTable> parents = List.of();
 
   OutsideChanges(WatchedTable table, WorkingTableGuard guard, IndirectWrites indirect) {
     this.table = table;
     this.guard = guard;
     this.indirect = indirect;
+  }
+
+  /** Checks these too from now on, as their changes cascade into the table. */
+  void watchParents(List<WatchedTable> tables) {
+    parents = tables;
   }
 
   /** Checks the statement that follows a boundary. Messages omit it, as it may hold row values. */
@@ -78,7 +85,9 @@ final class OutsideChanges {
         throw guard.changed(working, "a write to its rows");
       }
     }
-    if (written.stream().anyMatch(table.name()::is) || indirect.mayHappen(statement, written)) {
+    if (written.stream().anyMatch(table.name()::is)
+        || parents.stream().anyMatch(parent -> written.stream().anyMatch(parent.name()::is))
+        || indirect.mayHappen(statement, written)) {
       throw statementFormat();
     }
   }
@@ -86,13 +95,21 @@ final class OutsideChanges {
   private void checkDdl(LoggedStatement statement, Boundary at) {
     String verb = statement.cursor().peek().key();
     String type = objectType(statement.cursor());
-    if (redefines(statement, table.name())) {
+    for (WatchedTable parent : parents) {
+      if (redefines(statement, parent.name(), false)) {
+        throw table.changedOutside(
+            "a %s statement has changed %s, whose changes cascade into it"
+                .formatted(verb, parent.name().table()),
+            "Submit the change again, and let nothing alter that table meanwhile");
+      }
+    }
+    if (redefines(statement, table.name(), true)) {
       throw table.changedOutside(
           "a " + verb + " statement from outside Alterflow has changed it or refers to it",
           "Submit the change again, and let nothing else alter the table meanwhile");
     }
     for (WatchedName working : guard.tables()) {
-      if (redefines(statement, working)) {
+      if (redefines(statement, working, true)) {
         throw guard.changed(working, "the statement " + verb);
       }
     }
@@ -111,7 +128,13 @@ final class OutsideChanges {
     }
   }
 
-  private static boolean redefines(LoggedStatement statement, WatchedName watched) {
+  /**
+   * Tells whether DDL changes the table.
+   *
+   * @param swapped whether the table will be renamed, so that a new trigger or child counts too
+   */
+  private static boolean redefines(
+      LoggedStatement statement, WatchedName watched, boolean swapped) {
     Cursor cursor = statement.cursor();
     String schema = statement.schema();
     String verb = cursor.next().key();
@@ -133,10 +156,13 @@ final class OutsideChanges {
       case "DROP DATABASE", "DROP SCHEMA" -> watched.isIn(subject.name());
       // A trigger's table is in the trigger's schema, even if the session is in another.
       case "CREATE INDEX", "DROP INDEX", "CREATE TRIGGER" ->
-          cursor.skipPast("ON") && watched.is(nameAt(cursor, subject.schema()));
+          (swapped || type.equals("INDEX"))
+              && cursor.skipPast("ON")
+              && watched.is(nameAt(cursor, subject.schema()));
       // The subject is no sign of a change: CREATE TABLE IF NOT EXISTS is logged even as a no-op.
-      case "CREATE TABLE" -> refersTo(watched, cursor, subject, schema, false);
-      case "ALTER TABLE" -> watched.is(subject) || refersTo(watched, cursor, subject, schema, true);
+      case "CREATE TABLE" -> swapped && refersTo(watched, cursor, subject, schema, false);
+      case "ALTER TABLE" ->
+          watched.is(subject) || (swapped && refersTo(watched, cursor, subject, schema, true));
       default -> false;
     };
   }

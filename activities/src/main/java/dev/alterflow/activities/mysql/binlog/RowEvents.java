@@ -1,6 +1,7 @@
 package dev.alterflow.activities.mysql.binlog;
 
 import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.binlog.ParentTable.Image;
 import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyType;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the keys in the row events of one table. Other values and other tables are not decoded. */
 final class RowEvents {
@@ -26,27 +28,58 @@ final class RowEvents {
   private static final int PARTIAL_JSON = 1;
 
   private final WatchedTable table;
-  private final List<Column> keyColumns;
-  private final List<KeyType> keyTypes;
+
+  /** The columns that are decoded, of which the first {@code keySize} are the key. */
+  private final List<Column> decoded;
+
+  private final int keySize;
+  private final List<KeyType> types;
   private final List<String> expectedTypes;
   private final Key defaults;
 
-  /** For each column, its place in the key or -1. */
-  private final int[] keyPositions;
+  /** Whether this is the stream's own table, whose keys it delivers. */
+  private final boolean deliversKeys;
+
+  private final @Nullable ParentTable parent;
+
+  /** For each column, its place among the decoded ones or -1. */
+  private final int[] places;
 
   private long tableId = NO_TABLE;
   private boolean isAsDefined;
   private List<LoggedColumn> columns = List.of();
 
   RowEvents(WatchedTable table, RowKey key, Key defaults) {
+    this(table, key.columns(), key.columns().size(), defaults, true, null);
+  }
+
+  /** Reads a parent's events. If the stream's table is its own parent, it delivers both. */
+  RowEvents(WatchedTable table, ParentTable parent, Key defaults, boolean deliversKeys) {
+    this(table, parent.columns(), parent.keySize(), defaults, deliversKeys, parent);
+  }
+
+  private RowEvents(
+      WatchedTable table,
+      List<Column> wanted,
+      int keySize,
+      Key defaults,
+      boolean deliversKeys,
+      @Nullable ParentTable parent) {
     this.table = table;
+    this.keySize = keySize;
     this.defaults = defaults;
+    this.deliversKeys = deliversKeys;
+    this.parent = parent;
     List<Column> defined = table.definition().columns();
-    List<String> keyNames = key.columns().stream().map(Column::name).toList();
-    keyColumns = keyNames.stream().map(n -> table.definition().column(n).orElseThrow()).toList();
-    keyTypes = keyColumns.stream().map(column -> KeyType.of(column).orElseThrow()).toList();
-    keyPositions = defined.stream().mapToInt(keyColumns::indexOf).toArray();
+    decoded =
+        wanted.stream().map(each -> table.definition().column(each.name()).orElseThrow()).toList();
+    types = decoded.stream().map(column -> KeyType.of(column).orElseThrow()).toList();
+    places = defined.stream().mapToInt(decoded::indexOf).toArray();
     expectedTypes = defined.stream().map(LoggedColumn::typeOf).toList();
+  }
+
+  boolean isFor(long id) {
+    return id == tableId;
   }
 
   /** Reads the rest of a table map, which gives a table the id that the next row events use. */
@@ -70,15 +103,12 @@ final class RowEvents {
   }
 
   /**
-   * Reads a row event, from after its table id and flags.
+   * Reads a row event of this table, from after its table id and flags.
    *
    * @param version2 whether it is of the second version, which has a header of varying length
    */
-  void read(long id, EventBody event, Kind kind, boolean version2, Transaction into)
-      throws IOException {
-    if (id != tableId) {
-      return;
-    }
+  void read(EventBody event, Kind kind, boolean version2, Transaction into) throws IOException {
+
     // Not at the table map: under LOCK TABLES, as in a swap, even a table without changes gets one.
     if (!isAsDefined) {
       throw table.changedOutside(
@@ -97,19 +127,39 @@ final class RowEvents {
     }
     // A minimal image of a row of nothing but defaults takes no bytes, but is still a row.
     do {
-      Key key = image(event, present, defaults);
-      into.add(key, kind == Kind.INSERT);
+      Image row = new Image(image(event, present, defaults), present);
+      Image after = row;
       if (updates) {
         if (kind == Kind.PARTIAL_UPDATE) {
           skipPartialHeader(event);
         }
-        Key after = image(event, presentAfter, key);
-        if (!after.equals(key)) {
-          // Whatever row had this key before, it was another one.
-          into.add(after, true);
-        }
+        after = new Image(image(event, presentAfter, row.values()), presentAfter);
       }
+      deliver(kind, row, after, into);
     } while (event.remaining() > 0 && !present.isEmpty());
+  }
+
+  private void deliver(Kind kind, Image row, Image after, Transaction into) {
+    if (deliversKeys) {
+      Key key = keyOf(row);
+      Key newKey = keyOf(after);
+      into.add(key, kind == Kind.INSERT);
+      if (!newKey.equals(key)) {
+        // Whatever row had this key before, it was another one.
+        into.add(newKey, true);
+      }
+    }
+    if (parent != null) {
+      switch (kind) {
+        case INSERT -> parent.inserted(row, into);
+        case DELETE -> parent.deleted(row, into);
+        case UPDATE, PARTIAL_UPDATE -> parent.updated(row, after, into);
+      }
+    }
+  }
+
+  private Key keyOf(Image row) {
+    return parent == null ? row.values() : new Key(row.values().literals().subList(0, keySize));
   }
 
   private Key image(EventBody event, BitSet present, Key ifAbsent) throws IOException {
@@ -117,7 +167,7 @@ final class RowEvents {
     BitSet nulls = bits(event, present.cardinality());
     int seen = 0;
     for (int i = present.nextSetBit(0); i >= 0; i = present.nextSetBit(i + 1)) {
-      int place = i < keyPositions.length ? keyPositions[i] : -1;
+      int place = i < places.length ? places[i] : -1;
       boolean isNull = nulls.get(seen++);
       long length = isNull ? 0 : columns.get(i).length(event);
       if (place < 0) {
@@ -125,7 +175,7 @@ final class RowEvents {
       } else if (isNull) {
         literals[place] = Literals.NULL;
       } else {
-        literals[place] = KeyValues.read(keyColumns.get(place), keyTypes.get(place), length, event);
+        literals[place] = KeyValues.read(decoded.get(place), types.get(place), length, event);
       }
     }
     return new Key(List.of(literals));
@@ -143,7 +193,7 @@ final class RowEvents {
   }
 
   private void requireKey(BitSet present) {
-    for (Column column : keyColumns) {
+    for (Column column : decoded.subList(0, keySize)) {
       if (!present.get(column.position())) {
         throw new AlterflowException(
             ErrorCode.UNSUPPORTED_SERVER,

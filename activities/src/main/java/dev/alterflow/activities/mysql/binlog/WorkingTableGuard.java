@@ -4,6 +4,7 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.api.AlterflowException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class WorkingTableGuard {
 
   private final OwnWrites own;
   private final WatchedName source;
-  private final List<WatchedName> tables;
+  private final List<WatchedName> tables = new ArrayList<>();
 
   /** The working tables in the table maps of the current statement, by table id. */
   private final Map<Long, WatchedName> mapped = new HashMap<>();
@@ -37,10 +38,11 @@ final class WorkingTableGuard {
   WorkingTableGuard(OwnWrites own, WatchedName source) {
     this.own = own;
     this.source = source;
-    tables =
-        own.workingTables().stream()
-            .map(table -> new WatchedName(table, source.foldsNames()))
-            .toList();
+    protect(own.workingTables());
+  }
+
+  void protect(List<TableName> workingTables) {
+    workingTables.forEach(table -> tables.add(new WatchedName(table, source.foldsNames())));
   }
 
   List<WatchedName> tables() {

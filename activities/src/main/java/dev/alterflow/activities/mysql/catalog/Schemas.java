@@ -36,10 +36,17 @@ public final class Schemas {
 
   /** Returns the schema's tables, without its views. */
   public static List<TableName> baseTables(TargetSession session, String schema) {
+    return baseTables(session, schema, "");
+  }
+
+  /** Returns those of the schema's tables whose names start with the prefix. */
+  public static List<TableName> baseTables(TargetSession session, String schema, String prefix) {
     return session
         .query(
-            "SELECT table_name FROM information_schema.tables WHERE table_schema = ? AND table_type = 'BASE TABLE'",
-            schema)
+            "SELECT table_name FROM information_schema.tables WHERE table_schema = ? AND table_type = 'BASE TABLE'"
+                + " AND table_name LIKE ? ESCAPE '|'",
+            schema,
+            Catalog.likePrefix(prefix))
         .stream()
         .map(row -> new TableName(schema, row.text(0)))
         .toList();

@@ -3,6 +3,7 @@ package dev.alterflow.activities.mysql.check;
 import static java.util.stream.Collectors.joining;
 
 import dev.alterflow.activities.mysql.ServerFacts;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Attachments;
@@ -112,6 +113,21 @@ public final class ServerChecks {
         Stream.of(Grant.DEFINERS, Grant.SYSTEM_DEFINERS)
             .map(grant -> GrantsCheck.global(server, grant))
             .toList());
+  }
+
+  /** Refuses with UNSUPPORTED_SERVER unless a copy can read a parent's rows and their changes. */
+  public static void requireForCascades(TargetSession session, TableName parent) {
+    ServerState server = ServerState.read(session);
+    List<TargetCheck> checks =
+        new ArrayList<>(List.of(LogFilterCheck.run(server, List.of(parent.schema()))));
+    if (session.queryIfPermitted("SELECT * FROM " + parent.quoted() + " LIMIT 0").isEmpty()) {
+      checks.add(
+          Finding.failed(
+              "parent_readable",
+              "The account cannot read it",
+              server.privileges().grantOn(List.of("SELECT"), parent.schema())));
+    }
+    require("Cannot follow the cascades from " + parent, checks);
   }
 
   /** Warns if the server may purge its binary log sooner than such a copy ends. */

@@ -95,6 +95,7 @@ class ChangeStreamTest {
             watch.start,
             watch.own(),
             LaterSwaps.NONE,
+            null,
             1000,
             2000)) {
       assertThat(stream.awaitPosition(watch.end(), TIMEOUT)).isFalse();

@@ -76,7 +76,7 @@ class LaterSwapsTest {
   }
 
   private ChangeStream open(LogPosition from) {
-    return ChangeStream.open(watch.target, watch.table, watch.key, from, watch.own(), later);
+    return ChangeStream.open(watch.target, watch.table, watch.key, from, watch.own(), later, null);
   }
 
   private void insert(int id) {

@@ -78,7 +78,8 @@ final class Watch implements AutoCloseable {
 
   ChangeStream open(LogPosition from, int capacity) {
     ChangeStream stream =
-        ChangeStream.open(target, table, key, from, own(), LaterSwaps.NONE, capacity, 40L << 20);
+        ChangeStream.open(
+            target, table, key, from, own(), LaterSwaps.NONE, null, capacity, 40L << 20);
     streams.add(stream);
     return stream;
   }

@@ -1,0 +1,97 @@
+package dev.alterflow.activities.change.cascade;
+
+import com.google.common.collect.Iterables;
+import dev.alterflow.activities.change.shadow.WorkingTables;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.binlog.ParentChange;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.key.Key;
+import dev.alterflow.activities.mysql.key.RowKey;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mirrors of an ancestry, through which a parent's logged change is traced to the rows that it
+ * has changed by cascade. The caller owns the session's transaction, and has called {@link #setUp}.
+ */
+public final class Mirrors {
+  /** A chunk of such narrow rows takes a fraction of a second. */
+  private static final int ROWS_PER_FILL = 20_000;
+
+  /**
+   * The keys of the table's rows that may have changed.
+   *
+   * @param complete false if there are more than one trace takes on
+   */
+  public record Traced(Set<Key> keys, boolean complete) {}
+
+  /** The table's shadow, and the counterpart there of the table's key. */
+  public record Shadow(TableDefinition definition, RowKey key) {}
+
+  private final Ancestry ancestry;
+  private final Map<Integer, Mirror> byTable = new LinkedHashMap<>();
+
+  public Mirrors(Ancestry ancestry, WorkingTables working) {
+    this.ancestry = ancestry;
+    ancestry
+        .mirrored()
+        .forEach(table -> byTable.put(table, new Mirror(ancestry, table, working.mirror(table))));
+  }
+
+  /** Makes a session fit for the mirrors, which must take any value that a table holds. */
+  public static void setUp(TargetSession session) {
+    session.change("SET autocommit = 0, sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+00:00'");
+  }
+
+  public List<TableName> names() {
+    return byTable.values().stream().map(Mirror::name).toList();
+  }
+
+  public void create(TargetSession session) {
+    byTable.values().forEach(mirror -> mirror.create(session));
+  }
+
+  /**
+   * Adds the next rows to the n-th mirror. Returns the last key, or nothing at the table's end.
+   *
+   * @param again whether the mirror has been filled before
+   */
+  public Optional<Key> fill(TargetSession session, int n, @Nullable Key after, boolean again) {
+    return Iterables.get(byTable.values(), n).fill(session, after, ROWS_PER_FILL, again);
+  }
+
+  /**
+   * Brings the mirrors up to date, and returns the rows that cascades may have changed. Commit only
+   * after those rows are synced, as the mirrors then no longer tell of them.
+   *
+   * @param changed the table's rows that are about to be synced anyway
+   */
+  public Traced advance(
+      TargetSession session,
+      Shadow shadow,
+      Collection<Key> changed,
+      Collection<ParentChange> changes) {
+    return new CascadeTrace(ancestry, byTable, session, null, shadow).run(changed, changes);
+  }
+
+  /**
+   * Returns at least the rows that these changes have reached. It reads no parent table, as the
+   * application may be writing those: a row that is inserted again would hide that it was gone. The
+   * caller must roll back what this does to the mirrors.
+   *
+   * @param reader can read the table and its shadow, even if they are locked
+   */
+  public Traced preview(
+      TargetSession session,
+      TargetSession reader,
+      Shadow shadow,
+      Collection<ParentChange> changes) {
+    return new CascadeTrace(ancestry, byTable, session, reader, shadow).run(List.of(), changes);
+  }
+}

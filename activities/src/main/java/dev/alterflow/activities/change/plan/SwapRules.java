@@ -19,7 +19,6 @@ import dev.alterflow.activities.mysql.check.ServerChecks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -69,10 +68,6 @@ final class SwapRules {
           "the statement adds or drops a foreign key. Do that in a statement of its own");
     }
     for (ForeignKey key : keys) {
-      if (Stream.of(key.onDelete(), key.onUpdate())
-          .anyMatch(Set.of("CASCADE", "SET NULL")::contains)) {
-        return Optional.of("its foreign key " + key.name() + " cascades");
-      }
       if (!sandbox.exists(key.parent())) {
         return Optional.of(
             "its foreign key %s refers to %s, which does not exist"

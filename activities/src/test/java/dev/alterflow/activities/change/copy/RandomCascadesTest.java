@@ -9,7 +9,7 @@ import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.JobOptions;
-import dev.alterflow.server.cli.Arguments;
+import org.junit.jupiter.params.provider.Arguments;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,0 +1,271 @@
+package dev.alterflow.activities.change.copy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.alterflow.activities.change.Applied;
+import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.Target;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Copies of a table that cascades reach through a middle table, from another schema. */
+class CascadesTest {
+  private static final String WIDEN = "ALTER TABLE parcel MODIFY grams BIGINT";
+
+  private final MySqlServer server = MySqlServer.shared();
+  private final String schema = server.newDatabase();
+  private final String other = server.newDatabase();
+  private final String depot = other + ".depot";
+  private final Target target = server.target();
+  private final TargetSession root = server.root();
+
+  /** Depot n has van n, which has the parcels n, n + 10 and so on up to 100. */
+  @BeforeEach
+  void createTables() {
+    run(
+        "USE " + schema,
+        "CREATE TABLE " + depot + " (id INT PRIMARY KEY, code INT UNIQUE)",
+        "CREATE TABLE van (id INT PRIMARY KEY, depot INT, FOREIGN KEY (depot) REFERENCES "
+            + depot
+            + " (id) ON DELETE CASCADE)",
+        "CREATE TABLE parcel (id INT PRIMARY KEY, van INT, grams INT, memo CHAR(3) DEFAULT 'new', FOREIGN KEY (van) REFERENCES van (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+        "INSERT INTO " + depot + " SELECT n, n FROM util.seq WHERE n <= 10",
+        "INSERT INTO van SELECT id, id FROM " + depot,
+        "INSERT INTO parcel SELECT n, 1 + (n - 1) % 10, n, 'old' FROM util.seq WHERE n <= 100");
+  }
+
+  @AfterEach
+  void disconnect() {
+    root.close();
+    target.close();
+  }
+
+  @Test
+  void cascadeOfMoreRowsThanOneRoundTakesSurvivesACrash() {
+    run(
+        "INSERT INTO parcel (id, van) SELECT 1000 * a.n + b.n, 1 FROM util.seq a, util.seq b WHERE a.n <= 25 AND b.n <= 1000");
+    Copier copy = copier(WIDEN).makeReady();
+    run("DELETE FROM " + depot + " WHERE id = 1");
+    AtomicInteger syncs = new AtomicInteger();
+    copy.supervisor.actions.put(
+        "before-sync",
+        () -> {
+          if (syncs.incrementAndGet() == 2) {
+            throw new Stopped("a crash");
+          }
+        });
+    assertThatThrownBy(copy::finish).hasMessage("a crash");
+
+    assertFinishesWith(copy, 90);
+  }
+
+  @Test
+  void swapWaitsForAGrandparentsOpenCascade() {
+    Copier copy = copier(WIDEN).makeReady();
+    AtomicInteger locks = new AtomicInteger();
+    try (TargetSession application = server.root()) {
+      copy.supervisor.actions.put(
+          "before-lock",
+          () -> {
+            if (locks.incrementAndGet() == 1) {
+              application.execute("BEGIN");
+              application.execute("DELETE FROM " + depot + " WHERE id = 1");
+            }
+          });
+      copy.supervisor.actions.put("after-lock", () -> assertThat(locks).hasValueGreaterThan(1));
+      copy.supervisor.actions.put("before-round", () -> application.execute("COMMIT"));
+
+      assertFinishesWith(copy, 90);
+    }
+  }
+
+  @Test
+  void middleRowThatComesBackUnderTheLockHidesNoCascade() {
+    run(
+        "CREATE TABLE region (id INT PRIMARY KEY)",
+        "INSERT INTO region SELECT id FROM van",
+        "ALTER TABLE "
+            + depot
+            + " ADD FOREIGN KEY (code) REFERENCES "
+            + schema
+            + ".region (id) ON DELETE CASCADE");
+    Copier copy = copier(WIDEN).makeReady();
+    copy.supervisor.actions.put("before-lock", () -> run("REPLACE INTO region VALUES (1)"));
+    copy.supervisor.actions.put("after-lock", () -> run("INSERT INTO " + depot + " VALUES (1, 1)"));
+
+    assertFinishesWith(copy, 90);
+  }
+
+  @Test
+  void snapshotFromUnderTheBridgeSeesTheCascadesOfItsTime() {
+    Copier copy = copier(WIDEN).makeReady();
+    try (TargetSession reader = server.root()) {
+      reader.execute("SET transaction_isolation = 'REPEATABLE-READ'");
+      copy.supervisor.actions.put(
+          "before-lock",
+          () -> {
+            boolean bridged = !root.query("SHOW TRIGGERS").isEmpty();
+            run("DELETE FROM " + depot + " WHERE id = " + (bridged ? 2 : 1));
+            reader.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+            if (bridged) {
+              run("UPDATE van SET id = 33 WHERE id = 3", "DELETE FROM " + depot + " WHERE id = 4");
+            }
+          });
+      copy.supervisor.actions.put("after-bridge", () -> reader.execute("COMMIT"));
+
+      assertFinishesWith(copy, 70);
+      assertThat(value("SELECT COUNT(*) FROM parcel WHERE van = 33")).isEqualTo("10");
+      Row seen = reader.one("SELECT COUNT(*), SUM(van = 3) FROM " + schema + ".parcel");
+      assertThat(List.of(seen.number(0), seen.number(1))).containsExactly(80L, 10L);
+    }
+  }
+
+  @Test
+  void rowThatWasCopiedBetweenTwoUpdatesOfItsKeyIsRemoved() {
+    run(
+        "CREATE TABLE stop (n INT, van INT, grams INT, PRIMARY KEY (n, van), FOREIGN KEY (van) REFERENCES van (id) ON UPDATE CASCADE)",
+        "INSERT INTO stop SELECT id, id, 0 FROM van");
+    Copier copy = copier("ALTER TABLE stop MODIFY grams BIGINT");
+    copy.supervisor.actions.put("before-chunks", () -> run("UPDATE van SET id = 21 WHERE id = 1"));
+    copy.supervisor.actions.put("after-chunks", () -> run("UPDATE van SET id = 31 WHERE id = 21"));
+
+    copy.finish();
+
+    assertThat(value("SELECT GROUP_CONCAT(van) FROM stop WHERE n = 1")).isEqualTo("31");
+    assertThat(copy.supervisor.warnings).isEmpty();
+  }
+
+  @Test
+  void revertTakesOverTheCascadesSinceTheSwapAndKeepsDroppedValues() {
+    Copier copy = copier(WIDEN + ", DROP memo");
+    Applied applied = copy.finish();
+    run(
+        "DELETE FROM " + depot + " WHERE id > 2",
+        "UPDATE van SET id = 22 WHERE id = 2",
+        "INSERT INTO parcel VALUES (3, 22, 3)",
+        "ALTER TABLE van ADD plate INT FIRST");
+    Copier revert = copy.revert(applied).makeReady();
+    run("DELETE FROM " + depot + " WHERE id = 1");
+
+    assertFinishesWith(revert, 11);
+    assertThat(
+            value("SELECT GROUP_CONCAT(id, ':', van, memo ORDER BY id) FROM parcel WHERE id < 5"))
+        .isEqualTo("2:22old,3:22new");
+  }
+
+  @Test
+  void cascadeIntoTheKeyRulesOutARevertThatRestoresValues() {
+    run(
+        "CREATE TABLE stop (van INT PRIMARY KEY, grams INT, FOREIGN KEY (van) REFERENCES van (id) ON UPDATE CASCADE)");
+
+    assertThat(copier("ALTER TABLE stop DROP grams").plan.revertible()).isFalse();
+    assertThat(copier("ALTER TABLE stop MODIFY grams BIGINT").plan.revertible()).isTrue();
+  }
+
+  @Test
+  void middleRowThatWasWrittenWithoutTheLogGetsIntoItsMirror() {
+    Copier copy = copier(WIDEN).makeReady();
+    run("SET sql_log_bin = 0", "UPDATE van SET depot = 2 WHERE id = 1", "SET sql_log_bin = 1");
+    copy.supervisor.actions.put("before-lock", () -> run("DELETE FROM " + depot + " WHERE id = 2"));
+
+    assertFinishesWith(copy, 80);
+  }
+
+  @Test
+  void minimalRowImagesDoForPrimaryKeysOnly() {
+    run("SET binlog_row_image = MINIMAL");
+    Copier copy = copier(WIDEN).makeReady();
+    run("UPDATE van SET depot = 2 WHERE id = 1", "DELETE FROM " + depot + " WHERE id = 2");
+    assertFinishesWith(copy, 80);
+
+    run(
+        "ALTER TABLE van ADD FOREIGN KEY (depot) REFERENCES "
+            + depot
+            + " (code) ON DELETE CASCADE");
+    Copier byCode = copier("ALTER TABLE parcel MODIFY grams INT").makeReady();
+    run("DELETE FROM " + depot + " WHERE id = 3");
+    assertFails(byCode::finish, ErrorCode.UNSUPPORTED_SERVER, "binlog_row_image");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "ALTER TABLE van ADD plate INT | whose changes cascade into it",
+        "ALTER TABLE van DROP FOREIGN KEY van_ibfk_1 | whose changes cascade into it",
+        "DELETE FROM %s | working table",
+        "TRUNCATE %s | working table",
+        "DROP TABLE %s | working table"
+      })
+  void outsideChangeToAParentOrAMirrorEndsTheCopy(String change, String message) {
+    Copier copy = copier(WIDEN).makeReady();
+    run(change.formatted(copy.tables.working().mirror(1).quoted()));
+
+    assertFails(copy::finish, ErrorCode.OUTSIDE_CHANGE, message);
+    copy.tables.tidy(root, false);
+    assertThat(root.query("SHOW TABLES"))
+        .extracting(row -> row.text(0))
+        .containsExactly("parcel", "van");
+  }
+
+  @Test
+  void parentMayGetAnotherChildAndATrigger() {
+    Copier copy = copier(WIDEN).makeReady();
+    run(
+        "CREATE TABLE driver (van INT PRIMARY KEY, FOREIGN KEY (van) REFERENCES van (id))",
+        "CREATE TRIGGER noted BEFORE INSERT ON van FOR EACH ROW SET @van = NEW.id");
+
+    assertFinishesWith(copy, 100);
+  }
+
+  @Test
+  void cascadesThatCannotBeTracedAreRefused() {
+    run(
+        "CREATE TABLE zone (lat DOUBLE PRIMARY KEY)",
+        "CREATE TABLE pin (id INT PRIMARY KEY, lat DOUBLE, FOREIGN KEY (lat) REFERENCES zone (lat) ON DELETE CASCADE)",
+        "CREATE TABLE tag (id INT UNIQUE, van INT, FOREIGN KEY (van) REFERENCES van (id) ON DELETE CASCADE)",
+        "CREATE TABLE scan (id INT PRIMARY KEY, tag INT, FOREIGN KEY (tag) REFERENCES tag (id) ON DELETE CASCADE)");
+
+    assertFails(
+        () -> copier("ALTER TABLE pin ADD n INT"), ErrorCode.UNSUPPORTED_TABLE, "lat is a DOUBLE");
+    assertFails(
+        () -> copier("ALTER TABLE scan ADD n INT"),
+        ErrorCode.UNSUPPORTED_TABLE,
+        "tag, which has no primary key");
+  }
+
+  private void assertFinishesWith(Copier copy, int parcels) {
+    copy.finish();
+    assertThat(value("SELECT COUNT(*) FROM parcel")).isEqualTo(Integer.toString(parcels));
+    assertThat(copy.supervisor.messages).isEmpty();
+  }
+
+  private static void assertFails(Runnable work, ErrorCode code, String message) {
+    assertThatThrownBy(work::run)
+        .hasMessageContaining(message)
+        .matches(e -> e instanceof AlterflowException known && known.is(code), code.name());
+  }
+
+  private Copier copier(String sql) {
+    return Copier.of(target, schema, sql);
+  }
+
+  private void run(String... statements) {
+    List.of(statements).forEach(root::execute);
+  }
+
+  private String value(String query) {
+    return root.one(query).text(0);
+  }
+}

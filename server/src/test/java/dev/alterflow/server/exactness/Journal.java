@@ -3,6 +3,7 @@ package dev.alterflow.server.exactness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.server.testing.Application;
 import dev.alterflow.server.testing.Background;
@@ -10,6 +11,7 @@ import dev.alterflow.server.testing.Stack;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
@@ -23,11 +25,16 @@ import org.jspecify.annotations.Nullable;
 final class Journal implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofMillis(8);
 
+  /** A lock on several tables can deadlock, and a swap that is cut short refuses writes. */
+  private static final Set<Integer> RETRYABLE_IN_A_FAMILY =
+      Set.of(MySqlException.DEADLOCK, MySqlException.LOCK_WAIT_TIMEOUT);
+
   /** A transaction, whether it met the altered table, and each statement's error number. */
   private record Entry(boolean altered, List<String> statements, List<Integer> errors) {}
 
   private final TargetSession session;
   private final RandomWrites writes;
+  private final Set<Integer> retryable;
   private final RandomTable before;
   private final @Nullable RandomTable after;
   private final String original;
@@ -37,9 +44,15 @@ final class Journal implements AutoCloseable {
   private volatile int lastTurn = Integer.MAX_VALUE;
 
   /** Takes over the session. With no {@code after}, nothing is written to the altered table. */
-  Journal(TargetSession session, Dice dice, RandomTable before, @Nullable RandomTable after) {
+  Journal(
+      TargetSession session,
+      Dice dice,
+      Relatives relatives,
+      RandomTable before,
+      @Nullable RandomTable after) {
     this.session = session;
-    this.writes = new RandomWrites(dice);
+    this.writes = new RandomWrites(dice, relatives);
+    this.retryable = relatives.parents() ? RETRYABLE_IN_A_FAMILY : Set.of();
     this.before = before;
     this.after = after;
     this.original = definition(session);
@@ -52,8 +65,9 @@ final class Journal implements AutoCloseable {
     writer = Background.run("journal", this::keepWriting);
   }
 
+  /** Leaves out the foreign keys, which have other names after a swap that was cut short. */
   static String definition(TargetSession session) {
-    return session.one("SHOW CREATE TABLE t").text(1);
+    return session.one("SHOW CREATE TABLE t").text(1).replaceAll(",\\n.* FOREIGN KEY [^,\\n]*", "");
   }
 
   private void keepWriting() {
@@ -63,7 +77,16 @@ final class Journal implements AutoCloseable {
       boolean altered = !definition(session).equals(original);
       RandomTable table = altered ? after : before;
       List<String> statements = table == null ? List.of("COMMIT") : writes.transaction(table);
-      entries.add(new Entry(altered, statements, execute(session, statements)));
+      List<Integer> errors =
+          statements.stream()
+              .map(sql -> Application.errorOf(session, sql))
+              .takeWhile(error -> !retryable.contains(error))
+              .toList();
+      if (errors.size() == statements.size()) {
+        entries.add(new Entry(altered, statements, errors));
+      } else {
+        session.execute("ROLLBACK");
+      }
       Uninterruptibles.sleepUninterruptibly(PAUSE);
     }
   }

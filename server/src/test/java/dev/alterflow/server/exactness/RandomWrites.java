@@ -6,9 +6,11 @@ import java.util.List;
 /** Draws an application's transactions. They spare the fixed rows and keep the tags unique. */
 final class RandomWrites {
   private final Dice dice;
+  private final Relatives relatives;
   private int lastTag = 1_000_000;
 
-  RandomWrites(Dice dice) {
+  RandomWrites(Dice dice, Relatives relatives) {
+    this.relatives = relatives;
     this.dice = dice;
   }
 
@@ -28,6 +30,9 @@ final class RandomWrites {
   }
 
   private List<String> write(RandomTable table) {
+    if (relatives.parents() && dice.percent(30)) {
+      return List.of(relatives.write(dice));
+    }
     int row = row(table);
     String where = " WHERE " + table.keyOf(row, " AND ");
     Field field = dice.pick(table.fields());

@@ -41,6 +41,7 @@ final class Round {
   private final RandomTable table;
   private final String create;
   private final RandomAlter alter;
+  private final Relatives relatives;
   private final JobOptions options;
   private final boolean wantsRevert;
   private final List<Job> ended = new ArrayList<>();
@@ -56,6 +57,7 @@ final class Round {
     alter = new RandomAlter(dice, table);
     options = drawOptions();
     wantsRevert = dice.percent(35);
+    relatives = Relatives.draw(new Dice(~seed), create.contains("PARTITION"));
   }
 
   private JobOptions drawOptions() {
@@ -80,7 +82,7 @@ final class Round {
   }
 
   Outcome play() {
-    List<String> setUp = List.of(create, table.fill());
+    List<String> setUp = relatives.setUp(create, table.fill());
     int verdict;
     try (Twin trial = new Twin(stack, setUp)) {
       verdict = trial.alter(alter);
@@ -90,7 +92,8 @@ final class Round {
     setUp.forEach(session::execute);
     // A revert of a lossy change has one right answer only if nothing was written in between.
     boolean holdWrites = wantsRevert && !alter.isLossless();
-    Journal journal = new Journal(session, dice.split(), table, holdWrites ? null : alter.result());
+    Journal journal =
+        new Journal(session, dice.split(), relatives, table, holdWrites ? null : alter.result());
     Outcome outcome;
     try (journal) {
       outcome = change(live, verdict, journal);
@@ -158,7 +161,7 @@ final class Round {
           () -> {
             assertThat(outcome).as("why the old definition is back").isEqualTo(Outcome.REVERTED);
             if (!leavesNoTrace) {
-              twin.revert(create, alter.result());
+              twin.revert(create, relatives, alter.result());
             }
           });
       assertThat(swaps.get())
@@ -208,13 +211,14 @@ final class Round {
 
   @Override
   public String toString() {
-    return "Round %d (again: ./dev soak 1s %d)%n  %s%n  %s%n  %s, %d rows, faults %s%n  %s"
+    return "Round %d (again: ./dev soak 1s %d)%n  %s%n  %s%n  %s, %s, %d rows, faults %s%n  %s"
         .formatted(
             seed,
             seed,
             create,
             alter.sql(),
             Json.write(options),
+            relatives,
             table.rows(),
             struck,
             ended.stream()

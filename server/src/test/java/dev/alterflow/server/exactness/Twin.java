@@ -51,18 +51,25 @@ final class Twin implements AutoCloseable {
   }
 
   /** Moves the rows back into the original definition, after a change that lost nothing. */
-  void revert(String create, RandomTable altered) {
+  void revert(String create, Relatives relatives, RandomTable altered) {
     List<Field> kept = altered.fields().stream().filter(field -> field.origin() != null).toList();
     String key = altered.key().stream().map(KeyPart::name).collect(joining(", ", "", ", tag"));
-    session.execute("RENAME TABLE t TO altered");
-    session.execute(create);
+    String columns = key + relatives.columns();
+    String values = kept.stream().map(Field::quoted).collect(joining(", "));
+    // A rename would take the table's child along.
+    session.execute("CREATE TABLE altered SELECT %s, %s FROM t".formatted(columns, values));
+    session.execute("SET foreign_key_checks = 0");
+    session.execute("DROP TABLE t");
+    session.execute(relatives.create(create));
     session.execute(
         "INSERT INTO t (%s, %s) SELECT %s, %s FROM altered"
             .formatted(
-                key,
+                columns,
                 kept.stream().map(field -> Quote.identifier(field.origin())).collect(joining(", ")),
-                key,
-                kept.stream().map(Field::quoted).collect(joining(", "))));
+                columns,
+                values));
+    session.execute("SET foreign_key_checks = 1");
+    relatives.createTriggers().forEach(session::execute);
     session.execute("DROP TABLE altered");
   }
 

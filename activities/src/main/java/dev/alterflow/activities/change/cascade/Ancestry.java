@@ -76,6 +76,8 @@ public final class Ancestry {
         }
       }
     }
+    // Refuses a table in between whose rows cannot be told apart.
+    ancestry.mirrored().forEach(ancestry::key);
     return ancestry;
   }
 

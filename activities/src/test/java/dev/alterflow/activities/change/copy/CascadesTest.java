@@ -93,7 +93,9 @@ class CascadesTest {
   @Test
   void middleRowThatComesBackUnderTheLockHidesNoCascade() {
     run(
-        "CREATE TABLE region (id INT PRIMARY KEY)",
+        "CREATE TABLE land (id INT PRIMARY KEY)",
+        "CREATE TABLE region (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES land (id) ON DELETE CASCADE)",
+        "INSERT INTO land SELECT id FROM van",
         "INSERT INTO region SELECT id FROM van",
         "ALTER TABLE "
             + depot
@@ -101,8 +103,8 @@ class CascadesTest {
             + schema
             + ".region (id) ON DELETE CASCADE");
     Copier copy = copier(WIDEN).makeReady();
-    copy.supervisor.actions.put("before-lock", () -> run("REPLACE INTO region VALUES (1)"));
-    copy.supervisor.actions.put("after-lock", () -> run("INSERT INTO " + depot + " VALUES (1, 1)"));
+    copy.supervisor.actions.put("before-lock", () -> run("REPLACE INTO land VALUES (1)"));
+    copy.supervisor.actions.put("after-lock", () -> run("INSERT IGNORE INTO region VALUES (1)"));
 
     assertFinishesWith(copy, 90);
   }

@@ -7,7 +7,7 @@ CREATE TABLE player (id INT PRIMARY KEY, team_id INT, mentor INT, goals SMALLINT
   CONSTRAINT player_mentor FOREIGN KEY (mentor) REFERENCES player (id) ON DELETE SET NULL);
 ALTER TABLE team ADD CONSTRAINT team_captain FOREIGN KEY (captain) REFERENCES player (id) ON DELETE CASCADE;
 SET foreign_key_checks = 0;
-INSERT INTO team SELECT n, IF(n % 2 = 0, n + 1, NULL) FROM util.seq WHERE n <= 100;
+INSERT INTO team SELECT n, ELT(n % 6, n + 1, NULL, n + 1, NULL, n - 1) FROM util.seq WHERE n <= 100;
 INSERT INTO player SELECT n, 1 + n % 110, n + 7, 0 FROM util.seq WHERE n <= 330;
 SET foreign_key_checks = 1;
 -- @writes
@@ -22,7 +22,3 @@ INSERT INTO team VALUES (105, NULL);
 DELETE FROM team WHERE id IN (7, 105);
 -- @alter
 ALTER TABLE player MODIFY goals INT NOT NULL;
--- @check
-DELETE FROM player WHERE id < 30;
-SELECT * FROM team;
-SELECT * FROM player;

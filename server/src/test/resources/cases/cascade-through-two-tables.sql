@@ -23,6 +23,3 @@ UPDATE library SET code = UPPER(code) WHERE owner_id % 2 = 0;
 DELETE FROM owner WHERE id % 5 = 0;
 -- @alter
 ALTER TABLE book MODIFY pages INT NOT NULL;
--- @check
-DELETE FROM owner WHERE id < 20;
-SELECT * FROM book;

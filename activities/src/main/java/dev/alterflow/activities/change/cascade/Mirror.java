@@ -51,7 +51,10 @@ final class Mirror {
     columns = ancestry.columns(number);
     links = ancestry.linksInto(number);
     keyParts =
-        Iterables.find(table.indexes(), index -> index.name().equals(key.index()))
+        table.indexes().stream()
+            .filter(index -> index.name().equals(key.index()))
+            .findFirst()
+            .orElseThrow()
             .parts()
             .subList(0, key.columns().size());
     own = table.at(name);

@@ -1,6 +1,5 @@
 package dev.alterflow.activities.change.cascade;
 
-import com.google.common.collect.Iterables;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -63,7 +62,7 @@ public final class Mirrors {
    * @param again whether the mirror has been filled before
    */
   public Optional<Key> fill(TargetSession session, int n, @Nullable Key after, boolean again) {
-    return Iterables.get(byTable.values(), n).fill(session, after, ROWS_PER_FILL, again);
+    return List.copyOf(byTable.values()).get(n).fill(session, after, ROWS_PER_FILL, again);
   }
 
   /**

@@ -114,7 +114,10 @@ export function submitPage({ redraw }) {
       'Your earlier script was submitted. ', h('a', { href: outcome.address }, 'See its jobs')),
     may('operator') ? form() : h('p.empty', 'Submitting needs a token with the role operator.'),
     planning?.error && problem(planning.error),
-    planning?.plans ? [planList(planning.plans), submitBar(planning)] : outcome?.error && problem(outcome.error),
+    planning?.plans?.length === 0 && h('p.empty', 'The script has no statement to run.'),
+    planning?.plans?.length > 0
+      ? [planList(planning.plans), submitBar(planning)]
+      : outcome?.error && problem(outcome.error),
   ];
 
   return { title: 'New change', view };

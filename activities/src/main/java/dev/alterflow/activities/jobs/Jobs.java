@@ -146,6 +146,9 @@ public final class Jobs {
 
   /** A plain UNAVAILABLE here would pass for a refusal, and the jobs be submitted twice. */
   private List<Job> showAccepted(List<Long> ids) {
+    if (ids.isEmpty()) {
+      return List.of();
+    }
     try {
       return store.read("get", session -> show(session, JobViews.byIds(session, ids)));
     } catch (AlterflowException e) {

@@ -29,17 +29,18 @@ public final class Connections extends MysqlDataSource {
   private static final String ISOLATION =
       "transaction_isolation = IF(@@binlog_format = 'STATEMENT', 'REPEATABLE-READ', 'READ-COMMITTED')";
 
+  /** Limits that would refuse our queries, or cut them short. A script may set its own. */
+  static final String LIMITS =
+      "sql_safe_updates = 0, sql_big_selects = 1, sql_select_limit = 18446744073709551615,"
+          + " sql_auto_is_null = 0, group_concat_max_len = 16777216,"
+          + " range_optimizer_max_mem_size = 0";
+
   static final String PIN =
       "SET "
-          + SEMANTICS
-          + ", "
-          + ISOLATION
+          + String.join(", ", SEMANTICS, ISOLATION, LIMITS)
           + ", character_set_results = utf8mb4, lc_messages = 'en_US', autocommit = 1,"
-          + " completion_type = 'NO_CHAIN', unique_checks = 1, sql_safe_updates = 0,"
-          + " sql_big_selects = 1, sql_select_limit = 18446744073709551615, sql_auto_is_null = 0,"
-          + " sql_quote_show_create = 1, max_execution_time = 0, old_alter_table = 0,"
-          + " group_concat_max_len = 16777216,"
-          + " information_schema_stats_expiry = 0, range_optimizer_max_mem_size = 0,"
+          + " completion_type = 'NO_CHAIN', unique_checks = 1, sql_quote_show_create = 1,"
+          + " max_execution_time = 0, old_alter_table = 0, information_schema_stats_expiry = 0,"
           + " lock_wait_timeout = 5, innodb_lock_wait_timeout = 10, wait_timeout = "
           + TargetSession.IDLE_SECONDS
           + " /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */";

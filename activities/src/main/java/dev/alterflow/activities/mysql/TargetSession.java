@@ -1,7 +1,9 @@
 package dev.alterflow.activities.mysql;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import com.mysql.cj.NativeSession;
 import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.conf.RuntimeProperty;
@@ -19,8 +21,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,6 +144,16 @@ public final class TargetSession implements AutoCloseable {
 
   /** Runs a user's statement with the settings and the default database that it was written for. */
   public void executeAs(SessionSettings settings, @Nullable String database, String sql) {
+    runAs(settings, database, sql, this::execute);
+  }
+
+  /** Like {@link #executeAs}, and returns the whole result, which must therefore be bounded. */
+  public List<Row> queryAs(SessionSettings settings, @Nullable String database, String sql) {
+    return runAs(settings, database, sql, this::query);
+  }
+
+  private <T> T runAs(
+      SessionSettings settings, @Nullable String database, String sql, Function<String, T> run) {
     if (database != null) {
       execute("USE " + Quote.identifier(database));
     }
@@ -157,9 +171,13 @@ public final class TargetSession implements AutoCloseable {
         harmless ? named : "utf8mb4",
         requireNonNullElse(settings.collation(), named));
     try {
-      execute(sql);
+      if (!settings.variables().isEmpty()) {
+        execute("SET " + assignments(settings.variables()));
+      }
+      return run.apply(sql);
     } finally {
       if (!driver.getSession().isClosed()) {
+        restoreVariables(settings.variables());
         restoreSemantics();
       }
     }
@@ -255,6 +273,25 @@ public final class TargetSession implements AutoCloseable {
     } catch (MySqlException e) {
       abort();
     }
+  }
+
+  /** Like {@link #restoreSemantics}, this throws nothing. */
+  private void restoreVariables(Map<String, String> variables) {
+    if (variables.isEmpty()) {
+      return;
+    }
+    try {
+      String defaults = assignments(Maps.transformValues(variables, value -> "DEFAULT"));
+      execute("SET " + defaults + ", " + Connections.LIMITS);
+    } catch (MySqlException e) {
+      abort();
+    }
+  }
+
+  private static String assignments(Map<String, String> variables) {
+    return variables.entrySet().stream()
+        .map(variable -> Quote.identifier(variable.getKey()) + " = " + variable.getValue())
+        .collect(joining(", "));
   }
 
   private <T> T run(String sql, @Nullable Object[] arguments, Reading<T> reading) {

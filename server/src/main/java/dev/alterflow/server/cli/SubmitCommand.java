@@ -91,7 +91,7 @@ final class SubmitCommand implements Callable<Integer> {
       for (int i = 0; !receipt.repeated() && i < Math.min(jobs.size(), plans.size()); i++) {
         watcher.warn(jobs.get(i).id(), plans.get(i).warnings());
       }
-      if (detach) {
+      if (detach || jobs.isEmpty()) {
         invocation.answer(receipt, out -> {});
         return ExitStatus.DONE.code();
       }
@@ -115,6 +115,9 @@ final class SubmitCommand implements Callable<Integer> {
 
   private static String accepted(Receipt receipt) {
     List<Job> jobs = receipt.jobs();
+    if (jobs.isEmpty()) {
+      return "The script has no statement to run.";
+    }
     Job first = jobs.get(0);
     String ids =
         jobs.size() == 1

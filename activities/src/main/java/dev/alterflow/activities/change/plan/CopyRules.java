@@ -8,6 +8,7 @@ import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.catalog.Stopwords;
 import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.activities.mysql.sql.Alteration;
+import dev.alterflow.activities.mysql.sql.SessionVariables;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Problem;
@@ -88,6 +89,12 @@ final class CopyRules {
     TableName table = request.alteration().result();
     if (!request.command().copyable()) {
       return Optional.of(request.alteration().command() + " is not a change that a copy can make");
+    }
+    Optional<String> variable = SessionVariables.shapingRows(request.statement().session());
+    if (variable.isPresent()) {
+      return Optional.of(
+          "the script sets %1$s, which a copy would not apply to the rows. If this change does not need it, put SET %1$s = DEFAULT before it"
+              .formatted(variable.get()));
     }
     if (!trial.before().engine().equals("InnoDB")) {
       return Optional.of("its engine is " + trial.before().engine() + ", not InnoDB");

@@ -112,6 +112,10 @@ public final class Planner {
   }
 
   private static Plan asWritten(Statement statement) {
+    if (statement.type() == StatementType.ANALYZE_TABLE) {
+      return Plan.Native.asWritten(
+          statement, Plan.Summary.of(Method.DIRECT, "It only samples rows, so it runs as written"));
+    }
     Plan.Summary summary =
         Plan.Summary.of(Method.DIRECT, "It reads no rows, so it runs as written");
     if (statement.type() == StatementType.DROP_DATABASE) {

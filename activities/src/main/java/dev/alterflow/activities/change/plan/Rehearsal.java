@@ -35,6 +35,7 @@ final class Rehearsal {
       case DROP_VIEW -> drop(statement, "VIEW");
       case RENAME_TABLE -> rename(statement);
       case TRUNCATE_TABLE -> truncate(statement);
+      case ANALYZE_TABLE -> Sandbox.tables(statement.changes()).forEach(sandbox::requireExists);
       case CREATE_VIEW, ALTER_VIEW -> defineView(statement);
       case ALTER_TABLE, CREATE_INDEX, DROP_INDEX -> {
         // Planning an ALTER has already run it on the clone.

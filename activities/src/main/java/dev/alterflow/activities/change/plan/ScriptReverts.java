@@ -41,6 +41,9 @@ final class ScriptReverts {
 
   Outlook previous(Statement statement, Plan plan) {
     Outlook outlook = new Outlook(plan.revertible(), plan.summary());
+    if (statement.type() == StatementType.ANALYZE_TABLE) {
+      return outlook;
+    }
     boolean isFinal = !plan.revertible();
     if (plan.revertible()) {
       List<TableName> tables =

@@ -7,6 +7,7 @@ import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.SubmissionTable.NewJob;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
+import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.NamedObject;
 import dev.alterflow.workflows.JobRef;
@@ -25,9 +26,11 @@ final class NewJobs {
   private NewJobs() {}
 
   static NewJob of(ScriptRequest script, Statement statement, String submissionId, String actor) {
-    // A stored program may have a table's name, and is no change to that table.
+    // A stored program may have a table's name, and is no change to that table. Nor is an
+    // ANALYZE, which would otherwise stand in the way of reverting the ALTER before it.
     List<NamedObject> changed =
         statement.changes().stream()
+            .filter(name -> statement.type() != StatementType.ANALYZE_TABLE)
             .filter(
                 name ->
                     name.kind() == ObjectName.Kind.TABLE || name.kind() == ObjectName.Kind.SCHEMA)

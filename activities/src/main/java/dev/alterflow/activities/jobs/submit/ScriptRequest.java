@@ -40,11 +40,7 @@ record ScriptRequest(
           try (ServerSyntax syntax = new ServerSyntax(session)) {
             List<Statement> statements =
                 Script.read(
-                    submission.sql(),
-                    submission.database(),
-                    initial,
-                    server.version(),
-                    syntax::isWholeProgram);
+                    submission.sql(), submission.database(), initial, server.version(), syntax);
             statements.forEach(
                 statement -> ProtectedObjects.require(statement, Set.of(metadataSchema)));
             syntax.require(statements);

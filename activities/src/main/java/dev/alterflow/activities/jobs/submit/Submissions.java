@@ -88,6 +88,9 @@ public final class Submissions {
           store.read("get", session -> IdempotencyKeys.jobsOf(session, key, earlier.get())), true);
     }
     ScriptRequest script = ScriptRequest.read(targets, submission, store.schema());
+    if (script.statements().isEmpty()) {
+      return new Accepted(List.of(), false);
+    }
     Target target = script.target();
     Optional<Recognised> server = guard.checkForSubmission(target);
     if (key != null && server.isPresent()) {
@@ -130,6 +133,9 @@ public final class Submissions {
   /** Says what each statement would do, and which unfinished jobs it would wait for. */
   public List<Plan> plan(Submission submission) {
     ScriptRequest script = ScriptRequest.read(targets, submission, store.schema());
+    if (script.statements().isEmpty()) {
+      return List.of();
+    }
     String target = script.target().name();
     guard.check(target);
     List<Claimed> claimed = store.read("list", session -> claims(session, script));

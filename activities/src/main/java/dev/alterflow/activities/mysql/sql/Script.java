@@ -5,7 +5,6 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +17,10 @@ public final class Script {
   private Script() {}
 
   /**
-   * Returns the statements that make jobs, at least one.
+   * Returns the statements that make jobs, which may be none.
    *
    * @param database the default database until the first USE
    * @param initial the session until the first SET
-   * @param isWholeProgram says of a text and its sql_mode whether it is a whole stored program. It
-   *     is asked when a semicolon seems to stand inside a block, and the script set no DELIMITER
    * @throws AlterflowException if any part of the script is refused
    */
   public static List<Statement> read(
@@ -31,22 +28,16 @@ public final class Script {
       @Nullable String database,
       SessionSettings initial,
       int serverVersion,
-      BiPredicate<Source, String> isWholeProgram) {
+      ScriptServer server) {
     if (database != null) {
       NameRules.requireDatabase(database);
     }
-    ScriptSession session = new ScriptSession(database, initial, serverVersion);
+    ScriptSession session = new ScriptSession(database, initial, serverVersion, server);
     ScriptSplitter splitter =
         new ScriptSplitter(
             ScriptText.prepare(text, session.dialect()),
-            program -> isWholeProgram.test(program, session.settings().sqlMode()));
-    List<Statement> statements = statements(splitter, session);
-    if (statements.isEmpty()) {
-      throw new AlterflowException(
-          ErrorCode.INVALID_REQUEST,
-          "Cannot accept the script: it has no statement that changes a schema");
-    }
-    return List.copyOf(statements);
+            program -> server.isWholeProgram(program, session.settings().sqlMode()));
+    return List.copyOf(statements(splitter, session));
   }
 
   /** Reads the text of a statement that {@link #read} has accepted. Its line is then 1. */

@@ -1,66 +1,48 @@
 package dev.alterflow.activities.mysql.sql;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.Ascii;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.sql.Token.Kind;
 import dev.alterflow.api.ErrorCode;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The session that a script builds up with USE and SET, none of which reaches the server. */
+/** The session that a script builds up with USE and SET, which make no jobs. */
 final class ScriptSession {
-  private static final String SQL_MODE = "sql_mode";
-  private static final String TIME_ZONE = "time_zone";
-  private static final String FOREIGN_KEY_CHECKS = "foreign_key_checks";
-  private static final String CLIENT = "character_set_client";
-  private static final String CONNECTION = "character_set_connection";
-  private static final String COLLATION = "collation_connection";
-
-  /** What dumps set besides. None changes what a schema change means. */
-  private static final Set<String> IGNORED =
-      Set.of(
-          "character_set_results",
-          "unique_checks",
-          "sql_notes",
-          "sql_log_bin",
-          "autocommit",
-          "global.gtid_purged");
-
-  /** Twice the length of all SQL modes together. */
-  private static final int MAX_VALUE_LENGTH = 1024;
-
   private static final int MAX_SAVED_VALUES = 1000;
 
-  private final Map<String, String> defaults;
-  private final Map<String, String> variables;
-  private final Map<String, String> saved = new HashMap<>();
+  private static final Pattern VARIABLE_NAME = Pattern.compile("(global\\.)?\\w{1,64}");
+
+  private static final Set<String> TRANSACTION_WORDS =
+      Set.of(
+          "ISOLATION",
+          "LEVEL",
+          "READ",
+          "WRITE",
+          "COMMITTED",
+          "UNCOMMITTED",
+          "REPEATABLE",
+          "SERIALIZABLE",
+          ",");
+
+  private final ScriptServer server;
+  private final SystemVariables variables;
+  private final Map<String, SettingValue> saved = new HashMap<>();
   private @Nullable String database;
-  private SessionSettings settings;
   private Dialect dialect;
 
-  ScriptSession(@Nullable String database, SessionSettings initial, int serverVersion) {
-    String client = requireNonNullElse(initial.characterSet(), CharacterSets.DEFAULT);
-    String collation = initial.collation();
-    this.defaults =
-        Map.of(
-            SQL_MODE,
-            initial.sqlMode(),
-            TIME_ZONE,
-            initial.timeZone(),
-            FOREIGN_KEY_CHECKS,
-            initial.foreignKeyChecks() ? "1" : "0",
-            CLIENT,
-            client,
-            COLLATION,
-            collation != null ? collation : CharacterSets.defaultCollation(client));
-    this.variables = new HashMap<>(defaults);
+  ScriptSession(
+      @Nullable String database, SessionSettings initial, int serverVersion, ScriptServer server) {
+    this.server = server;
+    this.variables = new SystemVariables(initial, server);
     this.database = database;
-    this.settings = initial;
     this.dialect = Dialect.of(serverVersion, initial.sqlMode());
   }
 
@@ -69,7 +51,7 @@ final class ScriptSession {
   }
 
   SessionSettings settings() {
-    return settings;
+    return variables.settings();
   }
 
   Dialect dialect() {
@@ -81,6 +63,9 @@ final class ScriptSession {
     Cursor cursor = new Cursor(statement);
     if (cursor.accept("USE")) {
       use(cursor);
+    } else if (cursor.accept("SET", "TRANSACTION")
+        || cursor.accept("SET", "SESSION", "TRANSACTION")) {
+      skipCharacteristics(cursor);
     } else if (cursor.accept("SET")) {
       set(cursor);
     } else if (cursor.acceptAny("BEGIN", "COMMIT")) {
@@ -120,34 +105,55 @@ final class ScriptSession {
     } while (cursor.accept(","));
   }
 
-  private void set(Cursor cursor) {
-    // MySQL works out every value of a SET before it assigns the first.
-    Map<String, String> assigned = new HashMap<>();
-    Map<String, String> saving = new HashMap<>();
-    do {
-      if (cursor.accept("NAMES")) {
-        String name = characterSet(cursor, value(cursor, CLIENT));
-        assigned.put(CLIENT, name);
-        assigned.put(COLLATION, CharacterSets.defaultCollation(name));
-        if (cursor.accept("COLLATE") && !cursor.accept("DEFAULT")) {
-          assign(cursor, COLLATION, assigned);
-        }
-      } else if (cursor.accept("CHARACTER", "SET") || cursor.accept("CHARSET")) {
-        assign(cursor, CLIENT, assigned);
-      } else if (isUserVariable(cursor.peek())) {
-        save(cursor, saving);
-      } else {
-        String variable = systemVariable(cursor);
-        expectEquals(cursor);
-        assign(cursor, variable, assigned);
-      }
-    } while (cursor.accept(","));
-    variables.putAll(assigned);
-    saved.putAll(saving);
-    refreshSettings();
+  private static void skipCharacteristics(Cursor cursor) {
+    while (TRANSACTION_WORDS.contains(cursor.peek().key())) {
+      cursor.next();
+    }
   }
 
-  private void save(Cursor cursor, Map<String, String> saving) {
+  private void set(Cursor cursor) {
+    if (cursor.acceptAny("PASSWORD", "ROLE", "DEFAULT", "RESOURCE")) {
+      throw cursor.refusal(
+          ErrorCode.NOT_DDL,
+          "SET " + cursor.previous().key() + " sets no variable. Run it with your own client");
+    }
+    // MySQL works out every value of a SET before it assigns the first.
+    Map<String, Optional<SettingValue>> assigned = new LinkedHashMap<>();
+    Map<String, SettingValue> saving = new HashMap<>();
+    BiConsumer<String, Optional<SettingValue>> assign =
+        (variable, value) -> {
+          assigned.remove(variable);
+          assigned.put(variable, value);
+          requireFew(cursor, assigned.size());
+        };
+    do {
+      if (cursor.accept("NAMES")) {
+        Optional<SettingValue> name = word(cursor);
+        assign.accept(SystemVariables.CLIENT, name);
+        assign.accept(SystemVariables.CONNECTION, name);
+        if (cursor.accept("COLLATE") && !cursor.accept("DEFAULT")) {
+          assign.accept(SystemVariables.COLLATION, word(cursor));
+        }
+      } else if (cursor.accept("CHARACTER", "SET") || cursor.accept("CHARSET")) {
+        assign.accept(SystemVariables.CLIENT, word(cursor));
+      } else if (SettingExpression.isUserVariable(cursor.peek())) {
+        save(cursor, saving);
+      } else {
+        String variable = assignable(cursor);
+        expectEquals(cursor);
+        if (SessionVariables.isIgnored(variable)) {
+          skipValue(cursor);
+        } else {
+          assign.accept(variable, atWord(cursor) ? word(cursor) : Optional.of(value(cursor)));
+        }
+      }
+    } while (cursor.accept(","));
+    assigned.forEach((variable, value) -> variables.set(cursor, variable, value.orElse(null)));
+    saved.putAll(saving);
+    dialect = Dialect.of(dialect.serverVersion(), settings().sqlMode());
+  }
+
+  private void save(Cursor cursor, Map<String, SettingValue> saving) {
     String name = Ascii.toLowerCase(cursor.next().text());
     expectEquals(cursor);
     if (!cursor.peek().text().startsWith("@@")) {
@@ -156,65 +162,72 @@ final class ScriptSession {
           "a user variable may only save a setting, as in SET @old = @@sql_mode."
               + " Write its value where it is used");
     }
-    saving.put(name, current(variables, systemVariable(cursor)));
-    if (saved.size() + saving.size() > MAX_SAVED_VALUES) {
+    saving.put(name, value(cursor));
+    requireFew(cursor, saved.size() + saving.size());
+  }
+
+  private static void requireFew(Cursor cursor, int count) {
+    if (count > MAX_SAVED_VALUES) {
       throw cursor.refusal(
-          ErrorCode.TOO_LARGE, "a script may have " + MAX_SAVED_VALUES + " user variables at most");
+          ErrorCode.TOO_LARGE, "a script may have " + MAX_SAVED_VALUES + " variables at most");
     }
   }
 
-  private void assign(Cursor cursor, String variable, Map<String, String> assigned) {
-    String value = value(cursor, variable);
-    switch (variable) {
-      case SQL_MODE -> assigned.put(variable, value.equals("0") ? "" : modes(cursor, value));
-      case TIME_ZONE -> assigned.put(variable, value);
-      case FOREIGN_KEY_CHECKS -> assigned.put(variable, flag(cursor, value));
-      case CLIENT -> assigned.put(variable, characterSet(cursor, value));
-      case CONNECTION ->
-          assigned.put(COLLATION, CharacterSets.defaultCollation(characterSet(cursor, value)));
-      case COLLATION -> {
-        characterSet(cursor, CharacterSets.ofCollation(value));
-        assigned.put(variable, Ascii.toLowerCase(value));
-      }
-      default -> {}
-    }
-  }
-
-  private String value(Cursor cursor, String variable) {
-    StringBuilder value = new StringBuilder();
+  /** Whether the value is a single literal or word, such as ON or InnoDB. */
+  private static boolean atWord(Cursor cursor) {
     Token token = cursor.peek();
-    if (cursor.accept("DEFAULT")) {
-      value.append(current(defaults, variable));
-    } else if (cursor.accept("CONCAT", "(")) {
-      do {
-        value.append(value(cursor, variable));
-      } while (value.length() <= MAX_VALUE_LENGTH && cursor.accept(","));
-      cursor.expect(")");
-    } else if (isUserVariable(token)) {
-      value.append(restored(cursor));
-    } else if (token.kind() == Kind.VARIABLE) {
-      value.append(current(variables, systemVariable(cursor)));
-    } else if (token.kind() == Kind.STRING) {
-      while (cursor.peek().kind() == Kind.STRING) {
-        value.append(cursor.next().unquoted());
-      }
-    } else if ((token.isName() && !cursor.peek(1).is("(")) || token.kind() == Kind.NUMBER) {
-      value.append(cursor.next().unquoted());
-    } else if (token.isEnd()) {
-      throw cursor.unexpected("a value");
-    } else {
-      throw cursor.refusal(
-          ErrorCode.NOT_DDL, "SET cannot work out this expression. Write the value itself");
-    }
-    if (value.length() > MAX_VALUE_LENGTH && !IGNORED.contains(variable)) {
-      throw cursor.refusal(ErrorCode.SYNTAX_ERROR, "the value is too long for " + variable);
-    }
-    return value.toString();
+    boolean plain = token.kind() == Kind.STRING && !token.text().contains("\\");
+    return (plain || token.isName() || token.kind() == Kind.NUMBER) && endsAfterOne(cursor);
   }
 
-  private String restored(Cursor cursor) {
-    String name = Ascii.toLowerCase(cursor.next().text());
-    String value = saved.get(name);
+  private static boolean endsAfterOne(Cursor cursor) {
+    return cursor.peek(1).isEnd() || cursor.peek(1).is(",");
+  }
+
+  /** Returns nothing for DEFAULT. */
+  private static Optional<SettingValue> word(Cursor cursor) {
+    if (cursor.atEnd()) {
+      throw cursor.unexpected("a value");
+    }
+    Token token = cursor.next();
+    boolean bare =
+        token.kind() == Kind.NUMBER || token.is("TRUE") || token.is("FALSE") || token.is("NULL");
+    return token.is("DEFAULT")
+        ? Optional.empty()
+        : Optional.of(checked(cursor, new SettingValue(token.unquoted(), bare)));
+  }
+
+  private SettingValue value(Cursor cursor) {
+    if (cursor.peek().kind() == Kind.VARIABLE && endsAfterOne(cursor)) {
+      return checked(
+          cursor,
+          SettingExpression.isUserVariable(cursor.peek())
+              ? restored(cursor, cursor.next())
+              : variables.get(cursor, systemVariable(cursor)));
+    }
+    String expression = SettingExpression.read(cursor, name -> restored(cursor, name).literal());
+    return checked(cursor, server.evaluate(cursor.source(), settings(), expression));
+  }
+
+  /** Reads it to its end, or a missing semicolon would swallow the next statement. */
+  private static void skipValue(Cursor cursor) {
+    if (atWord(cursor)) {
+      cursor.next();
+    } else {
+      SettingExpression.read(cursor, Token::text);
+    }
+  }
+
+  private static SettingValue checked(Cursor cursor, SettingValue value) {
+    if (value.text().length() > SettingValue.MAX_LENGTH) {
+      throw cursor.refusal(ErrorCode.SYNTAX_ERROR, "the value is too long for a setting");
+    }
+    return value;
+  }
+
+  private SettingValue restored(Cursor cursor, Token variable) {
+    String name = Ascii.toLowerCase(variable.text());
+    SettingValue value = saved.get(name);
     if (value == null) {
       throw cursor.refusal(
           ErrorCode.INVALID_REQUEST,
@@ -223,76 +236,37 @@ final class ScriptSession {
     return value;
   }
 
-  private String systemVariable(Cursor cursor) {
-    cursor.acceptAny("SESSION", "LOCAL");
-    String scope = cursor.acceptAny("GLOBAL", "PERSIST") ? cursor.previous().key() + "." : "";
-    if (!cursor.peek().isName() && cursor.peek().kind() != Kind.VARIABLE) {
-      throw cursor.unexpected("a variable");
+  private static String assignable(Cursor cursor) {
+    String name = systemVariable(cursor);
+    if (name.startsWith("global.") && !SessionVariables.isIgnored(name)) {
+      throw cursor.refusal(
+          ErrorCode.NOT_DDL,
+          "SET " + name + " would change the whole server. Run it with your own client");
     }
-    String name = Ascii.toLowerCase(scope + cursor.next().unquoted());
-    for (String prefix : List.of("@@", "session.", "local.")) {
-      name = name.startsWith(prefix) ? name.substring(prefix.length()) : name;
-    }
-    if (!defaults.containsKey(name) && !name.equals(CONNECTION) && !IGNORED.contains(name)) {
+    if (SessionVariables.isUsedUp(name)) {
       throw cursor.refusal(
           ErrorCode.NOT_DDL,
           "SET "
-              + shortened(name)
-              + " is not a schema change. A script may set foreign_key_checks, sql_mode, time_zone"
-              + " and its character set; remove this line");
+              + name
+              + " lasts for one statement on one connection. Write the value where it is used");
     }
     return name;
   }
 
-  private void refreshSettings() {
-    String client = current(variables, CLIENT);
-    String collation = current(variables, COLLATION);
-    String sqlMode = current(variables, SQL_MODE);
-    if (!sqlMode.equals(settings.sqlMode())) {
-      dialect = Dialect.of(dialect.serverVersion(), sqlMode);
+  /** Returns the name in lower case, after "global." unless it is the session's. */
+  private static String systemVariable(Cursor cursor) {
+    cursor.acceptAny("SESSION", "LOCAL");
+    String scope = cursor.acceptAny("GLOBAL", "PERSIST", "PERSIST_ONLY") ? "global." : "";
+    String name = Ascii.toLowerCase(scope + cursor.peek().unquoted()).replace("`", "");
+    for (String prefix : List.of("@@", "session.", "local.")) {
+      name = name.startsWith(prefix) ? name.substring(prefix.length()) : name;
     }
-    settings =
-        new SessionSettings(
-            sqlMode,
-            current(variables, TIME_ZONE),
-            current(variables, FOREIGN_KEY_CHECKS).equals("1"),
-            client.equals(CharacterSets.DEFAULT) ? null : client,
-            collation.equals(CharacterSets.defaultCollation(client)) ? null : collation);
-  }
-
-  private static String current(Map<String, String> values, String variable) {
-    return variable.equals(CONNECTION)
-        ? CharacterSets.ofCollation(current(values, COLLATION))
-        : values.getOrDefault(variable, "");
-  }
-
-  /** A mode given as a number could switch on ANSI_QUOTES without the lexer knowing. */
-  private static String modes(Cursor cursor, String value) {
-    if (!value.isEmpty() && Character.isDigit(value.charAt(0))) {
-      throw cursor.refusal(ErrorCode.SYNTAX_ERROR, "give sql_mode as names, not as a number");
+    name = name.replaceFirst("^persist(_only)?\\.", "global.");
+    if (!VARIABLE_NAME.matcher(name).matches()) {
+      throw cursor.unexpected("a variable");
     }
-    return value;
-  }
-
-  private static String flag(Cursor cursor, String value) {
-    return switch (Ascii.toUpperCase(value)) {
-      case "1", "ON", "TRUE" -> "1";
-      case "0", "OFF", "FALSE" -> "0";
-      default -> throw cursor.refusal(ErrorCode.SYNTAX_ERROR, "foreign_key_checks takes 0 or 1");
-    };
-  }
-
-  private static String characterSet(Cursor cursor, String value) {
-    String name = Ascii.toLowerCase(value);
-    if (!CharacterSets.exists(name)) {
-      throw cursor.refusal(
-          ErrorCode.SYNTAX_ERROR, "MySQL has no character set '" + shortened(value) + "'");
-    }
+    cursor.next();
     return name;
-  }
-
-  private static boolean isUserVariable(Token token) {
-    return token.kind() == Kind.VARIABLE && !token.text().startsWith("@@");
   }
 
   private static void expectEquals(Cursor cursor) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.alterflow.activities.mysql.sql.Token.Kind;
 import dev.alterflow.api.ErrorCode;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +19,7 @@ final class ScriptSplitter {
 
   private final String text;
   private final Predicate<Source> complete;
+  private Iterator<Source> rebuilds = Collections.emptyIterator();
   private String delimiter = ";";
   private int position;
   private int line = 1;
@@ -34,6 +37,9 @@ final class ScriptSplitter {
 
   /** Returns the next statement, less the comments around it, or null after the last. */
   @Nullable Source next(Dialect dialect) {
+    if (rebuilds.hasNext()) {
+      return rebuilds.next();
+    }
     Source script = new Source(text, 1, dialect);
     while (position < text.length()) {
       Lexer lexer = new Lexer(text, script.dialect(), position, delimiter);
@@ -47,6 +53,9 @@ final class ScriptSplitter {
         // Between statements the client needs no space after the dashes.
         int end = text.indexOf('\n', first.start());
         position = end < 0 ? text.length() : end;
+      } else if (first.is("OPTIMIZE")) {
+        rebuilds = Optimize.asRebuilds(statement(script, lexer, first)).iterator();
+        return rebuilds.next();
       } else {
         return statement(script, lexer, first);
       }

@@ -20,7 +20,9 @@ final class ScriptText {
     if (Utf8.encodedLength(raw) > MAX_BYTES) {
       throw tooLarge();
     }
-    return endsLinesWithReturn(new Source(text, 1, dialect)) ? text.replace('\r', '\n') : text;
+    String lines =
+        endsLinesWithReturn(new Source(text, 1, dialect)) ? text.replace('\r', '\n') : text;
+    return MigrationMarkers.upHalf(new Source(lines, 1, dialect));
   }
 
   private static void requireCharacters(Source source) {

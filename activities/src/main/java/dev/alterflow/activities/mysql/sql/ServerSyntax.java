@@ -3,10 +3,14 @@ package dev.alterflow.activities.mysql.sql;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Utf8;
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.ErrorCode;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Only a syntax error refuses the script. Any other answer, such as a missing table, may change
  * once the statements before it have run, and is left to the statement's job.
  */
-public final class ServerSyntax implements AutoCloseable {
+public final class ServerSyntax implements ScriptServer, AutoCloseable {
   /**
    * MySQL stops parsing at an unqualified name if there is no default database, and the script's
    * own may not exist yet. This one exists on every target.
@@ -40,6 +44,14 @@ public final class ServerSyntax implements AutoCloseable {
   private static final Pattern ERROR_PLACE =
       Pattern.compile("near '(.*)' at line (\\d{1,9})$", Pattern.DOTALL);
 
+  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+
+  /** Each takes a few round trips. A dump repeats the same few settings for every object. */
+  private static final int MAX_EVALUATIONS = 1000;
+
+  private record Evaluation(SessionSettings settings, String expression) {}
+
+  private final Map<Evaluation, SettingValue> values = new HashMap<>();
   private final TargetSession session;
   private final long maxAllowedPacket;
   private @Nullable String sqlMode;
@@ -52,9 +64,45 @@ public final class ServerSyntax implements AutoCloseable {
     session.change("USE " + DEFAULT_DATABASE);
   }
 
-  /** Whether the text is a whole stored program. MySQL parses one, and then won't prepare it. */
+  /** MySQL parses a whole stored program, and then won't prepare it. */
+  @Override
   public boolean isWholeProgram(Source program, String mode) {
     return prepare(program, mode).filter(e -> e.errno() == ER_UNSUPPORTED_PS).isPresent();
+  }
+
+  @Override
+  public SettingValue evaluate(Source statement, SessionSettings settings, String expression) {
+    Evaluation evaluation = new Evaluation(settings, expression);
+    if (values.size() == MAX_EVALUATIONS && !values.containsKey(evaluation)) {
+      throw statement.refusalAt(
+          0, ErrorCode.TOO_LARGE, "the script has too many different settings. Submit it in parts");
+    }
+    return values.computeIfAbsent(evaluation, absent -> query(statement, settings, expression));
+  }
+
+  private SettingValue query(Source statement, SessionSettings settings, String expression) {
+    sqlMode = null;
+    String query =
+        "SELECT LEFT((%1$s), %2$d), CHARSET((%1$s)) LIMIT 1"
+            .formatted(expression, SettingValue.MAX_LENGTH + 1);
+    try {
+      Row row = session.queryAs(settings, null, query).get(0);
+      String text = row.textOrNull(0);
+      if (text == null) {
+        return new SettingValue("NULL", true);
+      }
+      return new SettingValue(text, row.text(1).equals("binary") && NUMBER.matcher(text).matches());
+    } catch (MySqlException e) {
+      if (e.isTransient()) {
+        throw e;
+      }
+      throw statement.refusalAt(
+          0,
+          e.errno() == MySqlException.SYNTAX_ERROR
+              ? ErrorCode.SYNTAX_ERROR
+              : ErrorCode.INVALID_REQUEST,
+          "MySQL refuses the setting: " + e.getMessage());
+    }
   }
 
   /** Refuses the first statement that the server cannot receive or parse. */

@@ -17,7 +17,7 @@ final class StatementReader {
   private static final Set<String> OTHER_VERBS =
       words(
           "SELECT INSERT UPDATE DELETE REPLACE WITH TABLE VALUES ( CALL DO LOAD IMPORT HANDLER"
-              + " GRANT REVOKE SHOW DESCRIBE DESC EXPLAIN HELP ANALYZE CHECK CHECKSUM REPAIR FLUSH"
+              + " GRANT REVOKE SHOW DESCRIBE DESC EXPLAIN HELP CHECK CHECKSUM REPAIR FLUSH"
               + " RESET PURGE KILL SHUTDOWN RESTART INSTALL UNINSTALL CLONE CHANGE START STOP"
               + " PREPARE EXECUTE DEALLOCATE ROLLBACK SAVEPOINT RELEASE XA LOCK UNLOCK BINLOG CACHE"
               + " SIGNAL RESIGNAL GET SOURCE SYSTEM CONNECT");
@@ -63,10 +63,7 @@ final class StatementReader {
         cursor.accept("TABLE");
         yield changing(Kind.TABLE, StatementType.TRUNCATE_TABLE);
       }
-      case "OPTIMIZE" ->
-          throw cursor.refusal(
-              ErrorCode.NOT_DDL,
-              "OPTIMIZE is not a schema change. To rebuild a table, use ALTER TABLE ... FORCE");
+      case "ANALYZE" -> analyze();
       default ->
           throw OTHER_VERBS.contains(verb.key())
               ? notDdl(verb.is("(") ? "A query" : verb.key())
@@ -141,6 +138,14 @@ final class StatementReader {
         };
     cursor.expectEnd();
     return type;
+  }
+
+  private StatementType analyze() {
+    Optimize.skipToTables(cursor);
+    do {
+      names.changes(names.object(Kind.TABLE));
+    } while (cursor.accept(","));
+    return StatementType.ANALYZE_TABLE;
   }
 
   private StatementType dropAll(StatementType type) {

@@ -12,6 +12,7 @@ public enum StatementType implements WireName {
   DROP_TABLE,
   RENAME_TABLE,
   TRUNCATE_TABLE,
+  ANALYZE_TABLE,
   CREATE_INDEX,
   DROP_INDEX,
   CREATE_VIEW,

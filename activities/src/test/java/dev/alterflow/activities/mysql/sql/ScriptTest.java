@@ -108,7 +108,7 @@ class ScriptTest {
                 """
                 SET @old = @@SESSION.foreign_key_checks, FOREIGN_KEY_CHECKS = OFF, @m := @@sql_mode;
                 SET NAMES latin1 COLLATE latin1_bin, LOCAL time_zone = '+02:00';
-                SET @@sql_mode = CONCAT(@@sql_mode, ',ANSI');
+                SET @@sql_mode = 'STRICT_TRANS_TABLES,ANSI';
                 DROP TABLE "a";
                 SET foreign_key_checks = @OLD, sql_mode = @m, time_zone = DEFAULT, NAMES DEFAULT;
                 BEGIN; LOCK TABLES a WRITE, b AS c READ LOCAL; DROP TABLE a; UNLOCK TABLES; COMMIT;
@@ -137,10 +137,23 @@ class ScriptTest {
   @Test
   void refusesOtherSettings() {
     assertRefused("\nSET GLOBAL sql_mode = ''", NOT_DDL, "line 2", "global.sql_mode");
-    assertRefused("SET sql_require_primary_key = 0", NOT_DDL, "sql_require_primary_key");
-    assertRefused("SET PASSWORD = 'secret'", NOT_DDL, "SET password is not");
+    assertRefused("SET @@persist_only.sql_mode = ''", NOT_DDL, "whole server");
+    assertRefused("SET insert_id = 5", NOT_DDL, "one statement");
+    assertRefused("SET PASSWORD = 'secret'", NOT_DDL, "SET PASSWORD sets no variable");
+    assertRefused("SET autocommit = 0\nDROP TABLE a", SYNTAX_ERROR, "line 2");
     assertRefused("SET @a = 5", NOT_DDL, "user variable");
-    assertRefused("SET sql_mode = (SELECT 1)", NOT_DDL, "Write the value");
+    for (String expression :
+        List.of(
+            "(SELECT user FROM mysql.user LIMIT 1)",
+            "(SELECT 1 FROM `t`)",
+            "LOAD_FILE('notes.txt')",
+            "(SELECT 1 INTO OUTFILE 'a')",
+            "CONCAT('', /*!50000 SLEEP(9) */)",
+            "shop.concat('writes')",
+            "`replace`('writes')")) {
+      assertRefused("SET sql_mode = " + expression, NOT_DDL, "Write the value");
+    }
+
     assertRefused("SET sql_mode = @never", INVALID_REQUEST, "@never");
     assertRefused("SET sql_mode = 4", SYNTAX_ERROR, "names");
     assertRefused("SET foreign_key_checks = 2", SYNTAX_ERROR, "0 or 1");
@@ -174,7 +187,48 @@ class ScriptTest {
             "CREATE TABLE t (a INT) START TRANSACTION")) {
       assertRefused("DROP TABLE a;\n" + statement, NOT_DDL, "line 2");
     }
-    assertRefused("OPTIMIZE TABLE t", NOT_DDL, "ALTER TABLE ... FORCE");
+  }
+
+  @Test
+  void readsOptimizeAsARebuildOfEachTable() {
+    assertThat(texts("OPTIMIZE LOCAL TABLES a, `x y`.b; ANALYZE TABLE a, b"))
+        .containsExactly(
+            "ALTER TABLE `a` FORCE", "ALTER TABLE `x y`.`b` FORCE", "ANALYZE TABLE a, b");
+    assertThat(one("ANALYZE TABLE a UPDATE HISTOGRAM ON b, c").changes()).hasSize(1);
+    assertRefused("OPTIMIZE TABLE a\nDROP TABLE b", SYNTAX_ERROR, "line 2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-- +goose Up, -- +goose Down",
+    "--+goose up, --  +goose down",
+    "-- migrate:up transaction:false, -- migrate:down",
+    "-- +migrate Up, -- +migrate Down notransaction",
+    "# --- !Ups, # --- !Downs"
+  })
+  void readsOnlyTheUpHalf(String up, String down) {
+    String file =
+        String.join(
+            "\r\n",
+            up,
+            "TRUNCATE a",
+            down,
+            "DROP TABLE a; it's",
+            up,
+            "TRUNCATE b;",
+            down,
+            "DROP TABLE b");
+    assertThat(texts(file)).containsExactly("TRUNCATE a", "TRUNCATE b");
+    assertThat(read(file)).extracting(Statement::line).containsExactly(2, 6);
+    assertRefused("TRUNCATE a;\n" + down + "\nDROP TABLE a", INVALID_REQUEST, "line 2", "half");
+  }
+
+  @Test
+  void takesABlockOfGooseAsOneProgram() {
+    String program = "CREATE PROCEDURE p() BEGIN DO 1; DO 2; END";
+    String block = "-- +goose StatementBegin\n" + program + ";\n-- +goose StatementEnd\n";
+    assertThat(texts("-- +goose Up\n" + block + "TRUNCATE a;\n-- +goose Down\n" + block))
+        .containsExactly(program, "TRUNCATE a");
   }
 
   @Test
@@ -223,8 +277,8 @@ class ScriptTest {
   }
 
   @Test
-  void needsAStatementAndADatabase() {
-    assertRefused(" -- nothing\nSET NAMES utf8;", INVALID_REQUEST, "no statement");
+  void needsADatabaseButNoStatement() {
+    assertThat(read(" -- nothing\nSET NAMES utf8;")).isEmpty();
     assertThatThrownBy(() -> Statements.script("\nDROP TABLE a.t, u", null, SESSION, VERSION))
         .isInstanceOfSatisfying(
             AlterflowException.class, refusal -> assertThat(refusal.is(INVALID_REQUEST)).isTrue())

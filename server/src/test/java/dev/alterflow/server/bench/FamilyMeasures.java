@@ -31,8 +31,11 @@ record FamilyMeasures(Rig rig) {
     String database = rig.mysql().newDatabase();
     rig.sql(
         database,
-        "CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL)",
-        "INSERT INTO t SELECT n, 0 FROM util.seq WHERE n <= " + ROWS);
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL, FOREIGN KEY (id) REFERENCES p (id))",
+        "CREATE TRIGGER counted BEFORE INSERT ON t FOR EACH ROW SET NEW.n = 1",
+        "INSERT INTO p SELECT n FROM util.seq WHERE n <= " + ROWS,
+        "INSERT INTO t SELECT id, 0 FROM p");
     for (int child = 0; child < children; child++) {
       rig.sql(
           database,

@@ -41,8 +41,9 @@ final class Bridge {
     StatementBatch batch = new StatementBatch();
     new BridgeTriggers(mapping, swallowsErrors).create(batch, prefix, tables.source().triggers());
     ShadowKeys keys = new ShadowKeys(tables);
-    if (keys.anyCascades()) {
-      // A cascade fires no trigger, so it reaches the shadow only through keys of its own.
+    // A cascade fires no trigger, so it reaches the shadow only through keys of its own. A parent's
+    // shadow is exact from now on, and altering it would take longer once it has the children.
+    if (keys.anyCascades() || !swallowsErrors) {
       keys.add(batch);
     }
     return batch;

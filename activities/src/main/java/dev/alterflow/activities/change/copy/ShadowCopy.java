@@ -269,6 +269,7 @@ public final class ShadowCopy {
         if (tables.verdict(fence) != Verdict.APPLIED) {
           return Optional.empty();
         }
+        tables.detach(fence.session());
       }
       supervisor.between("tidy", () -> tables.tidy(fence.session(), true));
       return Optional.of(tables.describe(fence.session()));

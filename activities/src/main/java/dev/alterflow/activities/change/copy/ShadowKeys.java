@@ -22,6 +22,12 @@ final class ShadowKeys {
   /** Follows the table's name in the names that MySQL generates. */
   private static final String GENERATED = "_ibfk_";
 
+  /**
+   * MySQL visits every child when it alters or renames a parent. With more than this many, the keys
+   * get their real names under a lock of their own, so that the swap's lock stays short.
+   */
+  private static final int FEW_CHILDREN = 5;
+
   private final CopyTables tables;
   private final TableDefinition result;
   private final List<ForeignKey> keys;
@@ -61,6 +67,9 @@ final class ShadowKeys {
             .map(key -> renamed(key.name(), tables.source().name(), old))
             .toList();
     ForeignKeyDdl.drop(batch, old, oldKeys);
+    if (tables.attachments().children().size() > FEW_CHILDREN) {
+      return;
+    }
     ForeignKeyDdl.replace(
         batch,
         result,
@@ -68,7 +77,7 @@ final class ShadowKeys {
         keys);
   }
 
-  /** Returns what a swap that was cut short after its rename has left undone of {@link #settle}. */
+  /** Returns what {@link #settle} has left for later, or has not done because it was cut short. */
   StatementBatch unsettled(TargetSession session, TableName old) {
     StatementBatch batch = new StatementBatch();
     ForeignKeyDdl.drop(batch, old, ForeignKeyDdl.names(session, old));

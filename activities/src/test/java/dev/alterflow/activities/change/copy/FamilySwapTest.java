@@ -99,6 +99,24 @@ class FamilySwapTest {
   }
 
   @Test
+  void parentOfManyChildrenGetsItsKeysNamesAfterTheSwap() {
+    try (Family family =
+        new Family(
+            server,
+            "CREATE TABLE p (id INT PRIMARY KEY)",
+            "CREATE TABLE t (id INT PRIMARY KEY, n INT, CONSTRAINT up FOREIGN KEY (id) REFERENCES p (id))")) {
+      for (int child = 0; child < 6; child++) {
+        family.run("CREATE TABLE c" + child + " (id INT KEY, FOREIGN KEY (id) REFERENCES t (id))");
+      }
+
+      family.copier(WIDEN).finish();
+
+      family.alterTwin(WIDEN);
+      family.assertLikeTwin();
+    }
+  }
+
+  @Test
   void childrenFollowARenamedColumnAndTable() {
     try (Family family =
         new Family(

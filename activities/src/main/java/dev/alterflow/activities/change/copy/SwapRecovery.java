@@ -9,10 +9,10 @@ import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.api.WaitCode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Ends a cut-over that was stopped at any statement. It goes by the catalog alone, so it can itself
@@ -86,11 +86,12 @@ final class SwapRecovery {
     if (batch.isEmpty()) {
       return;
     }
-    List<TableName> locked = new ArrayList<>(List.of(live, working));
-    tables.relatives().stream()
-        .filter(table -> Catalog.exists(session, table))
-        .forEach(locked::add);
-    hold(point, batch, locked);
+    hold(
+        point,
+        batch,
+        Stream.concat(Stream.of(live, working), tables.relatives().stream())
+            .filter(table -> Catalog.exists(session, table))
+            .toList());
   }
 
   private void hold(String point, StatementBatch batch, List<TableName> locked) {

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Writes the three triggers that repeat each of the application's writes on a shadow. Each touches
@@ -89,32 +90,36 @@ public final class BridgeTriggers {
   }
 
   private String update() {
-    Map<Column, String> values = carried();
-    boolean restoresColumns = mapping.stash().isPresent();
-    for (Column column : mapping.added()) {
-      // Naming each column also keeps ON UPDATE CURRENT_TIMESTAMP from changing it. A default comes
-      // last, as it may be computed from the other columns.
-      values.put(
-          column,
-          restoresColumns
-              ? shadow.column(column.name())
-              : mapping.projection().filled().getOrDefault(column, "DEFAULT"));
-    }
-    String assignments =
-        values.entrySet().stream()
-            .map(value -> Quote.identifier(value.getKey().name()) + " = " + value.getValue())
-            .collect(joining(", "));
-    String update =
-        "UPDATE %s %s SET %s WHERE %s".formatted(zoneHint, shadow.quoted(), assignments, isRow());
-    if (!restoresColumns) {
-      return update;
+    if (mapping.stash().isEmpty()) {
+      return update(this::valueInNewRow);
     }
     // In a revert a row with a new key is a new row, which has no old values of dropped columns.
+    // It is updated all the same, as a DELETE would cascade to the shadow's children.
     String sameKey =
         mapping.sourceKey().columns().stream()
             .map(column -> "OLD.%1$s = NEW.%1$s".formatted(Quote.identifier(column.name())))
             .collect(joining(" AND "));
-    return "IF %s THEN %s; ELSE %s; %s; END IF".formatted(sameKey, update, delete(), insert());
+    return "IF %s THEN %s; ELSE %s; END IF"
+        .formatted(
+            sameKey, update(column -> shadow.column(column.name())), update(this::valueInNewRow));
+  }
+
+  /** Takes the value for each column that the source lacks from {@code added}. */
+  private String update(Function<Column, String> added) {
+    Map<Column, String> values = carried();
+    // Naming each column also keeps ON UPDATE CURRENT_TIMESTAMP from changing it. A default comes
+    // last, as it may be computed from the other columns.
+    mapping.added().forEach(column -> values.put(column, added.apply(column)));
+    String assignments =
+        values.entrySet().stream()
+            .map(value -> Quote.identifier(value.getKey().name()) + " = " + value.getValue())
+            .collect(joining(", "));
+    return "UPDATE %s %s SET %s WHERE %s"
+        .formatted(zoneHint, shadow.quoted(), assignments, isRow());
+  }
+
+  private String valueInNewRow(Column column) {
+    return mapping.projection().filled().getOrDefault(column, "DEFAULT");
   }
 
   private String delete() {

@@ -117,6 +117,34 @@ class FamilySwapTest {
   }
 
   @Test
+  void keyThatChangesDuringTheRevertOfADroppedColumnKeepsItsChildren() {
+    try (Family family =
+        new Family(
+            server,
+            "CREATE TABLE t (id INT PRIMARY KEY, n INT DEFAULT 7)",
+            "CREATE TABLE c (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+            "INSERT INTO t VALUES (1, 1)",
+            "INSERT INTO c VALUES (1)")) {
+      Copier copy = family.copier("ALTER TABLE t DROP n");
+      Copier revert = copy.revert(copy.finish());
+      AtomicInteger locks = new AtomicInteger();
+      revert.supervisor.actions.put(
+          "before-lock",
+          () -> {
+            // The first lock builds the bridge. Before the second, the child has moved.
+            if (locks.incrementAndGet() > 1) {
+              family.run("UPDATE t SET id = id + 1");
+            }
+          });
+
+      revert.finish();
+
+      family.alterTwin("UPDATE t SET n = DEFAULT");
+      family.assertLikeTwin();
+    }
+  }
+
+  @Test
   void childrenFollowARenamedColumnAndTable() {
     try (Family family =
         new Family(

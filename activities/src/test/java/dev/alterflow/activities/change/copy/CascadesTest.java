@@ -91,6 +91,22 @@ class CascadesTest {
   }
 
   @Test
+  void cascadeThatWasPreparedBeforeARestartIsTracedAtItsCommit() {
+    Copier copy = copier(WIDEN).makeReady();
+    String xid = " '" + schema + "'";
+    try (TargetSession application = server.root()) {
+      application.execute("XA START" + xid);
+      application.execute("DELETE FROM " + depot + " WHERE id = 1");
+      application.execute("XA END" + xid);
+      application.execute("XA PREPARE" + xid);
+      copy.steps.follow();
+      application.execute("XA COMMIT" + xid);
+    }
+
+    assertFinishesWith(copy, 90);
+  }
+
+  @Test
   void middleRowThatComesBackUnderTheLockHidesNoCascade() {
     run(
         "CREATE TABLE land (id INT PRIMARY KEY)",

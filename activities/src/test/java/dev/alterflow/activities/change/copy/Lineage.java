@@ -1,5 +1,8 @@
 package dev.alterflow.activities.change.copy;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
@@ -85,14 +88,18 @@ enum Lineage {
 
   private static final int VALUES = 6;
 
-  final List<String> tables;
-  private final List<String> inserts;
-  private final List<String> changes;
+  final ImmutableList<String> tables;
+  private final ImmutableList<String> inserts;
+  private final ImmutableList<String> changes;
 
   Lineage(String tables, String inserts, String changes) {
-    this.tables = tables.lines().toList();
-    this.inserts = inserts.lines().map(sql -> sql.replace("INSERT", "INSERT IGNORE")).toList();
-    this.changes = changes.lines().toList();
+    this.tables = tables.lines().collect(toImmutableList());
+    this.inserts =
+        inserts
+            .lines()
+            .map(sql -> sql.replace("INSERT", "INSERT IGNORE"))
+            .collect(toImmutableList());
+    this.changes = changes.lines().collect(toImmutableList());
   }
 
   String insert(Random random) {

@@ -89,6 +89,23 @@ class ServerChecksTest {
   }
 
   @Test
+  void anAncestorThatCascadesMustBeReadable() {
+    TableName ancestor = new TableName(server.newDatabase(), "owner");
+    root.execute("CREATE TABLE " + ancestor.quoted() + " (id INT PRIMARY KEY)");
+    root.execute("GRANT REFERENCES, REPLICATION CLIENT ON *.* TO " + user);
+    Runnable check =
+        () -> {
+          try (TargetSession session = target.connect()) {
+            ServerChecks.requireForCascades(session, ancestor);
+          }
+        };
+
+    assertFails(ErrorCode.UNSUPPORTED_SERVER, check, "cannot read it", "Run: GRANT SELECT ON");
+    root.execute("GRANT SELECT ON " + ancestor.quoted() + " TO " + user);
+    check.run();
+  }
+
+  @Test
   void grantsThroughARoleCountOnceItIsActive() {
     root.execute("CREATE ROLE changer");
     grantAll("changer");

@@ -119,7 +119,8 @@ class CascadesTest {
             + schema
             + ".region (id) ON DELETE CASCADE");
     Copier copy = copier(WIDEN).makeReady();
-    copy.supervisor.actions.put("before-lock", () -> run("REPLACE INTO land VALUES (1)"));
+    copy.supervisor.actions.put(
+        "before-lock", () -> run("DELETE FROM land WHERE id = 1", "INSERT INTO land VALUES (1)"));
     copy.supervisor.actions.put("after-lock", () -> run("INSERT IGNORE INTO region VALUES (1)"));
 
     assertFinishesWith(copy, 90);

@@ -105,7 +105,9 @@ class RandomCascadesTest {
         assertThat(root.query("SHOW TABLES LIKE '%mirror%'")).isEmpty();
         return applied;
       } catch (Stopped e) {
-        assertThat(e).hasMessageMatching("a crash|an interrupted swap|a metadata lock");
+        // A cut-over may also stop by itself, when a lock takes too long.
+        assertThat(e)
+            .hasMessageMatching("a crash|an interrupted swap|a metadata lock|a new bridge");
       }
     }
     throw new AssertionError("The copy does not end");

@@ -88,7 +88,8 @@ function nextInLine(queued, target) {
 }
 
 function startedRow(job, refresh) {
-  const stage = [job.method, job.state !== 'ready' && job.step, parts.took(job)].filter(Boolean).join(' · ');
+  const step = job.state !== 'ready' && job.method !== 'batched' && job.step;
+  const stage = [job.method, step, parts.took(job)].filter(Boolean).join(' · ');
   return row(job, refresh,
     parts.progress(job), h('div.muted', stage), parts.holdUp(job), parts.trouble(job));
 }

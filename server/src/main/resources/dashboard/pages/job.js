@@ -72,9 +72,9 @@ function summary(job) {
     ['Target', job.target],
     ['Kind', words(job.type)],
     ['Method', job.method],
-    ['Step', job.step],
+    ['Step', job.method === 'batched' ? null : job.step],
     ['The change', effect(job)],
-    ['Rows copied', job.progress && count(job.progress.rowsCopied)],
+    [job.method === 'batched' ? 'Rows walked' : 'Rows copied', job.progress && count(job.progress.rowsCopied)],
     ['Submitted', [time(job.createdAt), ` by ${job.submittedBy}`]],
     ['Started', time(job.startedAt)],
     ['Finished', time(job.finishedAt)],
@@ -89,8 +89,9 @@ function summary(job) {
   ]);
 }
 
-function effect({ revertedBy, warnings: list, schemaState }) {
+function effect({ revertedBy, warnings: list, schemaState, method, progress }) {
   if (revertedBy) return 'was undone';
+  if (method === 'batched' && schemaState !== 'public' && progress?.rowsCopied > 0) return 'is in effect for some rows';
   return list.some(({ code }) => code === 'CHANGE_LOST') ? 'was lost' : SCHEMA_STATES[schemaState];
 }
 

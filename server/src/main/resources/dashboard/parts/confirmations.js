@@ -50,9 +50,10 @@ export function purge({ id, target }, refresh) {
 }
 
 export function cancel(job, refresh) {
+  const work = job.type === 'batched_data' ? 'The rows it has changed so far stay changed' : 'Its work so far is thrown away';
   ask({
     title: `Cancel job ${job.id}?`,
-    content: about(job, h('p', 'Its work so far is thrown away, and later statements of its script that '
+    content: about(job, h('p', `${work}, and later statements of its script that `
       + 'depend on it are cancelled too. A change that has already taken effect stays.')),
     verb: 'Cancel job',
     danger: true,

@@ -37,8 +37,9 @@ const resume = withoutAsking('resume');
 
 function tune(job, refresh) {
   // A held DROP gets no cut-over field: changing it would run the DROP without a confirmation.
-  const copies = job.method === 'copy' || (job.method == null && !removal(job));
-  const names = [...(copies ? COPY_OPTIONS : []), 'maxLockWaitMillis'];
+  const copies = job.method === 'copy' || (job.method == null && !removal(job) && !job.type.endsWith('data'));
+  const paced = job.type === 'batched_data' ? ['maxRowsPerSecond', 'batchSize'] : [];
+  const names = [...(copies ? COPY_OPTIONS : paced), 'maxLockWaitMillis'];
   ask({
     title: `Tune job ${job.id}`,
     content: [

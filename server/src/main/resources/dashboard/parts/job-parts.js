@@ -39,7 +39,7 @@ export function statement(job) {
 export function progress(job) {
   if (!job.progress) return null;
   const { percent, rowsCopied, rowsEstimated, rowsPerSecond, etaSeconds } = job.progress;
-  const copying = job.state === 'running' && job.step === 'backfill';
+  const copying = job.state === 'running' && (job.step === 'backfill' || job.method === 'batched');
   const total = percent < 100 ? ` of about ${format.shortCount(rowsEstimated)}` : '';
   return h('div.progress', { 'data-state': job.state },
     h('div.track', { role: 'progressbar', 'aria-label': 'Copied', 'aria-valuenow': percent },

@@ -8,6 +8,8 @@ public enum WarningCode {
   BLOCKS_WRITES,
   /** A view or trigger names a column or table that the change removes or renames. */
   BREAKS_DEPENDENT,
+  /** A statement on rows locks many of them until its job ends. */
+  LOCKS_MANY_ROWS,
   /** Too many unfinished jobs are ahead of the script to plan it on their results. */
   JOBS_AHEAD_IGNORED,
   /** The server may purge its binary log before the copy ends. */
@@ -21,6 +23,8 @@ public enum WarningCode {
   REPAIRED,
   /** The job is done, but the target has since lost its change in a failover or a restore. */
   CHANGE_LOST,
+  /** A batched statement ended early, and the chunks that it had committed stay. */
+  PARTLY_APPLIED,
   /** The job was cancelled, but its statement may have run. */
   OUTCOME_UNKNOWN
 }

@@ -9,10 +9,11 @@ public enum Method implements WireName {
   METADATA,
   INPLACE,
   COPY,
-  BLOCKING;
+  BLOCKING,
+  BATCHED;
 
   /** Whether its time grows with the table, so that it belongs on the reorg queue. */
   public boolean readsRows() {
-    return this == INPLACE || this == COPY || this == BLOCKING;
+    return this == INPLACE || this == COPY || this == BLOCKING || this == BATCHED;
   }
 }

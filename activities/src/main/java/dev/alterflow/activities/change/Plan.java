@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(name = "set-aside", value = Plan.SetAside.class),
   @JsonSubTypes.Type(name = "restore", value = Plan.Restore.class),
   @JsonSubTypes.Type(name = "copy", value = Plan.Copy.class),
-  @JsonSubTypes.Type(name = "reverse-copy", value = Plan.ReverseCopy.class)
+  @JsonSubTypes.Type(name = "reverse-copy", value = Plan.ReverseCopy.class),
+  @JsonSubTypes.Type(name = "data", value = Plan.Data.class),
+  @JsonSubTypes.Type(name = "batched", value = Plan.Batched.class)
 })
 public sealed interface Plan {
   /** What users are told of any plan. */
@@ -127,7 +129,18 @@ public sealed interface Plan {
     }
   }
 
+  /** Statements on rows, in one transaction. */
+  record Data(Summary summary) implements Plan {}
+
+  /** An UPDATE or a DELETE, in chunks along the key of this table. */
+  record Batched(Summary summary, TableDefinition table) implements Plan {}
+
   Summary summary();
+
+  /** Whether it changes rows only, and so raises no schema version. */
+  default boolean changesOnlyRows() {
+    return this instanceof Data || this instanceof Batched;
+  }
 
   default Method method() {
     return summary().method();

@@ -152,7 +152,25 @@ public final class TargetSession implements AutoCloseable {
     return runAs(settings, database, sql, this::query);
   }
 
-  private <T> T runAs(
+  /** Runs any statement and reads its result to the end, holding one row at a time. */
+  public void executeAndDiscard(String sql) {
+    try (java.sql.Statement statement = driver.createStatement()) {
+      statement.setEscapeProcessing(false);
+      // This is how the driver is told to stream.
+      statement.setFetchSize(Integer.MIN_VALUE);
+      if (statement.execute(sql)) {
+        ResultSet result = statement.getResultSet();
+        while (result.next()) {
+          // An error can come in place of any row, and closing the result would hide it.
+        }
+      }
+    } catch (SQLException e) {
+      throw new MySqlException(e);
+    }
+  }
+
+  /** Like {@link #executeAs}, for a caller that sends the text itself, perhaps in parts. */
+  public <T> T runAs(
       SessionSettings settings, @Nullable String database, String sql, Function<String, T> run) {
     if (database != null) {
       execute("USE " + Quote.identifier(database));

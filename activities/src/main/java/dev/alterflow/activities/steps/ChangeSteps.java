@@ -6,8 +6,10 @@ import dev.alterflow.activities.change.Applied;
 import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.Stopped;
+import dev.alterflow.activities.change.control.Effect;
 import dev.alterflow.activities.change.copy.CopyTables;
 import dev.alterflow.activities.change.copy.ShadowCopy;
+import dev.alterflow.activities.change.data.DataChange;
 import dev.alterflow.activities.change.statement.NativeChange;
 import dev.alterflow.activities.change.statement.NativeRun;
 import dev.alterflow.activities.jobs.store.OpenJob;
@@ -15,6 +17,7 @@ import dev.alterflow.workflows.Route;
 import dev.alterflow.workflows.Step;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The steps that make the change: {@code apply}, and those of a copy. */
@@ -28,8 +31,12 @@ final class ChangeSteps {
   void apply(StepRun run) {
     Plan plan = planFor(run);
     ChangeContext context = run.context();
-    NativeChange change = (NativeChange) Effects.of(plan, context);
-    publishing.record(run, NativeRun.apply(context, plan.method(), change));
+    Effect effect = Effects.of(plan, context);
+    publishing.record(
+        run,
+        effect instanceof DataChange rows
+            ? rows.apply(Set.of(run.metadataSchema()))
+            : NativeRun.apply(context, plan.method(), (NativeChange) effect));
   }
 
   void copy(StepRun run, Function<ShadowCopy, Optional<Applied>> step) {

@@ -5,6 +5,8 @@ import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.control.Effect;
 import dev.alterflow.activities.change.copy.ForwardCopy;
 import dev.alterflow.activities.change.copy.ReverseCopy;
+import dev.alterflow.activities.change.data.BatchedStatement;
+import dev.alterflow.activities.change.data.RowTransaction;
 import dev.alterflow.activities.change.statement.PlannedStatement;
 import dev.alterflow.activities.change.statement.Restore;
 import dev.alterflow.activities.change.statement.SetAside;
@@ -22,6 +24,12 @@ final class Effects {
     }
     if (plan instanceof Plan.Restore) {
       return new Restore(context);
+    }
+    if (plan instanceof Plan.Data data) {
+      return new RowTransaction(context, data);
+    }
+    if (plan instanceof Plan.Batched batched) {
+      return new BatchedStatement(context, batched);
     }
     if (plan instanceof Plan.Copy copy) {
       return new ForwardCopy(context, copy);

@@ -105,6 +105,7 @@ final class PlanStep {
         .filter(
             warning ->
                 warning.is(WarningCode.LOG_RETENTION)
+                    || warning.is(WarningCode.LOCKS_MANY_ROWS)
                     || warning.is(WarningCode.UNLISTED_REPLICA)
                     || warning.is(WarningCode.BREAKS_DEPENDENT))
         .forEach(job::warn);

@@ -43,15 +43,24 @@ final class PublishStep {
     this.faults = faults;
   }
 
-  /** Raises the schema version and records the kept tables, in one commit that ends the change. */
+  /**
+   * Ends the change in one commit, which for DDL raises the schema version and records the kept
+   * tables.
+   */
   void record(StepRun run, Applied applied) {
     JobRequest request = run.job().request();
     faults.reach(request.id(), "publish:before-version");
     AtomicReference<@Nullable JobOutcome> outcome = new AtomicReference<>();
     run.update(
         (session, job) -> {
-          if (!job.isAt(Step.PUBLISH)) {
-            job.enter(Step.PUBLISH);
+          if (job.isAt(Step.PUBLISH)) {
+            return;
+          }
+          job.enter(Step.PUBLISH);
+          if (requireNonNull(job.plan()).changesOnlyRows()) {
+            job.markRowsCommitted();
+            outcome.set(JobOutcome.done(job, null, null));
+          } else {
             long version =
                 TargetTable.raiseVersion(session, request, applied.before(), applied.after());
             KeptTable.Entry kept =
@@ -91,7 +100,7 @@ final class PublishStep {
       KeptTable.settle(session, job.request(), false, null);
     }
     JobState state =
-        version != null
+        version != null || job.rowsCommitted()
             ? JobState.DONE
             : job.cancelRequested() ? JobState.CANCELLED : JobState.FAILED;
     scheduler.finish(session, switches.orElseThrow(), job, state, version);

@@ -99,6 +99,10 @@ final class StepRun implements Supervisor {
     return target;
   }
 
+  String metadataSchema() {
+    return store.schema();
+  }
+
   /** All that the change needs to know of the job. */
   ChangeContext context() {
     JobRequest request = job.request();

@@ -53,8 +53,10 @@ final class JobText {
     if (job.state() == JobState.DONE && job.startedAt() != null && job.finishedAt() != null) {
       status += " in " + Quantities.duration(Duration.between(job.startedAt(), job.finishedAt()));
     }
+    // A batched statement has one step only, which shares its name with a rebuild's.
+    boolean showsStep = job.state() == JobState.RUNNING && !"batched".equals(job.method());
     String details =
-        Stream.of(job.method(), job.state() == JobState.RUNNING ? job.step() : null)
+        Stream.of(job.method(), showsStep ? job.step() : null)
             .filter(Objects::nonNull)
             .collect(joining(", "));
     return details.isEmpty() ? status : status + " (" + details + ")";

@@ -26,7 +26,7 @@ final class TuningFlags {
       names = "--max-rows-per-second",
       paramLabel = "N",
       order = 33,
-      description = "Limit the backfill; 0 means no limit.")
+      description = "Limit a backfill or a batched statement; 0 means no limit.")
   @Nullable Long maxRowsPerSecond;
 
   @Option(

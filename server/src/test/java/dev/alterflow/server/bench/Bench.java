@@ -88,4 +88,10 @@ class Bench {
   void children() {
     new FamilyMeasures(rig).children();
   }
+
+  @Test
+  @Order(12)
+  void batched() {
+    new BatchMeasures(rig).batched();
+  }
 }

@@ -176,7 +176,7 @@ class CommandsTest {
 
   @Test
   void refusalsHaveStatusTwo() {
-    assertThat(run("submit", "-d", database, "DROP TABLE a;\nDELETE FROM orders").expect(2).err())
+    assertThat(run("submit", "-d", database, "DROP TABLE a;\nCALL tidy()").expect(2).err())
         .contains("NOT_DDL")
         .containsIgnoringCase("line 2");
     assertThat(CommandRun.of(environment(""), "jobs").expect(2).err()).contains("ALTERFLOW_TOKEN");

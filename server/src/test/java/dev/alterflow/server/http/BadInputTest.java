@@ -57,7 +57,7 @@ class BadInputTest {
           """
           ' -- nothing'                                     | INVALID_REQUEST
           CREATE TABLE t (id INT); ALTER TABEL t ADD x INT  | SYNTAX_ERROR
-          CREATE TABLE t (id INT); DELETE FROM t            | NOT_DDL
+          CREATE TABLE t (id INT); CALL p()                 | NOT_DDL
           GRANT ALL ON *.* TO someone                       | NOT_DDL
           DROP TABLE mysql.user                             | PROTECTED_OBJECT
           DROP DATABASE alterflow                           | PROTECTED_OBJECT

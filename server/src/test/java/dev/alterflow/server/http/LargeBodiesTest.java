@@ -58,7 +58,7 @@ class LargeBodiesTest {
   @Test
   void manyScriptsAtTheLimitDoNotExhaustTheHeap() {
     // The euro sign makes Java keep the whole script in two bytes a character.
-    String end = " € */ DELETE FROM t";
+    String end = " € */ CALL p()";
     String sql = "/*" + "x".repeat(LIMIT - 2 - end.getBytes(UTF_8).length) + end;
     byte[] body = request(sql).getBytes(UTF_8);
 

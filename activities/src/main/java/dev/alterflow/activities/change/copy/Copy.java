@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.Fence;
+import dev.alterflow.activities.change.control.ProgressMeter;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
 import dev.alterflow.activities.change.copy.Checkpoint.Recheck;
 import dev.alterflow.activities.change.copy.Checkpoint.Trust;

@@ -62,7 +62,9 @@ public final class Planner {
 
   /** Returns the plan of a statement that needs no look at the server. */
   public static Optional<Plan> trivial(Statement statement) {
-    return statement.alteration() != null || NEED_THE_SERVER.contains(statement.type())
+    return statement.alteration() != null
+            || statement.type().isOnRows()
+            || NEED_THE_SERVER.contains(statement.type())
         ? Optional.empty()
         : Optional.of(asWritten(statement));
   }
@@ -77,6 +79,9 @@ public final class Planner {
   /** Plans any statement. An ALTER also takes effect in the sandbox. */
   static Plan plan(Target target, Sandbox sandbox, Dependents dependents, PlanRequest request) {
     Statement statement = request.statement();
+    if (statement.type().isOnRows()) {
+      return DataChoice.plan(sandbox, statement);
+    }
     Plan plan =
         switch (statement.type()) {
           case ALTER_TABLE, CREATE_INDEX, DROP_INDEX -> AlterChoice.plan(target, sandbox, request);

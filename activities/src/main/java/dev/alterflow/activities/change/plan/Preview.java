@@ -144,8 +144,10 @@ public final class Preview {
       List<TableName> related = sandbox.relatedTables(statement);
       Plan plan =
           Planner.plan(target, sandbox, dependents, new PlanRequest(statement, options, Set.of()));
-      rehearsal.apply(statement);
-      dependents.apply(statement);
+      if (!plan.changesOnlyRows()) {
+        rehearsal.apply(statement);
+        dependents.apply(statement);
+      }
       return new Tried(
           statement,
           plan,

@@ -35,13 +35,20 @@ final class ScriptReverts {
   /** The same, for statements that can never be reverted. */
   private final Map<TableName, Integer> finalAt = new HashMap<>();
 
+  /** The same, for statements on rows. */
+  private final Map<TableName, Integer> writtenAt = new HashMap<>();
+
   ScriptReverts(ScratchSchemas names) {
     this.names = names;
   }
 
   Outlook previous(Statement statement, Plan plan) {
     Outlook outlook = new Outlook(plan.revertible(), plan.summary());
-    if (statement.type() == StatementType.ANALYZE_TABLE) {
+    if (statement.type().isOnRows()) {
+      Sandbox.tables(statement.changes())
+          .forEach(table -> writtenAt.put(names.fold(table), statement.line()));
+    }
+    if (statement.type() == StatementType.ANALYZE_TABLE || statement.type().isOnRows()) {
       return outlook;
     }
     boolean isFinal = !plan.revertible();
@@ -50,7 +57,10 @@ final class ScriptReverts {
           plan instanceof Plan.SetAside aside
               ? aside.tables()
               : Sandbox.tables(statement.changes());
-      Optional<Integer> finalLine = first(finalAt, tables);
+      // The revert of a TRUNCATE would discard the rows that were written since.
+      boolean empties = statement.type() == StatementType.TRUNCATE_TABLE;
+      Optional<Integer> finalLine =
+          first(finalAt, tables).or(() -> first(writtenAt, tables).filter(line -> empties));
       Optional<Integer> laterLine = first(changedAt, tables);
       isFinal = finalLine.isPresent();
       if (finalLine.isPresent()) {

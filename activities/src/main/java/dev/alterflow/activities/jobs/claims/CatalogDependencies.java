@@ -3,14 +3,30 @@ package dev.alterflow.activities.jobs.claims;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Constraints;
 import dev.alterflow.activities.mysql.catalog.ForeignKeyLink;
+import dev.alterflow.activities.mysql.catalog.IndirectUses;
 import dev.alterflow.activities.mysql.catalog.StoredPrograms;
 import dev.alterflow.activities.mysql.catalog.TableMember;
 import dev.alterflow.activities.mysql.sql.ObjectName;
+import dev.alterflow.activities.mysql.sql.RowUses.Use;
 import java.util.List;
 import java.util.Set;
 
 /** Reads the dependencies that a target's catalog holds now. */
-record CatalogDependencies(TargetSession session, NameFolding folding) {
+record CatalogDependencies(TargetSession session, NameFolding folding, IndirectUses indirect) {
+  CatalogDependencies(TargetSession session, NameFolding folding) {
+    this(session, folding, new IndirectUses(session));
+  }
+
+  /** Code that the account may not read is taken to write anywhere in its schema. */
+  List<Use> behind(Use use) {
+    IndirectUses.Behind behind = indirect.behind(use);
+    return behind.hidden()
+        ? List.of(new Use(ObjectName.ofSchema(use.name().schema()), true))
+        : behind.uses().stream()
+            .map(used -> new Use(folding.name(used.name()), used.writes()))
+            .toList();
+  }
+
   /** Returns at least the foreign keys of these tables and schemas. */
   List<Dependency> foreignKeysOf(Set<ObjectName> children) {
     return references(Constraints.linksFrom(session, children));

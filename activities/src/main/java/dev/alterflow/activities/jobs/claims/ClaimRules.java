@@ -5,9 +5,12 @@ import static java.util.stream.Collectors.toSet;
 import dev.alterflow.activities.change.shadow.CreateText;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.IndirectUses;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.ObjectName.Kind;
+import dev.alterflow.activities.mysql.sql.RowUses;
+import dev.alterflow.activities.mysql.sql.RowUses.Use;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.StatementType;
 import java.util.ArrayList;
@@ -137,6 +140,13 @@ public final class ClaimRules {
 
   private Claimed claim(Statement statement, int steps) {
     JobClaims job = new JobClaims(known, steps);
+    if (statement.type().isOnRows()) {
+      job.claimUses(
+          IndirectUses.namedBy(statement).stream()
+              .map(use -> new Use(folding.name(use.name()), use.writes()))
+              .toList());
+      return job.finish();
+    }
     List<ObjectName> changes = folded(statement.changes());
     List<ObjectName> reads = folded(statement.reads());
     ObjectName subject = changes.get(0);
@@ -148,7 +158,11 @@ public final class ClaimRules {
         job.shareUsed(reads);
         reads.forEach(used -> job.addDependency(Dependency.Kind.USES, subject, used));
       }
-      case CREATE_TRIGGER -> job.claimMemberName(subject, changes.get(1));
+      case CREATE_TRIGGER -> {
+        job.claimMemberName(subject, changes.get(1));
+        addProgram(job, statement, changes.get(1));
+      }
+      case CREATE_FUNCTION, CREATE_PROCEDURE -> addProgram(job, statement, subject);
       case DROP_TRIGGER -> job.claimOwners(subject, true);
       default -> {}
     }
@@ -177,6 +191,13 @@ public final class ClaimRules {
     // LIKE copies CHECK constraints under generated names.
     if (!statement.reads().isEmpty() || CHECK.matcher(statement.sql()).find()) {
       job.claimMemberName(folding.generatedName(Kind.CHECK, table), table);
+    }
+  }
+
+  /** Statements on rows that are submitted before the program exists must know what it names. */
+  private void addProgram(JobClaims job, Statement statement, ObjectName runBy) {
+    for (Use use : RowUses.ofDefinition(statement.changes().get(0), statement.cursor())) {
+      job.addDependency(Dependency.Kind.RUNS, runBy, folding.name(use.name()));
     }
   }
 

@@ -5,6 +5,8 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.ObjectName.Kind;
+import dev.alterflow.activities.mysql.sql.RowUses.Use;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,6 +26,7 @@ final class Dependencies {
   private final SetMultimap<ObjectName, ObjectName> owners = LinkedHashMultimap.create();
   private final SetMultimap<ObjectName, ObjectName> constraints = LinkedHashMultimap.create();
   private final SetMultimap<ObjectName, ObjectName> uses = LinkedHashMultimap.create();
+  private final SetMultimap<ObjectName, ObjectName> runs = LinkedHashMultimap.create();
   private final SetMultimap<String, ObjectName> possibleChildren = LinkedHashMultimap.create();
   private final Set<String> constraintsRead = new HashSet<>();
   private final Set<String> triggersRead = new HashSet<>();
@@ -49,6 +52,7 @@ final class Dependencies {
         }
       }
       case USES -> uses.put(dependency.from(), dependency.to());
+      case RUNS -> runs.put(dependency.from(), dependency.to());
       case BECOMES -> {
         aliases.join(dependency.from(), dependency.to());
         possibleChildren.put(dependency.to().schema(), dependency.to());
@@ -132,6 +136,24 @@ final class Dependencies {
   Set<ObjectName> uses(ObjectName view) {
     readOnce(viewsRead, view.schema(), catalog::viewsIn);
     return uses.get(view);
+  }
+
+  /**
+   * Returns what a statement on rows may touch directly behind one of its uses. What only an
+   * unfinished job's trigger, routine or foreign key leads to counts as written. A schema stands
+   * for all that hidden code could name.
+   */
+  List<Use> behind(Use use) {
+    ObjectName name = use.name();
+    List<Use> found = new ArrayList<>(catalog.behind(use));
+    uses.get(name)
+        .forEach(used -> found.add(new Use(used, use.writes() && used.kind() == Kind.TABLE)));
+    if (use.writes() || name.kind() != Kind.TABLE) {
+      runs.get(name).forEach(used -> found.add(new Use(used, used.kind() == Kind.TABLE)));
+      parents.get(name).forEach(parent -> found.add(new Use(parent, false)));
+      children.get(name).forEach(child -> found.add(new Use(child, true)));
+    }
+    return found;
   }
 
   /** The schemas that any chain of dependencies from this one can reach, itself included. */

@@ -12,6 +12,8 @@ public record Dependency(Kind kind, ObjectName from, ObjectName to) {
     BELONGS_TO,
     /** A view uses a table, a view or a function. */
     USES,
+    /** A routine, or a trigger of a table, names a table, a view or a routine. */
+    RUNS,
     /** A table or a view may get another name. */
     BECOMES
   }

@@ -2,6 +2,7 @@ package dev.alterflow.activities.jobs.claims;
 
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.ObjectName.Kind;
+import dev.alterflow.activities.mysql.sql.RowUses.Use;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -125,6 +126,30 @@ final class JobClaims {
                         open.add(used);
                       }
                     }));
+      }
+    }
+  }
+
+  /** Claims what statements on rows read and write, also through stored code and foreign keys. */
+  void claimUses(List<Use> named) {
+    Set<Use> seen = new HashSet<>(named);
+    Deque<Use> open = new ArrayDeque<>(named);
+    while (!open.isEmpty()) {
+      Use use = open.remove();
+      claim(use.name(), use.writes());
+      if (use.name().kind() != Kind.SCHEMA) {
+        visit(
+            known.aliases(use.name()),
+            alias -> {
+              claim(alias, use.writes());
+              visit(
+                  known.behind(new Use(alias, use.writes())),
+                  next -> {
+                    if (seen.add(next)) {
+                      open.add(next);
+                    }
+                  });
+            });
       }
     }
   }

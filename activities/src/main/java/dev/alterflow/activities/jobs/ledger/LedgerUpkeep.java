@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.change.control.Fingerprint;
+import dev.alterflow.activities.change.data.DataChange;
 import dev.alterflow.activities.jobs.store.EventTable;
 import dev.alterflow.activities.jobs.store.JobOutcome;
 import dev.alterflow.activities.jobs.store.JobRequest;
@@ -79,6 +80,9 @@ public final class LedgerUpkeep {
       findLostJobs(on, server);
       comparedVersion = known.version();
     }
+    if (thorough || !inStep) {
+      findLostRowJobs(on, known);
+    }
     recordOutcomes(on, known.mark());
     if (known.highestJobId() > server.highestJobId()) {
       TargetLedger.raiseHighestJobId(on, known.mark(), known.highestJobId());
@@ -132,6 +136,27 @@ public final class LedgerUpkeep {
       before = jobs.get(PAGE_SIZE - 1).version();
       if (intact && before <= comparedVersion) {
         return;
+      }
+    }
+  }
+
+  /** Such a job's control row commits with its rows, so a server has both or neither. */
+  private void findLostRowJobs(TargetSession on, ServerTable.Known known) {
+    long afterId = known.highestJobId() - (long) PAGE_SIZE * MOST_PAGES;
+    List<Done> jobs =
+        store.read(
+            "list",
+            session ->
+                LostTable.doneOnRows(
+                    session, target.name(), afterId, known.ledgerSince(), 5 * PAGE_SIZE));
+    Set<JobRef> recorded = TargetLedger.ended(on, jobs.stream().map(Done::job).toList());
+    for (Done done : jobs) {
+      if (recorded.contains(done.job()) && done.lost()) {
+        noteFound(done.job().id());
+      } else if (!recorded.contains(done.job()) && !done.lost()) {
+        noteMissing(
+            done.job().id(),
+            DataChange.isComplete(ControlRow.read(on, JobRequest.mark(done.job()))));
       }
     }
   }

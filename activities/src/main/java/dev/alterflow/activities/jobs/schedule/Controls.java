@@ -12,6 +12,7 @@ import dev.alterflow.activities.jobs.store.QueueTable;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.TargetTable.Switches;
 import dev.alterflow.activities.jobs.store.Transitions;
+import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.ErrorCode;
@@ -74,7 +75,9 @@ public final class Controls {
           Method method = job.method();
           boolean mayCopy =
               method == null
-                  ? job.lane() == JobQueue.REORG && job.options().strategy() != Strategy.NATIVE
+                  ? job.lane() == JobQueue.REORG
+                      && !job.request().type().equals(StatementType.BATCHED_DATA.wireName())
+                      && job.options().strategy() != Strategy.NATIVE
                   : method == Method.COPY;
           boolean mayHold = mayCopy || (job.destroysAtOnce() && !job.isAt(Step.APPLY));
           if (patch.cutOver() == CutOverMode.MANUAL && !mayHold) {

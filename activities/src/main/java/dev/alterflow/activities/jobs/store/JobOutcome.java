@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * How a job ended, with all that it takes to end it so again in metadata that was restored from an
  * earlier dump. The target's ledger stores it as JSON.
  *
- * @param change set if the job is done
+ * @param change set if the job is done and has changed a schema
  * @param kept the tables that it keeps, if any
  * @param planJson set only with {@code kept}, because a revert needs it
  */
@@ -34,7 +34,8 @@ public record JobOutcome(
   public record Change(long version, @Nullable String before, @Nullable String after) {}
 
   /** Describes a job whose change has taken effect, and that is about to move to history. */
-  public static JobOutcome done(OpenJob job, Change change, KeptTable.@Nullable Entry kept) {
+  public static JobOutcome done(
+      OpenJob job, @Nullable Change change, KeptTable.@Nullable Entry kept) {
     DdlJobRecord row = job.row();
     return new JobOutcome(
         JobState.DONE,

@@ -1,11 +1,15 @@
 package dev.alterflow.activities.jobs.store;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlStatementRecord;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.sql.Alteration;
+import dev.alterflow.activities.mysql.sql.RowRun;
 import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.JobOptions;
@@ -37,9 +41,18 @@ public record JobRequest(
    * All that is needed to read the statement again as it was read at submission.
    *
    * @param defaults the target's default options at that time
+   * @param segments of a run of statements on rows within which the settings change; else absent
    */
   public record Context(
-      @Nullable String database, SessionSettings session, int serverVersion, JobOptions defaults) {}
+      @Nullable String database,
+      SessionSettings session,
+      int serverVersion,
+      JobOptions defaults,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<RowRun.Segment> segments) {
+    public Context {
+      segments = requireNonNullElse(segments, List.of());
+    }
+  }
 
   public long id() {
     return ref.id();
@@ -56,7 +69,9 @@ public record JobRequest(
 
   /** Parses the statement. A revert has none of its own. */
   public Statement statement() {
-    return Script.reread(sql, context.database(), context.session(), context.serverVersion());
+    return context.segments().isEmpty()
+        ? Script.reread(sql, context.database(), context.session(), context.serverVersion())
+        : RowRun.reread(sql, context.segments(), context.serverVersion());
   }
 
   /**

@@ -6,6 +6,7 @@ import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_LOST;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
 
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlLostRecord;
+import dev.alterflow.api.JobState;
 import dev.alterflow.api.Warning;
 import dev.alterflow.api.WarningCode;
 import dev.alterflow.workflows.JobRef;
@@ -50,6 +51,40 @@ public final class LostTable {
             row ->
                 new Done(
                     new JobRef(row.value1(), row.value2()), row.value3(), row.value4() != null));
+  }
+
+  /**
+   * Returns the target's newest done jobs on rows, which have no version and so get 0.
+   *
+   * @param afterId bounds the search, which passes over other jobs one by one
+   * @param afterVersion leaves out the jobs up to the one that got this schema version
+   */
+  public static List<Done> doneOnRows(
+      MetadataSession session, String target, long afterId, long afterVersion, int most) {
+    long ofVersion =
+        session
+            .sql()
+            .select(DDL_CHANGE.JOB_ID)
+            .from(DDL_CHANGE)
+            .where(DDL_CHANGE.TARGET.eq(target), DDL_CHANGE.VERSION.eq(afterVersion))
+            .fetchOptional(DDL_CHANGE.JOB_ID)
+            .orElse(0L);
+    return session
+        .sql()
+        .select(DDL_HISTORY.JOB_ID, DDL_STATEMENT.TOKEN, DDL_LOST.JOB_ID)
+        .from(DDL_HISTORY)
+        .straightJoin(DDL_STATEMENT)
+        .on(DDL_STATEMENT.JOB_ID.eq(DDL_HISTORY.JOB_ID))
+        .leftJoin(DDL_LOST)
+        .on(DDL_LOST.JOB_ID.eq(DDL_HISTORY.JOB_ID))
+        .where(
+            DDL_HISTORY.STATE.eq(JobState.DONE.wireName()),
+            DDL_HISTORY.JOB_ID.gt(Math.max(afterId, ofVersion)),
+            DDL_HISTORY.SCHEMA_VERSION.isNull(),
+            DDL_STATEMENT.TARGET.eq(target))
+        .orderBy(DDL_HISTORY.JOB_ID.desc())
+        .limit(most)
+        .fetch(row -> new Done(new JobRef(row.value1(), row.value2()), 0, row.value3() != null));
   }
 
   /** Returns false if the job was known to be lost. */

@@ -44,6 +44,9 @@ public final class OpenJob {
 
   private static final int MAX_WARNINGS = 50;
 
+  /** The schema state of a change that everyone sees. */
+  private static final String PUBLIC = "public";
+
   private final JobRequest request;
   private final DdlJobRecord row;
   private final boolean targetPaused;
@@ -127,6 +130,15 @@ public final class OpenJob {
                 "write_reorganization";
           });
     }
+  }
+
+  /** Records that a job on rows has taken effect. Other jobs show that by their schema version. */
+  public void markRowsCommitted() {
+    row.setSchemaState(PUBLIC);
+  }
+
+  public boolean rowsCommitted() {
+    return row.getSchemaState().equals(PUBLIC);
   }
 
   public void note(String actor, String type, String message) {

@@ -28,9 +28,12 @@ final class NewJobs {
   static NewJob of(ScriptRequest script, Statement statement, String submissionId, String actor) {
     // A stored program may have a table's name, and is no change to that table. Nor is an
     // ANALYZE, which would otherwise stand in the way of reverting the ALTER before it.
+    // Nor are writes to rows: a revert carries them over, like the application's.
     List<NamedObject> changed =
         statement.changes().stream()
-            .filter(name -> statement.type() != StatementType.ANALYZE_TABLE)
+            .filter(
+                name ->
+                    statement.type() != StatementType.ANALYZE_TABLE && !statement.type().isOnRows())
             .filter(
                 name ->
                     name.kind() == ObjectName.Kind.TABLE || name.kind() == ObjectName.Kind.SCHEMA)
@@ -57,14 +60,17 @@ final class NewJobs {
                 statement.database(),
                 statement.session(),
                 script.server().version(),
-                script.target().settings().defaults()),
+                script.target().settings().defaults(),
+                statement.run() == null ? List.of() : statement.run().segments()),
             null,
             actor,
             Instant.now());
     return new NewJob(
         request,
         Set.copyOf(changed),
-        statement.alteration() != null ? JobQueue.REORG : JobQueue.GENERAL,
+        statement.alteration() != null || statement.type() == StatementType.BATCHED_DATA
+            ? JobQueue.REORG
+            : JobQueue.GENERAL,
         script.options());
   }
 

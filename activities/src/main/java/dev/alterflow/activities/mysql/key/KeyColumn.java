@@ -169,7 +169,10 @@ record KeyColumn(
   }
 
   /** The column neither precedes nor follows the value, so that the next column decides. */
-  String sortsEqualTo(String literal) {
+  String sortsEqualTo(String literal, boolean anyZone) {
+    if (anyZone && isInstant(literal)) {
+      return TimestampInAnyZone.compare(name(), "=", literal);
+    }
     if ((hasTextPrefix() || live != null) && !literal.equals(Literals.NULL)) {
       return compare("=", literal);
     }
@@ -178,11 +181,18 @@ record KeyColumn(
     return isAnyOf(Collections.nCopies(listed ? 2 : 1, literal));
   }
 
-  String follows(String literal) {
+  String follows(String literal, boolean anyZone) {
+    if (anyZone && isInstant(literal)) {
+      return TimestampInAnyZone.compare(name(), descending ? "<" : ">", literal);
+    }
     return descending ? below(literal, false) : above(literal, false);
   }
 
-  String precedes(String literal, boolean orEqual) {
+  String precedes(String literal, boolean orEqual, boolean anyZone) {
+    if (anyZone && isInstant(literal)) {
+      return TimestampInAnyZone.compare(
+          name(), (descending ? ">" : "<") + (orEqual ? "=" : ""), literal);
+    }
     return descending ? above(literal, orEqual) : below(literal, orEqual);
   }
 
@@ -259,6 +269,10 @@ record KeyColumn(
             ? LongStream.rangeClosed(value + step, highest)
             : LongStream.rangeClosed(0, Math.min(value - step, highest));
     return isAnyOf(values.mapToObj(Long::toString).toList());
+  }
+
+  private boolean isInstant(String literal) {
+    return type == KeyType.TIMESTAMP && !literal.equals(Literals.NULL) && !isInvalidDate(literal);
   }
 
   private boolean hasTextPrefix() {

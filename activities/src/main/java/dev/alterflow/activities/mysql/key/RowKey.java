@@ -162,15 +162,28 @@ public final class RowKey {
   }
 
   public String within(KeyRange range) {
+    return within(range, false);
+  }
+
+  /** The same for a session whose time zone is not UTC. */
+  public String withinInAnyZone(KeyRange range) {
+    return within(range, true);
+  }
+
+  private String within(KeyRange range, boolean anyZone) {
     List<String> ends = new ArrayList<>();
     Key after = range.after();
     if (after != null) {
-      ends.add(beyond(after, i -> parts.get(i).follows(after.literals().get(i))));
+      ends.add(beyond(after, anyZone, i -> parts.get(i).follows(after.literals().get(i), anyZone)));
     }
     Key upTo = range.upTo();
     if (upTo != null) {
       int last = parts.size() - 1;
-      ends.add(beyond(upTo, i -> parts.get(i).precedes(upTo.literals().get(i), i == last)));
+      ends.add(
+          beyond(
+              upTo,
+              anyZone,
+              i -> parts.get(i).precedes(upTo.literals().get(i), i == last, anyZone)));
     }
     return ends.isEmpty() ? "(TRUE)" : all(ends);
   }
@@ -253,12 +266,12 @@ public final class RowKey {
   }
 
   /** Spells a comparison of rows out, as MySQL uses no index for (a, b) > (1, 2). */
-  private String beyond(Key key, IntFunction<String> decides) {
+  private String beyond(Key key, boolean anyZone, IntFunction<String> decides) {
     List<String> equalities = new ArrayList<>();
     List<String> cases = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       cases.add(all(Stream.concat(equalities.stream(), Stream.of(decides.apply(i))).toList()));
-      equalities.add(parts.get(i).sortsEqualTo(key.literals().get(i)));
+      equalities.add(parts.get(i).sortsEqualTo(key.literals().get(i), anyZone));
     }
     return "(" + String.join(" OR ", cases) + ")";
   }

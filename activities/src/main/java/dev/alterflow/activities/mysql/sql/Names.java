@@ -126,6 +126,7 @@ final class Names {
         List.copyOf(constraints),
         List.copyOf(renames),
         ifExists,
-        alteration);
+        alteration,
+        null);
   }
 }

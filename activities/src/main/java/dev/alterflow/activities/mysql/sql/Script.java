@@ -2,8 +2,6 @@ package dev.alterflow.activities.mysql.sql;
 
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,38 +35,34 @@ public final class Script {
         new ScriptSplitter(
             ScriptText.prepare(text, session.dialect()),
             program -> server.isWholeProgram(program, session.settings().sqlMode()));
-    return List.copyOf(statements(splitter, session));
+    return statements(splitter, session);
   }
 
   /** Reads the text of a statement that {@link #read} has accepted. Its line is then 1. */
   public static Statement reread(
       String sql, @Nullable String database, SessionSettings session, int serverVersion) {
     Source source = new Source(sql, 1, Dialect.of(serverVersion, session.sqlMode()));
-    return StatementReader.read(source, database, session);
+    return RowStatementReader.accepts(source)
+        ? RowRun.reread(
+            sql, List.of(new RowRun.Segment(0, sql.length(), database, session)), serverVersion)
+        : StatementReader.read(source, database, session);
   }
 
   private static List<Statement> statements(ScriptSplitter splitter, ScriptSession session) {
-    List<Statement> statements = new ArrayList<>();
-    int names = 0;
+    JobStatements statements = new JobStatements();
     for (Source source = splitter.next(session.dialect());
         source != null;
         source = splitter.next(session.dialect())) {
-      if (session.apply(source)) {
-        continue;
-      }
-      if (statements.size() == MAX_STATEMENTS) {
-        throw source.refusalAt(
-            0, ErrorCode.TOO_LARGE, "a script may make 20,000 jobs at most. Submit it in parts");
-      }
-      Statement statement = StatementReader.read(source, session.database(), session.settings());
-      NameRules.requireNoTrailingSpace(statement);
-      statements.add(statement);
-      names += statement.changes().size() + statement.reads().size();
-      names += statement.parents().size() + statement.constraints().size();
-      if (names > Names.LIMIT) {
-        throw Names.tooMany(statement.line());
+      if (RowStatementReader.accepts(source)) {
+        statements.add(
+            source, RowStatementReader.read(source, session.database(), session.settings()));
+      } else if (session.apply(source)) {
+        statements.addSetting(source);
+      } else {
+        statements.add(
+            source, StatementReader.read(source, session.database(), session.settings()));
       }
     }
-    return statements;
+    return statements.finish();
   }
 }

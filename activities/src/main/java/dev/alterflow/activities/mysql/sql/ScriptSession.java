@@ -159,8 +159,8 @@ final class ScriptSession {
     if (!cursor.peek().text().startsWith("@@")) {
       throw cursor.refusal(
           ErrorCode.NOT_DDL,
-          "a user variable may only save a setting, as in SET @old = @@sql_mode."
-              + " Write its value where it is used");
+          "a SET that saves or changes settings cannot also give a user variable another value."
+              + " Do that in a SET of its own");
     }
     saving.put(name, value(cursor));
     requireFew(cursor, saved.size() + saving.size());

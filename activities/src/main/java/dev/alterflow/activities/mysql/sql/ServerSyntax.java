@@ -2,6 +2,8 @@ package dev.alterflow.activities.mysql.sql;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Utf8;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.SessionSettings;
@@ -108,7 +110,7 @@ public final class ServerSyntax implements ScriptServer, AutoCloseable {
   /** Refuses the first statement that the server cannot receive or parse. */
   public void require(List<Statement> statements) {
     Stopwatch elapsed = Stopwatch.createStarted();
-    for (Statement statement : statements) {
+    for (Statement statement : Iterables.concat(Lists.transform(statements, Statement::parts))) {
       Source source = new Source(statement.sql(), statement.line(), statement.dialect());
       if (Utf8.encodedLength(statement.sql()) + PACKET_RESERVE > maxAllowedPacket) {
         throw source.refusalAt(

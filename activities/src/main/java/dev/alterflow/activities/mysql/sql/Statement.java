@@ -3,10 +3,11 @@ package dev.alterflow.activities.mysql.sql;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One DDL statement of a script. Every name is qualified, and spelled as the statement spells it.
+ * The statement of one job. Every name is qualified, and spelled as the statement spells it.
  *
  * @param sql the text to send, without its delimiter
  * @param line where it starts in the script, from 1
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param renames of tables, in order
  * @param ifExists whether it says IF EXISTS or IF NOT EXISTS
  * @param alteration set for ALTER TABLE, CREATE INDEX and DROP INDEX
+ * @param run set if it stands for a run of statements on rows. Its {@code changes} are then the
+ *     tables that they write, which may be none
  */
 public record Statement(
     String sql,
@@ -34,7 +37,20 @@ public record Statement(
     List<ObjectName> constraints,
     List<Rename> renames,
     boolean ifExists,
-    @Nullable Alteration alteration) {
+    @Nullable Alteration alteration,
+    @Nullable Run run) {
+  /** Consecutive statements on rows. It has segments only if they differ in their settings. */
+  public record Run(List<Statement> parts, List<RowRun.Segment> segments) {}
+
+  /** Returns the statements to send to MySQL, one by one. */
+  public List<Statement> parts() {
+    return run == null ? List.of(this) : run.parts();
+  }
+
+  public boolean sharesSessionWith(Statement other) {
+    return Objects.equals(database, other.database) && session.equals(other.session);
+  }
+
   /** Returns a cursor at the start of the text. */
   public Cursor cursor() {
     return new Cursor(sql, dialect);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class StatementReader {
   private static final Set<String> OTHER_VERBS =
       words(
-          "SELECT INSERT UPDATE DELETE REPLACE WITH TABLE VALUES ( CALL DO LOAD IMPORT HANDLER"
+          "CALL LOAD IMPORT HANDLER"
               + " GRANT REVOKE SHOW DESCRIBE DESC EXPLAIN HELP CHECK CHECKSUM REPAIR FLUSH"
               + " RESET PURGE KILL SHUTDOWN RESTART INSTALL UNINSTALL CLONE CHANGE START STOP"
               + " PREPARE EXECUTE DEALLOCATE ROLLBACK SAVEPOINT RELEASE XA LOCK UNLOCK BINLOG CACHE"
@@ -66,10 +66,12 @@ final class StatementReader {
       case "ANALYZE" -> analyze();
       default ->
           throw OTHER_VERBS.contains(verb.key())
-              ? notDdl(verb.is("(") ? "A query" : verb.key())
+              ? notDdl(verb.key())
               : cursor
                   .source()
-                  .syntaxErrorAt(verb.start(), "Expected CREATE, ALTER, DROP, RENAME or TRUNCATE");
+                  .syntaxErrorAt(
+                      verb.start(),
+                      "Expected a statement such as CREATE, ALTER, DROP, INSERT or UPDATE");
     };
   }
 
@@ -250,7 +252,7 @@ final class StatementReader {
             0,
             ErrorCode.NOT_DDL,
             what
-                + " does not change a database, table, index, view or stored program."
+                + " is neither a schema change nor a statement on rows."
                 + " Run it with your own client");
   }
 

@@ -28,5 +28,13 @@ public enum StatementType implements WireName {
   DROP_FUNCTION,
   CREATE_EVENT,
   ALTER_EVENT,
-  DROP_EVENT
+  DROP_EVENT,
+  /** A run of statements on rows. */
+  DATA,
+  /** An UPDATE or a DELETE with the hint BATCHED. */
+  BATCHED_DATA;
+
+  public boolean isOnRows() {
+    return this == DATA || this == BATCHED_DATA;
+  }
 }

@@ -15,7 +15,7 @@ import java.util.Set;
 /** Finds the tables and stored functions that a view's query uses. */
 final class ViewQuery {
   /** Words before a parenthesis that never call a stored function. */
-  private static final Set<String> BUILT_IN = builtInWords();
+  static final Set<String> BUILT_IN = builtInWords();
 
   private static final Set<String> AFTER_TABLES =
       Set.of("WHERE", "GROUP", "HAVING", "WINDOW", "ORDER", "LIMIT", "OF", "VALUES");

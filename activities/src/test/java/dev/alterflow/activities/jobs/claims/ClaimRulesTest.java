@@ -59,6 +59,44 @@ class ClaimRulesTest {
   }
 
   @Test
+  void ordersStatementsOnRowsByAllThatTheyReach() {
+    given(
+        """
+        CREATE TABLE p (i INT PRIMARY KEY); CREATE TABLE log (i INT); CREATE TABLE rate (i INT);
+        CREATE TABLE c (i INT, FOREIGN KEY (i) REFERENCES p (i) ON DELETE CASCADE);
+        CREATE TABLE t (i INT); CREATE TABLE free (i INT); CREATE VIEW v AS SELECT * FROM t;
+        CREATE FUNCTION f() RETURNS INT READS SQL DATA RETURN (SELECT MAX(i) FROM rate);
+        CREATE PROCEDURE note() INSERT INTO log VALUES (f());
+        CREATE TRIGGER g AFTER UPDATE ON t FOR EACH ROW CALL note()
+        """);
+    for (String later :
+        List.of("SELECT * FROM log", "DELETE FROM rate", "DROP FUNCTION f", "DROP TRIGGER g")) {
+      assertThat(conflict("UPDATE v SET i = 1", later)).as(later).isTrue();
+    }
+    assertThat(conflict("DELETE FROM p", "SELECT * FROM c")).isTrue();
+    assertThat(conflict("INSERT INTO c VALUES (1)", "DELETE FROM p")).isTrue();
+    assertThat(conflict("UPDATE v SET i = 1", "INSERT INTO free SELECT f()")).isFalse();
+    assertThat(conflict("SELECT * FROM v", "DELETE FROM log")).isFalse();
+  }
+
+  @Test
+  void followsTriggersAndViewsThatAnUnfinishedJobHasYetToCreate() {
+    List<Statement> script =
+        Statements.script(
+            """
+            CREATE TRIGGER g AFTER INSERT ON t FOR EACH ROW DO f();
+            CREATE FUNCTION f() RETURNS INT RETURN (SELECT 1 FROM v);
+            CREATE VIEW v AS SELECT * FROM far; RENAME TABLE t TO u; INSERT INTO u VALUES ()
+            """,
+            database,
+            SESSION,
+            80400);
+    assertThat(ClaimRules.claim(script, List.of(), session, false).get(4).claims())
+        .extracting(claim -> claim.name().name())
+        .contains("u", "f", "v", "far");
+  }
+
+  @Test
   void ordersJobsThatOnlyATieLinks() {
     given(
         """

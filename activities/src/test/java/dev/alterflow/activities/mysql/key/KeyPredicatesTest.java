@@ -3,6 +3,7 @@ package dev.alterflow.activities.mysql.key;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
@@ -89,6 +90,18 @@ class KeyPredicatesTest {
             .sum();
     session.execute("ROLLBACK");
     assertThat(deleted).isEqualTo(found.size());
+    session.execute("SET time_zone = 'Europe/Berlin'");
+    session.execute("BEGIN");
+    List<Long> inZone =
+        ranges.stream()
+            .map(range -> session.execute(key.deleteWhere(key.withinInAnyZone(range))))
+            .toList();
+    session.execute("ROLLBACK");
+    session.execute("SET time_zone = '+00:00'");
+    assertThat(inZone)
+        .isEqualTo(
+            Lists.transform(
+                ranges, range -> (long) key.keys(session, key.within(range), 1000).size()));
     return found;
   }
 

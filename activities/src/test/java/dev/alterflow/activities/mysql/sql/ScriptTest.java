@@ -76,7 +76,7 @@ class ScriptTest {
             "DROP TABLE delimiter");
     assertThat(read("DELIMITER $$\nTRUNCATE event; TRUNCATE t$$")).hasSize(2);
     assertRefused("DELIMITER\nDROP TABLE a", SYNTAX_ERROR, "line 1", "DELIMITER takes");
-    assertRefused("DELIMITER $$\nDROP TABLE a;\nDELETE FROM b$$", NOT_DDL, "line 3");
+    assertRefused("DELIMITER $$\nDROP TABLE a;\nCALL b()$$", NOT_DDL, "line 3");
   }
 
   @Test
@@ -141,7 +141,7 @@ class ScriptTest {
     assertRefused("SET insert_id = 5", NOT_DDL, "one statement");
     assertRefused("SET PASSWORD = 'secret'", NOT_DDL, "SET PASSWORD sets no variable");
     assertRefused("SET autocommit = 0\nDROP TABLE a", SYNTAX_ERROR, "line 2");
-    assertRefused("SET @a = 5", NOT_DDL, "user variable");
+    assertRefused("SET @a = 5, autocommit = 0", NOT_DDL, "user variable");
     for (String expression :
         List.of(
             "(SELECT user FROM mysql.user LIMIT 1)",
@@ -166,8 +166,7 @@ class ScriptTest {
   void refusesWhatIsNotSchema() {
     for (String statement :
         List.of(
-            "INSERT INTO t VALUES (1)",
-            "(SELECT 1)",
+            "PREPARE s FROM @text",
             "GRANT ALL ON *.* TO someone",
             "CREATE USER someone",
             "RENAME USER a TO b",

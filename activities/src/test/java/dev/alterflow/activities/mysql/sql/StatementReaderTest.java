@@ -29,6 +29,7 @@ class StatementReaderTest {
       RENAME TABLE t TO x, u TO t, x TO u | RENAME_TABLE | shop | shop.t shop.x shop.u | -
       DROP TABLES a . t, a.t CASCADE | DROP_TABLE | - | a.t a.t | -
       TRUNCATE t | TRUNCATE_TABLE | shop | shop.t | -
+      ANALYZE TABLE t, a.u | ANALYZE_TABLE | shop | shop.t a.u | -
       CREATE UNIQUE INDEX i ON a.t (c) | CREATE_INDEX | - | a.t | -
       DROP INDEX i ON t | DROP_INDEX | shop | shop.t | -
       CREATE OR REPLACE DEFINER=u@127.0.0.1 VIEW a.v AS SELECT COUNT(*) FROM a.t | CREATE_VIEW | - | a.v | a.t
@@ -46,6 +47,8 @@ class StatementReaderTest {
       CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO RENAME TABLE a TO b | CREATE_EVENT | shop | shop.e | -
       ALTER EVENT a.e RENAME TO f DO ALTER TABLE t RENAME TO u | ALTER_EVENT | shop | a.e shop.f | -
       DROP EVENT a.e | DROP_EVENT | - | a.e | -
+      INSERT INTO a.t TABLE u | DATA | shop | a.t | shop.u
+      DELETE /*+ BATCHED */ t FROM t JOIN u | BATCHED_DATA | shop | shop.t | shop.u
       """;
 
   @Test

@@ -1,4 +1,4 @@
-package dev.alterflow.activities.change.copy;
+package dev.alterflow.activities.change.control;
 
 import dev.alterflow.api.Progress;
 import java.time.Duration;
@@ -6,8 +6,8 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Turns a copy's row count into its progress. */
-final class ProgressMeter {
+/** Turns the row count of a copy or a batched statement into its progress. */
+public final class ProgressMeter {
   /** Spans several rounds, so that the rate does not jump with each. */
   private static final Duration WINDOW = Duration.ofSeconds(5);
 
@@ -16,11 +16,11 @@ final class ProgressMeter {
   private final long estimate;
   private final Deque<Reading> readings = new ArrayDeque<>();
 
-  ProgressMeter(long estimate) {
+  public ProgressMeter(long estimate) {
     this.estimate = estimate;
   }
 
-  synchronized Progress read(Instant now, long rows, boolean complete) {
+  public synchronized Progress read(Instant now, long rows, boolean complete) {
     if (complete) {
       return new Progress(rows, rows, 100, 0, null);
     }

@@ -1,0 +1,187 @@
+package dev.alterflow.server.jobs;
+
+import static dev.alterflow.server.jobs.Checks.awaitFailure;
+import static dev.alterflow.server.jobs.Checks.awaitState;
+import static dev.alterflow.server.jobs.Checks.awaitWaiting;
+import static dev.alterflow.server.jobs.Checks.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.steps.FaultPoints;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Plan;
+import dev.alterflow.api.Submission;
+import dev.alterflow.api.WarningCode;
+import dev.alterflow.server.testing.Stack;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs of statements on rows. */
+class DataJobsTest {
+  private final Stack stack = Stack.shared();
+  private final String database = stack.mysql().newDatabase();
+
+  @AfterEach
+  void reset() {
+    stack.setFaultPoints(FaultPoints.NONE);
+  }
+
+  @Test
+  void aRunSharesItsConnectionAndRaisesNoVersion() {
+    List<Job> jobs =
+        stack.submitScript(
+            database,
+            """
+            CREATE TABLE p (id INT AUTO_INCREMENT PRIMARY KEY, n INT);
+            CREATE TABLE c (p INT, note TEXT, FOREIGN KEY (p) REFERENCES p (id));
+            LOCK TABLES p WRITE; INSERT INTO p (n) VALUES (1), (2); UNLOCK TABLES;
+            SET @first = LAST_INSERT_ID();
+            SELECT * FROM util.seq;
+            UPDATE p SET n = 2; SELECT ROW_COUNT() INTO @changed;
+            SET foreign_key_checks = 0;
+            INSERT INTO c VALUES (9, CONCAT(@first, ' é ', @changed, ' ', LAST_INSERT_ID()));
+            """,
+            JobOptions.NONE);
+    assertThat(jobs).extracting(Job::type).containsExactly("create_table", "create_table", "data");
+    Job done = stack.finish(jobs.get(2));
+    assertThat(value("SELECT note FROM c")).isEqualTo("1 é 1 1");
+    assertThat(done.schemaVersion()).isNull();
+    Checks.assertRefused(
+        () -> stack.jobs().revert(done.id(), JobOptions.NONE, Stack.ACTOR),
+        ErrorCode.NOT_REVERTIBLE,
+        "revert");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"apply:before-commit", "apply:after-commit", "publish:after-version"})
+  void takesEffectOnceThroughACrash(String point) {
+    run("CREATE TABLE t (n INT)", "INSERT INTO t VALUES (0)");
+    AtomicBoolean crashed = new AtomicBoolean();
+    stack.setFaultPoints(
+        (id, reached) -> {
+          if (reached.equals(point) && !crashed.getAndSet(true)) {
+            throw new FaultPoints.Crash(point);
+          }
+        });
+    stack.finish(stack.submit(database, "UPDATE t SET n = n + 1; UPDATE t SET n = n + 10"));
+    assertThat(crashed).isTrue();
+    assertThat(value("SELECT n FROM t")).isEqualTo("11");
+  }
+
+  @Test
+  void aCancelAfterTheCommitStillEndsAsDoneAndEntersTheLedger() {
+    run("CREATE TABLE t (n INT)");
+    stack.setFaultPoints(
+        (id, point) -> {
+          if (point.equals("apply:after-commit")) {
+            stack.jobs().act(id, JobAction.CANCEL, Stack.ACTOR);
+            throw new FaultPoints.Crash(point);
+          }
+        });
+    Job job = stack.finish(stack.submit(database, "INSERT INTO t VALUES (1)"));
+    assertThat(
+            value(
+                "SELECT outcome->>'$.state' FROM _alterflow.job_outcome WHERE job_id = "
+                    + job.id()))
+        .isEqualTo("done");
+  }
+
+  @Test
+  void anErrorOrACancelUndoesTheWholeRun() {
+    run("CREATE TABLE t (n INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)");
+    Job duplicate = stack.submit(database, "INSERT INTO t VALUES (3); INSERT INTO t VALUES (2)");
+    assertThat(awaitFailure(stack, duplicate, ErrorCode.MYSQL_ERROR))
+        .startsWith("Line 2 of the job: Duplicate");
+    Job lateRow =
+        stack.submit(
+            database,
+            "DELETE FROM t; SELECT IF(n < 5000, n, (SELECT n FROM util.seq)) FROM util.seq");
+    assertThat(awaitFailure(stack, lateRow, ErrorCode.MYSQL_ERROR)).contains("more than 1 row");
+
+    Job sleeping = stack.submit(database, "DELETE FROM t; DO SLEEP(600)");
+    String running =
+        "SELECT COUNT(*) FROM information_schema.processlist WHERE info = 'DO SLEEP(600)'";
+    eventually("the job sleeps", () -> value(running).equals("1"));
+    stack.act(sleeping, JobAction.CANCEL);
+    awaitState(stack, sleeping, JobState.CANCELLED);
+    assertThat(value("SELECT GROUP_CONCAT(n) FROM t")).isEqualTo("1,2");
+  }
+
+  @Test
+  void startsOverWhenARowIsLocked() {
+    run("CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (1, 0), (2, 0)");
+    Job job;
+    try (TargetSession application = stack.connect(database)) {
+      application.execute("BEGIN");
+      application.execute("UPDATE t SET n = 10 WHERE id = 2");
+      job = stack.submit(database, "UPDATE t SET n = n + 1 WHERE id = 1; UPDATE t SET n = n + 1");
+      awaitWaiting(stack, job, "METADATA_LOCK");
+      application.execute("COMMIT");
+    }
+    stack.finish(job);
+    assertThat(value("SELECT GROUP_CONCAT(n) FROM t")).isEqualTo("2,11");
+  }
+
+  @Test
+  void refusesWhatAViewOrATriggerLeadsTo() {
+    run(
+        "CREATE TABLE t (n INT)",
+        "CREATE TABLE log (n INT) ENGINE = MyISAM",
+        "CREATE TRIGGER g AFTER INSERT ON t FOR EACH ROW INSERT INTO log VALUES (1)",
+        "CREATE VIEW jobs AS SELECT job_id FROM " + stack.metadataSchema() + ".ddl_job",
+        "CREATE FUNCTION f() RETURNS INT READS SQL DATA RETURN (SELECT COUNT(*) FROM jobs)");
+    awaitFailure(stack, stack.submit(database, "DO f()"), ErrorCode.PROTECTED_OBJECT);
+    awaitFailure(
+        stack, stack.submit(database, "INSERT INTO t VALUES (1)"), ErrorCode.UNSUPPORTED_TABLE);
+    assertThat(value("SELECT COUNT(*) FROM log")).isEqualTo("0");
+  }
+
+  @Test
+  void thePlanWarnsOfManyLockedRowsAndRunsNothing() {
+    run(
+        "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+        "INSERT INTO t SELECT n, 0 FROM util.seq WHERE n <= 30000",
+        "ANALYZE TABLE t");
+    List<Plan> plans =
+        stack
+            .jobs()
+            .plan(
+                new Submission(
+                    Stack.TARGET,
+                    database,
+                    """
+                ALTER TABLE t ADD m INT; UPDATE t SET m = 1 WHERE id = 5; DELETE FROM t LIMIT 9;
+                UPDATE /*+ BATCHED */ t SET m = n; UPDATE t SET m = 0 WHERE m IS NULL;
+                TRUNCATE t; INSERT INTO t (id) VALUES (1); DROP TABLE IF EXISTS u; DELETE FROM u
+                """,
+                    null));
+    assertThat(plans.get(1).warnings()).isEmpty();
+    assertThat(plans.get(1).reason()).contains("cannot be reverted");
+    assertThat(plans.get(2).method()).isEqualTo("batched");
+    assertThat(plans.get(3).warnings())
+        .singleElement()
+        .matches(
+            warning ->
+                warning.is(WarningCode.LOCKS_MANY_ROWS) && warning.message().contains("BATCHED"));
+    assertThat(plans.get(4).revertible()).isFalse();
+    assertThat(plans.get(7).error().mysqlErrno()).isEqualTo(MySqlException.NO_SUCH_TABLE);
+    assertThat(value("SELECT COUNT(*) FROM t")).isEqualTo("30000");
+  }
+
+  private void run(String... statements) {
+    Checks.run(stack, database, statements);
+  }
+
+  private String value(String query) {
+    return Checks.value(stack, database, query);
+  }
+}

@@ -60,6 +60,15 @@ prove_no_write_was_lost() {
   ' "$demo/acknowledged"
 }
 
+prove_the_trigger_fired_once() {
+  local deleted recorded
+  deleted=$(($(wc -l <"$demo/before") - $(wc -l <"$demo/found")))
+  deleted=$((deleted + $(grep -c '^insert' "$demo/acknowledged" || true)))
+  recorded=$(sql --batch --skip-column-names --execute 'SELECT COUNT(*) FROM shop.cancellations')
+  ((recorded == deleted)) || fail "$deleted orders were deleted, but the trigger recorded $recorded."
+  echo "The trigger fired once for each of the $deleted orders that were deleted."
+}
+
 run_demo() {
   start_stack
   mkdir -p "$demo"
@@ -83,5 +92,6 @@ run_demo() {
 
   heading "Checking orders against the application's own record"
   prove_no_write_was_lost
+  prove_the_trigger_fired_once
   print_addresses
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.alterflow.activities.change.shadow.CreateText;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.Attachments;
 import dev.alterflow.activities.mysql.catalog.ForeignKey;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
   @JsonSubTypes.Type(name = "native", value = Plan.Native.class),
+  @JsonSubTypes.Type(name = "add-foreign-keys", value = Plan.AddForeignKeys.class),
   @JsonSubTypes.Type(name = "set-aside", value = Plan.SetAside.class),
   @JsonSubTypes.Type(name = "restore", value = Plan.Restore.class),
   @JsonSubTypes.Type(name = "copy", value = Plan.Copy.class),
@@ -83,8 +85,43 @@ public sealed interface Plan {
     }
   }
 
-  /** A DROP TABLE or TRUNCATE, done by a rename that keeps these tables for a revert. */
-  record SetAside(Summary summary, List<TableName> tables) implements Plan {
+  /** An ALTER that adds foreign keys in place, once Alterflow has checked the rows against them. */
+  record AddForeignKeys(
+      Summary summary, @Override TableDefinition before, @Override TableDefinition after)
+      implements Plan {}
+
+  /** A table that is set aside, with all that is taken off it then and given back by a revert. */
+  record Linked(TableDefinition table, Attachments attachments) {
+    /** Leaves out the children that are set aside too, as they lose their keys anyway. */
+    public static Linked of(TableDefinition table, Attachments found, List<TableName> setAside) {
+      return new Linked(
+          table,
+          new Attachments(
+              found.children().stream().filter(link -> !setAside.contains(link.child())).toList(),
+              found.triggers()));
+    }
+
+    public boolean hasNamedChecks() {
+      return CreateText.parse(table.text()).hasNamedChecks();
+    }
+  }
+
+  /**
+   * A DROP TABLE or TRUNCATE, done by a rename that keeps these tables for a revert.
+   *
+   * @param linked one for each table; empty if none has foreign keys, triggers or named CHECKs
+   */
+  record SetAside(Summary summary, List<TableName> tables, List<Linked> linked) implements Plan {
+    public SetAside {
+      // The plans that version 0.1.0 stored lack this field.
+      linked = requireNonNullElse(linked, List.of());
+    }
+
+    @Override
+    public Attachments attachments() {
+      return linked.size() == 1 ? linked.get(0).attachments() : Attachments.NONE;
+    }
+
     @Override
     public boolean revertible() {
       return true;

@@ -43,4 +43,8 @@ public record SessionSettings(
     return new SessionSettings(
         sqlMode, timeZone, foreignKeyChecks, characterSet, collation, others);
   }
+
+  public SessionSettings withoutForeignKeyChecks() {
+    return new SessionSettings(sqlMode, timeZone, false, characterSet, collation);
+  }
 }

@@ -12,6 +12,7 @@ import dev.alterflow.activities.change.copy.ShadowCopy;
 import dev.alterflow.activities.change.data.DataChange;
 import dev.alterflow.activities.change.statement.NativeChange;
 import dev.alterflow.activities.change.statement.NativeRun;
+import dev.alterflow.activities.change.statement.OneStep;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.workflows.Route;
 import dev.alterflow.workflows.Step;
@@ -36,7 +37,9 @@ final class ChangeSteps {
         run,
         effect instanceof DataChange rows
             ? rows.apply(Set.of(run.metadataSchema()))
-            : NativeRun.apply(context, plan.method(), (NativeChange) effect));
+            : effect instanceof OneStep change
+                ? change.apply()
+                : NativeRun.apply(context, plan.method(), (NativeChange) effect));
   }
 
   void copy(StepRun run, Function<ShadowCopy, Optional<Applied>> step) {

@@ -7,9 +7,12 @@ import dev.alterflow.activities.change.copy.ForwardCopy;
 import dev.alterflow.activities.change.copy.ReverseCopy;
 import dev.alterflow.activities.change.data.BatchedStatement;
 import dev.alterflow.activities.change.data.RowTransaction;
+import dev.alterflow.activities.change.statement.AddForeignKeys;
+import dev.alterflow.activities.change.statement.LinkedRestore;
 import dev.alterflow.activities.change.statement.PlannedStatement;
 import dev.alterflow.activities.change.statement.Restore;
 import dev.alterflow.activities.change.statement.SetAside;
+import java.util.Objects;
 
 /** The one place that maps each kind of plan to the code that carries it out. */
 final class Effects {
@@ -23,7 +26,13 @@ final class Effects {
       return new SetAside(context, setAside);
     }
     if (plan instanceof Plan.Restore) {
-      return new Restore(context);
+      return Objects.requireNonNull(context.original()).plan() instanceof Plan.SetAside undone
+              && !undone.linked().isEmpty()
+          ? new LinkedRestore(context)
+          : new Restore(context);
+    }
+    if (plan instanceof Plan.AddForeignKeys keys) {
+      return new AddForeignKeys(context, keys);
     }
     if (plan instanceof Plan.Data data) {
       return new RowTransaction(context, data);

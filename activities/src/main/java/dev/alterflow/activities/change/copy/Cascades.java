@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.cascade.Ancestry;
 import dev.alterflow.activities.change.cascade.Mirrors;
+import dev.alterflow.activities.change.control.PreparedTransactions;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.TargetSession;

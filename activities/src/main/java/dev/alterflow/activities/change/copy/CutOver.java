@@ -4,6 +4,7 @@ import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.LockWaits;
 import dev.alterflow.activities.change.control.OlderSnapshots;
+import dev.alterflow.activities.change.foreignkey.OrphanCheck;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.lock.Watchdog;
@@ -53,6 +54,9 @@ final class CutOver {
 
   private boolean bridged;
 
+  /** Null unless the table gets new foreign keys. */
+  private @Nullable OrphanCheck orphans;
+
   CutOver(Copy copy, Applier applier) {
     this.copy = copy;
     this.applier = applier;
@@ -65,8 +69,10 @@ final class CutOver {
   /** Returns once the tables are swapped. */
   void run() {
     finishShadow();
-    try {
+    try (OrphanCheck check = ShadowOrphans.open(copy, applier)) {
+      orphans = check;
       while (supervisor.cutOverRequested()) {
+        checkForOrphans();
         if (getClose()) {
           Optional<String> obstacle = trySwap();
           if (obstacle.isEmpty()) {
@@ -120,6 +126,12 @@ final class CutOver {
     }
   }
 
+  private void checkForOrphans() {
+    if (orphans != null) {
+      orphans.catchUp();
+    }
+  }
+
   private boolean getClose() {
     for (int tries = 0; tries < MAX_CATCH_UPS; tries++) {
       long started = System.nanoTime();
@@ -155,8 +167,9 @@ final class CutOver {
       if (!bridged) {
         copy.verifyAgainIfInDoubt();
       }
-      Swap swap = new Swap(copy, applier, second, bridged);
+      Swap swap = new Swap(copy, applier, second, bridged, orphans);
       swap.rehearse();
+      checkForOrphans();
       // What was written while it looked for a gap is better synced before the lock.
       boolean close = applier.catchUp(REST);
       supervisor.confirm();
@@ -178,7 +191,9 @@ final class CutOver {
         }
         case OUT_OF_TIME -> {
           requireWholeBridge(busy);
-          return Optional.of(busy);
+          return Optional.ofNullable(orphans)
+              .flatMap(OrphanCheck::obstacle)
+              .or(() -> Optional.of(busy));
         }
         case BRIDGE_BUILT -> {
           bridged = true;

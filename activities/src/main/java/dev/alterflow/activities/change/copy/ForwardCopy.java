@@ -5,6 +5,7 @@ import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.Fence;
+import dev.alterflow.activities.change.control.PreparedTransactions;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.shadow.ShadowTable;

@@ -6,7 +6,6 @@ import dev.alterflow.activities.change.shadow.ForeignKeyDdl;
 import dev.alterflow.activities.change.shadow.Renames;
 import dev.alterflow.activities.change.shadow.TriggerDdl;
 import dev.alterflow.activities.change.shadow.WorkingTables;
-import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TableName;
@@ -15,7 +14,6 @@ import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.TriggerDefinition;
 import dev.alterflow.activities.mysql.sql.Statement;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * The statements that put the shadow in the source's place, with the source's triggers and keys.
@@ -26,7 +24,6 @@ import java.util.Locale;
  * rows cannot change, so any later attempt can finish the swap without a look at the log.
  */
 final class Handover {
-  private static final List<String> EVENTS = List.of("INSERT", "UPDATE", "DELETE");
 
   private final CopyTables tables;
   private final TableName source;
@@ -63,7 +60,7 @@ final class Handover {
 
   /** Whether a swap was cut short behind a whole guard. */
   boolean mustGoOn(TargetSession session) {
-    return guarded && guard(session).size() == EVENTS.size();
+    return guarded && guard(session).size() == TriggerDdl.EVENTS.size();
   }
 
   /** Returns the names of those of the guard's triggers that are on the source. */
@@ -86,12 +83,11 @@ final class Handover {
   StatementBatch statements(TargetSession session) {
     StatementBatch batch = new StatementBatch();
     TableName shadow = shadow(session);
-    if (!tables.result().foreignKeys().isEmpty()
-        && ForeignKeyDdl.names(session, shadow).isEmpty()) {
-      keys.add(batch);
+    if (!tables.result().foreignKeys().isEmpty()) {
+      keys.addMissing(batch, ForeignKeyDdl.names(session, shadow));
     }
     if (guarded && guard(session).isEmpty()) {
-      EVENTS.forEach(event -> batch.add(source, guardTrigger(event)));
+      TriggerDdl.guard(batch, source, guardPrefix);
     }
     if (tables.working().sideSchemas()) {
       new Bridge(tables).drop(batch, session);
@@ -145,15 +141,5 @@ final class Handover {
         TriggerDdl.create(batch, session, definition, incoming);
       }
     }
-  }
-
-  private String guardTrigger(String event) {
-    return ("CREATE TRIGGER %s BEFORE %s ON %s FOR EACH ROW BEGIN SIGNAL SQLSTATE 'HY000' SET"
-            + " MYSQL_ERRNO = %d, MESSAGE_TEXT = 'Alterflow is swapping this table; try again'; END")
-        .formatted(
-            new TableName(source.schema(), guardPrefix + event.toLowerCase(Locale.ROOT)).quoted(),
-            event,
-            source.quoted(),
-            MySqlException.LOCK_WAIT_TIMEOUT);
   }
 }

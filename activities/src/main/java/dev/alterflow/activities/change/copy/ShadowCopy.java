@@ -263,8 +263,12 @@ public final class ShadowCopy {
   private Optional<Applied> fenced(Consumer<Fence> work) {
     try (Fence fence = Fence.take(context, context.target().connect())) {
       OwnWrites.markSession(fence.session());
+      boolean sentBack = verifyAgainAfterCascades(fence);
       tables.detach(fence.session());
       if (tables.verdict(fence) != Verdict.APPLIED) {
+        if (sentBack) {
+          throw new Stopped.CopyBehind();
+        }
         work.accept(fence);
         if (tables.verdict(fence) != Verdict.APPLIED) {
           return Optional.empty();
@@ -274,6 +278,19 @@ public final class ShadowCopy {
       supervisor.between("tidy", () -> tables.tidy(fence.session(), true));
       return Optional.of(tables.describe(fence.session()));
     }
+  }
+
+  /**
+   * A swap that is cut short can leave a new foreign key on the shadow. Its cascades change rows
+   * that stay as they are in the source, and hide them from the check for orphans.
+   */
+  private boolean verifyAgainAfterCascades(Fence fence) {
+    Checkpoint checkpoint = stored(fence);
+    if (checkpoint == null || !new ShadowKeys(tables).newKeyMayHaveCascaded(fence.session())) {
+      return false;
+    }
+    fence.recordCheckpoint(checkpoint.at(Phase.VERIFY));
+    return true;
   }
 
   private void requireLogged(LogPosition before, LogPosition after) {

@@ -1,5 +1,6 @@
 package dev.alterflow.activities.change.copy;
 
+import dev.alterflow.activities.change.foreignkey.AddedKeys;
 import dev.alterflow.activities.change.shadow.ForeignKeyDdl;
 import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TableName;
@@ -8,7 +9,7 @@ import dev.alterflow.activities.mysql.catalog.ForeignKey;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -17,7 +18,6 @@ import java.util.stream.IntStream;
  * under temporary names, since the source still has the real ones.
  */
 final class ShadowKeys {
-  private static final Set<String> CASCADES = Set.of("CASCADE", "SET NULL");
 
   /** Follows the table's name in the names that MySQL generates. */
   private static final String GENERATED = "_ibfk_";
@@ -38,20 +38,51 @@ final class ShadowKeys {
     keys = result.foreignKeys();
   }
 
+  /** Whether any key that the source has too cascades. */
   boolean anyCascades() {
-    return keys.stream()
-        .anyMatch(key -> CASCADES.contains(key.onDelete()) || CASCADES.contains(key.onUpdate()));
+    return keys.stream().anyMatch(key -> key.cascades() && !isNew(key));
   }
 
-  /** Adds the statement that gives the shadow its keys. */
+  /** Gives the shadow the keys that the source has too. A new key must not act before the swap. */
   void add(StatementBatch batch) {
+    add(batch, number -> !isNew(keys.get(number)));
+  }
+
+  /** Gives the shadow all keys but those that it has, under these names. */
+  void addMissing(StatementBatch batch, List<String> present) {
+    add(
+        batch,
+        number ->
+            present.stream()
+                .noneMatch(name -> ForeignKeyDdl.isTemporary(name, tables.shadowMark(), number)));
+  }
+
+  /**
+   * Whether a swap that was cut short has left a new key on the shadow that may have changed its
+   * rows.
+   */
+  boolean newKeyMayHaveCascaded(TargetSession session) {
+    int[] numbers =
+        IntStream.range(0, keys.size())
+            .filter(number -> keys.get(number).cascades() && isNew(keys.get(number)))
+            .toArray();
+    return numbers.length > 0
+        && ForeignKeyDdl.names(session, tables.shadow()).stream()
+            .anyMatch(name -> ForeignKeyDdl.isTemporary(name, tables.shadowMark(), numbers[0]));
+  }
+
+  private boolean isNew(ForeignKey key) {
+    return AddedKeys.between(tables.source(), result).contains(key);
+  }
+
+  private void add(StatementBatch batch, IntPredicate chosen) {
     List<ForeignKey> added = new ArrayList<>();
-    for (ForeignKey key : keys) {
+    for (int number : IntStream.range(0, keys.size()).filter(chosen).toArray()) {
+      ForeignKey key = keys.get(number);
       TableName parent = tables.isCopiedTable(key.parent()) ? tables.shadow() : key.parent();
       added.add(
           ForeignKeyDdl.named(
-              ForeignKeyDdl.referringTo(key, parent, key.parentColumns()),
-              temporaryName(added.size())));
+              ForeignKeyDdl.referringTo(key, parent, key.parentColumns()), temporaryName(number)));
     }
     ForeignKeyDdl.replace(batch, result.at(tables.shadow()), List.of(), added);
   }

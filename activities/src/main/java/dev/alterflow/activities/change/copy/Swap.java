@@ -5,6 +5,7 @@ import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.LockWaits;
+import dev.alterflow.activities.change.foreignkey.OrphanCheck;
 import dev.alterflow.activities.change.rows.Comparison;
 import dev.alterflow.activities.change.rows.RowSync;
 import dev.alterflow.activities.change.shadow.Renames;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One hold of the table's lock, in which the log is drained, and then the tables are swapped or the
@@ -55,6 +57,7 @@ final class Swap {
   private final CopyTables tables;
   private final Bridge bridge;
   private final boolean bridged;
+  private final @Nullable OrphanCheck orphans;
   private final TargetSession fenced;
 
   /** For all that is not on the locked tables. Reading their definitions does not wait. */
@@ -64,7 +67,13 @@ final class Swap {
 
   private long requestedAt;
 
-  Swap(Copy copy, Applier applier, TargetSession second, boolean bridged) {
+  Swap(
+      Copy copy,
+      Applier applier,
+      TargetSession second,
+      boolean bridged,
+      @Nullable OrphanCheck orphans) {
+    this.orphans = orphans;
     this.copy = copy;
     this.applier = applier;
     this.second = second;
@@ -159,6 +168,9 @@ final class Swap {
     boolean childrenNeedBridge = !bridged && !tables.attachments().children().isEmpty();
     if (childrenNeedBridge || (!snapshotsAgree.getAsBoolean() && !noSnapshotIsOpen())) {
       return elapsed().compareTo(lastStart) > 0 ? Result.OUT_OF_TIME : buildBridge(watchdog);
+    }
+    if (orphans != null && !orphans.finish(end, lastStart.minus(elapsed()))) {
+      return Result.OUT_OF_TIME;
     }
     carryAutoIncrement(checkSource());
     copy.fence().recordSwapPosition(second, end);

@@ -57,7 +57,12 @@ final class AlterChoice {
     if (untried.isPresent()) {
       return untried.get();
     }
-    Trial trial = Trial.run(sandbox, request, before);
+    Trial trial;
+    try {
+      trial = Trial.run(sandbox, request, before);
+    } catch (AlterflowException e) {
+      throw WideningScript.explain(e, sandbox, request);
+    }
     sandbox.renamed(alteration.table(), alteration.result());
     return new AlterChoice(target, sandbox, request, trial).choose();
   }
@@ -144,6 +149,13 @@ final class AlterChoice {
     if (zone.isPresent() && request.allows(Method.BLOCKING)) {
       String reason = "The table is so small that MySQL's own copy ends in a moment";
       return plan(summary(Method.BLOCKING, reason), algorithm, zone.get(), true);
+    }
+    boolean mayBuild = request.allows(Method.INPLACE) && whyInPlace().isPresent();
+    if (ForeignKeyChoice.canAddInPlace(target, sandbox, request, trial, mayBuild)) {
+      String reason =
+          "Alterflow checks the rows beside the application's writes, and then adds the foreign key in place";
+      return new Plan.AddForeignKeys(
+          summary(Method.INPLACE, reason), trial.before(), trial.after());
     }
     Optional<Problem> obstacle = copyObstacle();
     if (obstacle.isEmpty()) {

@@ -25,8 +25,11 @@ final class CopyRules {
   static Optional<Problem> obstacle(
       Target target, Sandbox sandbox, PlanRequest request, Trial trial) {
     Alteration alteration = request.alteration();
-    SwapRules swap = new SwapRules(sandbox, request, trial);
-    Optional<String> cause = ofTable(sandbox, request, trial).or(swap::obstacle);
+    SwapRules swap = new SwapRules(sandbox, trial.before(), trial.after());
+    Optional<String> cause =
+        ofTable(sandbox, request, trial)
+            .or(() -> ForeignKeyChoice.copyObstacle(request, trial))
+            .or(swap::obstacle);
     if (cause.isPresent()) {
       String message = "Cannot copy " + alteration.table() + ": " + cause.get();
       return Optional.of(Problem.of(ErrorCode.UNSUPPORTED_TABLE, message));
@@ -40,6 +43,9 @@ final class CopyRules {
               alteration,
               request.statement().session(),
               Instant.now());
+      if (request.statement().session().foreignKeyChecks()) {
+        ForeignKeyChoice.requireCheckable(sandbox, mapping, trial.before(), trial.after());
+      }
       ServerChecks.requireForCopy(target, sandbox.session(), alteration.table().schema());
       swap.requireRights(target);
       CascadeRules.requireTraceable(sandbox, trial.before(), mapping.sourceKey());
@@ -62,6 +68,7 @@ final class CopyRules {
               Instant.now(),
               trial.before().name());
       CascadeRules.requireTraceable(sandbox, trial.after(), mapping.sourceKey());
+      ForeignKeyChoice.requireCheckable(sandbox, mapping, trial.after(), trial.before());
       return !CascadeRules.mayMixUpRows(trial.after(), mapping);
     } catch (AlterflowException e) {
       return false;

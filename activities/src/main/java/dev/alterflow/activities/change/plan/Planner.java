@@ -103,7 +103,10 @@ public final class Planner {
           copy.attachments());
     }
     if (plan instanceof Plan.SetAside aside) {
-      return new Plan.SetAside(summary, aside.tables());
+      return new Plan.SetAside(summary, aside.tables(), aside.linked());
+    }
+    if (plan instanceof Plan.AddForeignKeys keys) {
+      return new Plan.AddForeignKeys(summary, keys.before(), keys.after());
     }
     Plan.Native run = (Plan.Native) plan;
     return new Plan.Native(

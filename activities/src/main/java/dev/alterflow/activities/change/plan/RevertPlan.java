@@ -15,6 +15,9 @@ import dev.alterflow.activities.mysql.binlog.BinaryLog;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.catalog.Attachments;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.Constraints;
+import dev.alterflow.activities.mysql.catalog.ForeignKey;
+import dev.alterflow.activities.mysql.catalog.ForeignKeyLink;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.catalog.TriggerDefinition;
 import dev.alterflow.activities.mysql.check.ServerChecks;
@@ -91,6 +94,9 @@ public final class RevertPlan {
         throw refusal(original, "the name " + table.original() + " is taken again");
       }
     }
+    if (original.plan() instanceof Plan.SetAside aside) {
+      aside.linked().forEach(linked -> requireSameRelatives(session, original, aside, linked));
+    }
     if (kept.replacement() != null) {
       requireUnchanged(session, original, live);
       if (copied == null) {
@@ -127,7 +133,7 @@ public final class RevertPlan {
                 plan.attachments().triggers().stream().map(TriggerDefinition::trigger).toList());
   }
 
-  static AlterflowException refusal(Original original, String cause) {
+  public static AlterflowException refusal(Original original, String cause) {
     String names =
         original.kept().tables().stream()
             .map(table -> table.keptAs().toString())
@@ -140,5 +146,25 @@ public final class RevertPlan {
             + cause
             + ". What is left of the old rows is in "
             + names);
+  }
+
+  private static void requireSameRelatives(
+      TargetSession session, Original original, Plan.SetAside plan, Plan.Linked linked) {
+    for (ForeignKey key : linked.table().foreignKeys()) {
+      if (!plan.tables().contains(key.parent()) && !Catalog.exists(session, key.parent())) {
+        throw refusal(
+            original,
+            "its foreign key %s refers to %s, which does not exist. Bring that table back first"
+                .formatted(key.name(), key.parent()));
+      }
+    }
+    for (ForeignKeyLink link : Constraints.children(session, linked.table().name())) {
+      if (!linked.attachments().childTables().contains(link.child())) {
+        throw refusal(
+            original,
+            "the foreign key %s of %s is new, and refers to it. Drop that key first"
+                .formatted(link.name(), link.child()));
+      }
+    }
   }
 }

@@ -34,39 +34,41 @@ final class SwapRules {
 
   private final Sandbox sandbox;
   private final TargetSession session;
-  private final Trial trial;
+  private final TableDefinition before;
+  private final TableDefinition after;
   private final TableName table;
   private final Attachments attachments;
-  private final boolean addsKeys;
 
   /** The sandbox is past the trial. */
-  SwapRules(Sandbox sandbox, PlanRequest request, Trial trial) {
-    addsKeys = !request.statement().parents().isEmpty();
+  SwapRules(Sandbox sandbox, TableDefinition before, TableDefinition after) {
     this.sandbox = sandbox;
-    this.trial = trial;
+    this.before = before;
+    this.after = after;
     session = sandbox.session();
-    table = trial.after().name();
+    table = after.name();
     attachments = sandbox.attachments(table);
   }
 
   /** Returns why the swap could not be exact, if it could not. */
   Optional<String> obstacle() {
-    return ofOwnKeys().or(this::ofNames).or(this::ofTriggers).or(this::ofAddingKeysAgain);
+    return ofOwnKeys().or(this::obstacleToMoving);
+  }
+
+  /** Returns why the keys and triggers could not be taken off the table and put back, if so. */
+  Optional<String> obstacleToMoving() {
+    return ofNames().or(this::ofTriggers).or(this::ofAddingKeysAgain);
   }
 
   /** Refuses unless the account may do all that the swap will. */
   void requireRights(Target target) {
-    ServerChecks.requireForSwap(target, session, trial.before(), trial.after(), attachments);
+    ServerChecks.requireForSwap(target, session, before, after, attachments);
     TriggerDdl.rehearse(
         session, attachments.triggers(), sandbox.schemas().of(table), sandbox.schemas().mark());
   }
 
   private Optional<String> ofOwnKeys() {
-    List<ForeignKey> keys = trial.after().foreignKeys();
-    if (keys.size() != trial.before().foreignKeys().size() || addsKeys) {
-      return Optional.of(
-          "the statement adds or drops a foreign key. Do that in a statement of its own");
-    }
+    List<ForeignKey> keys = after.foreignKeys();
+
     for (ForeignKey key : keys) {
       if (!sandbox.exists(key.parent())) {
         return Optional.of(
@@ -78,10 +80,10 @@ final class SwapRules {
   }
 
   private Optional<String> ofNames() {
-    TableDefinition before = trial.before();
+
     return Stream.concat(
             before.foreignKeys().stream().map(ForeignKey::name),
-            attachments.none() ? Stream.empty() : trial.after().checks().stream().map(Check::name))
+            attachments.none() ? Stream.empty() : after.checks().stream().map(Check::name))
         .filter(
             name ->
                 name.matches("(?is)" + Pattern.quote(before.name().name()) + LONG_GENERATED_NAME))
@@ -92,7 +94,7 @@ final class SwapRules {
   }
 
   private Optional<String> ofTriggers() {
-    String schema = trial.before().name().schema();
+    String schema = before.name().schema();
     if (!sandbox.triggers(table).isEmpty()
         && !sandbox.schemas().fold(schema).equals(sandbox.schemas().fold(table.schema()))) {
       return Optional.of("MySQL moves no table with triggers to another schema");

@@ -116,7 +116,8 @@ record Trial(
     request.exchanged().ifPresent(redirect::exchanged);
     TableName renamedTo = alteration.renamedTo();
     String sql =
-        withClauses(alteration, redirect.text())
+        alteration
+            .withClauses(redirect.text())
             .on(
                 schemas.of(alteration.table()),
                 algorithm,
@@ -125,21 +126,6 @@ record Trial(
       schemas.requireContained(settings, alteration.table().schema(), sql);
     }
     schemas.run(settings, alteration.table().schema(), sql);
-  }
-
-  private static Alteration withClauses(Alteration alteration, String clauses) {
-    return new Alteration(
-        alteration.table(),
-        alteration.renamedTo(),
-        clauses,
-        alteration.partitioning(),
-        alteration.algorithm(),
-        alteration.lock(),
-        alteration.renamedColumns(),
-        alteration.droppedColumns(),
-        alteration.modifiedColumns(),
-        alteration.setsAutoIncrement(),
-        alteration.command());
   }
 
   private static Method ofCommand(Sandbox sandbox, PlanRequest request, String accepted) {

@@ -83,12 +83,7 @@ public final class EmptyCopy {
     for (Check check : checks(session, source)) {
       String name = wanted.checkNameAt(check.name(), made.table());
       clauses.put(name, check.expression());
-      additions.add(
-          "ADD CONSTRAINT %s CHECK (%s) %s"
-              .formatted(
-                  Quote.identifier(name),
-                  check.expression(),
-                  check.enforced() ? "ENFORCED" : "NOT ENFORCED"));
+      additions.add(new Check(name, check.expression(), check.enforced()).addition());
     }
     run(session, copy, "ALTER TABLE " + copy.quoted() + " " + String.join(", ", drops));
     run(session, copy, "ALTER TABLE " + copy.quoted() + " " + String.join(", ", additions));

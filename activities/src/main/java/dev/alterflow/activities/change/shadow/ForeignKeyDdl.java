@@ -91,17 +91,33 @@ public final class ForeignKeyDdl {
    * Adds an ALTER that changes only the table's metadata, under a mode that accepts any default.
    */
   public static void alter(StatementBatch batch, TableName table, List<String> clauses) {
+    alter(batch, table, "INPLACE", clauses);
+  }
+
+  /** Adds an ALTER that MySQL makes by a copy, which is as quick only for an empty table. */
+  public static void alterByCopy(StatementBatch batch, TableName table, List<String> clauses) {
+    alter(batch, table, "COPY", clauses);
+  }
+
+  private static void alter(
+      StatementBatch batch, TableName table, String algorithm, List<String> clauses) {
     if (!clauses.isEmpty()) {
       batch
           .add("SET foreign_key_checks = 0, sql_mode = '" + EmptyCopy.LENIENT.sqlMode() + "'")
           .add(
               table,
-              "ALTER TABLE " + table.quoted() + " ALGORITHM=INPLACE, " + String.join(", ", clauses))
+              "ALTER TABLE "
+                  + table.quoted()
+                  + " ALGORITHM="
+                  + algorithm
+                  + ", "
+                  + String.join(", ", clauses))
           .restoreSettings();
     }
   }
 
-  private static String addition(ForeignKey key) {
+  /** Returns the clause of ALTER TABLE that adds the key. */
+  public static String addition(ForeignKey key) {
     return "ADD CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%s) ON DELETE %s ON UPDATE %s"
         .formatted(
             Quote.identifier(key.name()),

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
@@ -106,7 +107,13 @@ public final class ShadowTable {
     createLike(session, tables.source(), shadow);
     // An instant change would start the new table off with some of its row versions used.
     String algorithm = alteration.command() == null ? "ALGORITHM=COPY" : "";
-    session.executeAs(statement.session(), shadow.schema(), alteration.on(shadow, algorithm));
+    String alter = new AlterClauses(statement).forShadow(before, shadow, algorithm, tables.mark());
+    session.executeAs(statement.session().withoutForeignKeyChecks(), shadow.schema(), alter);
+    if (!statement.parents().isEmpty()) {
+      StatementBatch batch = new StatementBatch();
+      ForeignKeyDdl.drop(batch, shadow, ForeignKeyDdl.names(session, shadow));
+      batch.run(session);
+    }
     if (isAsPlanned(session, tables, after)) {
       return;
     }

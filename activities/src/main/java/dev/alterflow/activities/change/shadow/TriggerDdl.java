@@ -17,10 +17,28 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 
 /** Writes the statements that take triggers off one table and create them on another. */
 public final class TriggerDdl {
+  public static final List<String> EVENTS = List.of("INSERT", "UPDATE", "DELETE");
+
   private TriggerDdl() {}
+
+  /** Adds a trigger for each of the {@link #EVENTS} that refuses the write with error 1205. */
+  public static void guard(StatementBatch batch, TableName table, String prefix) {
+    for (String event : EVENTS) {
+      batch.add(
+          table,
+          ("CREATE TRIGGER %s BEFORE %s ON %s FOR EACH ROW BEGIN SIGNAL SQLSTATE 'HY000' SET"
+                  + " MYSQL_ERRNO = %d, MESSAGE_TEXT = 'Alterflow is swapping this table; try again'; END")
+              .formatted(
+                  new TableName(table.schema(), prefix + event.toLowerCase(Locale.ROOT)).quoted(),
+                  event,
+                  table.quoted(),
+                  MySqlException.LOCK_WAIT_TIMEOUT));
+    }
+  }
 
   /**
    * Adds the creation of a trigger to the batch. It will fire after those that the table has by

@@ -54,6 +54,11 @@ public record WorkingTables(String mark, TableName source, boolean sideSchemas) 
     prepare(session, kept());
   }
 
+  /** Makes the schema of {@link #shadow()}, if it has one of its own. */
+  public void prepareShadow(TargetSession session) {
+    prepare(session, shadow());
+  }
+
   /** Drops the shadow, the mirrors and any clones, but no kept table. */
   public void dropScratch(TargetSession session) {
     drop(session, shadow());

@@ -66,6 +66,7 @@ public final class NativeRun {
         case UNKNOWN -> throw run.askOperator();
         case APPLIED -> {}
       }
+      change.detach(fence.session());
       change.tidy(fence.session(), true);
       return change.describe(fence.session());
     }

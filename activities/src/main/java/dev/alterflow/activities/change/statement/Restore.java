@@ -93,15 +93,22 @@ public final class Restore implements NativeChange {
         session,
         List.of(live, old),
         () -> {
-          // Only under the lock is it certain that no row is discarded.
-          RevertPlan.requireEmpty(session, original);
-          Renames.carryAutoIncrement(
-              session, Catalog.showCreate(session, live), Catalog.showCreate(session, old), old);
-          Renames.run(
-              session,
-              List.of(new Statement.Rename(live, working.kept()), new Statement.Rename(old, live)));
+          Renames.run(session, List.of(makeWay(session), new Statement.Rename(old, live)));
           return live;
         });
+  }
+
+  /**
+   * Returns the rename that discards a TRUNCATE's empty table. The session must hold both tables,
+   * as only then is it certain that no row is discarded.
+   */
+  Statement.Rename makeWay(TargetSession session) {
+    TableName live = working.source();
+    TableName old = kept.tables().get(0).keptAs();
+    RevertPlan.requireEmpty(session, original);
+    Renames.carryAutoIncrement(
+        session, Catalog.showCreate(session, live), Catalog.showCreate(session, old), old);
+    return new Statement.Rename(live, working.kept());
   }
 
   @Override

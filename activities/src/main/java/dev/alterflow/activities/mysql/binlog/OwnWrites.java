@@ -3,6 +3,7 @@ package dev.alterflow.activities.mysql.binlog;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,5 +38,15 @@ public record OwnWrites(
    */
   public static void markSession(TargetSession session) {
     session.execute("SET collation_server = utf8mb4_roman_ci");
+  }
+
+  /** For a reader whose job has no working table, and runs no DDL while it reads. */
+  public static OwnWrites none(String mark, LogPosition from) {
+    return new OwnWrites(
+        mark,
+        List.of(),
+        from,
+        null,
+        cause -> new AlterflowException(ErrorCode.OUTSIDE_CHANGE, cause));
   }
 }

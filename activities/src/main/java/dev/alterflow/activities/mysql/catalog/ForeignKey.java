@@ -2,6 +2,8 @@ package dev.alterflow.activities.mysql.catalog;
 
 import dev.alterflow.activities.mysql.TableName;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A foreign key, as part of its child table's definition.
@@ -15,4 +17,10 @@ public record ForeignKey(
     TableName parent,
     List<String> parentColumns,
     String onUpdate,
-    String onDelete) {}
+    String onDelete) {
+
+  /** Whether a change to the parent can change or delete the child's rows. */
+  public boolean cascades() {
+    return Stream.of(onUpdate, onDelete).anyMatch(Set.of("CASCADE", "SET NULL")::contains);
+  }
+}

@@ -105,6 +105,11 @@ public final class ServerChecks {
     require("Cannot move the foreign keys and triggers of " + before.name() + " to a copy", checks);
   }
 
+  /** Refuses with UNSUPPORTED_SERVER if the account may not create triggers. */
+  public static void requireTriggers(TargetSession session, String refusal) {
+    require(refusal, List.of(StoredProgramsCheck.forSwap(ServerState.read(session))));
+  }
+
   /** Refuses with UNSUPPORTED_SERVER if the account may not name any other as a DEFINER. */
   public static void requireDefiners(TargetSession session, String refusal) {
     ServerState server = ServerState.read(session);

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Finds the index by which a table's rows are told apart, and its counterpart in another table. */
 final class KeyChoice {
@@ -38,6 +39,29 @@ final class KeyChoice {
       }
     }
     throw refusal(table.name(), reason);
+  }
+
+  static Optional<RowKey> on(TableDefinition table, List<String> names) {
+    List<Column> columns = names.stream().flatMap(name -> table.column(name).stream()).toList();
+    if (columns.size() < names.size()
+        || columns.stream().anyMatch(column -> KeyColumn.obstacle(column).isPresent())) {
+      return Optional.empty();
+    }
+    return table.indexes().stream()
+        .filter(index -> isUsable(index) && startsWith(table, index, columns))
+        .filter(
+            index ->
+                index.parts().stream().limit(columns.size()).allMatch(part -> part.prefix() == 0))
+        .findFirst()
+        .map(
+            index ->
+                new RowKey(
+                    table,
+                    index.name(),
+                    IntStream.range(0, columns.size())
+                        .mapToObj(
+                            i -> KeyColumn.of(table.name(), columns.get(i), index.parts().get(i)))
+                        .toList()));
   }
 
   static RowKey counterpart(List<KeyColumn> key, TableDefinition other, Map<String, String> names) {

@@ -96,6 +96,13 @@ public final class RowKey {
     return parts.stream().filter(part -> part.live() != null).map(KeyColumn::column).toList();
   }
 
+  /**
+   * Returns these columns as a key that need not be unique, if a visible index starts with them.
+   */
+  public static Optional<RowKey> on(TableDefinition table, List<String> columns) {
+    return KeyChoice.on(table, columns);
+  }
+
   public TableName table() {
     return table;
   }

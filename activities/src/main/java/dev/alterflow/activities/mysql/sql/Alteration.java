@@ -57,4 +57,19 @@ public record Alteration(
     // One concatenation, as the clauses may have megabytes.
     return "ALTER TABLE " + other.quoted() + " " + first + comma + clauses + end;
   }
+
+  public Alteration withClauses(String others) {
+    return new Alteration(
+        table,
+        renamedTo,
+        others,
+        partitioning,
+        algorithm,
+        lock,
+        renamedColumns,
+        droppedColumns,
+        modifiedColumns,
+        setsAutoIncrement,
+        command);
+  }
 }

@@ -17,18 +17,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Tables with foreign keys and triggers, and a twin of them that MySQL itself alters. */
-final class Family implements AutoCloseable {
+public final class Family implements AutoCloseable {
   private static final String ELSEWHERE = "$other";
 
-  final String schema;
-  final Target target;
-  TargetSession root;
+  public final String schema;
+  public final Target target;
+  public TargetSession root;
   private TargetSession twinRoot;
   private final MySqlServer server;
   private final String twin;
 
   /** In each statement, $other stands for a second schema, and $own for the first. */
-  Family(MySqlServer server, String... statements) {
+  public Family(MySqlServer server, String... statements) {
     this.server = server;
     schema = server.newDatabase();
     twin = server.newDatabase();
@@ -40,14 +40,14 @@ final class Family implements AutoCloseable {
   }
 
   /** Runs each statement on both, and checks that it has the same outcome. */
-  void run(String... statements) {
+  public void run(String... statements) {
     for (String sql : statements) {
       assertThat(errorOf(root, schema, sql)).as(sql).isEqualTo(errorOf(twinRoot, twin, sql));
     }
   }
 
   /** Runs a write that may be refused with one of these errors. Otherwise it is as on the twin. */
-  void runOrBeRefused(String sql, Integer... errors) {
+  public void runOrBeRefused(String sql, Integer... errors) {
     int error = errorOf(root, schema, sql);
     if (!List.of(errors).contains(error)) {
       assertThat(error).as(sql).isEqualTo(errorOf(twinRoot, twin, sql));
@@ -62,7 +62,7 @@ final class Family implements AutoCloseable {
     run("USE $own");
   }
 
-  void alterTwin(String sql) {
+  public void alterTwin(String sql) {
     twinRoot.execute(in(twin, sql));
   }
 
@@ -70,7 +70,7 @@ final class Family implements AutoCloseable {
     return Copier.of(target, schema, in(schema, sql));
   }
 
-  void assertLikeTwin() {
+  public void assertLikeTwin() {
     assertLikeTwin(root);
   }
 

@@ -16,13 +16,13 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Supervises a change that has no job: it records what it is told, and runs a test's actions. */
-final class TestSupervisor implements Supervisor {
+public final class TestSupervisor implements Supervisor {
   final List<WarningCode> warnings = new ArrayList<>();
   final List<String> messages = new ArrayList<>();
   final List<Problem> pauses = new ArrayList<>();
 
   /** What to do each time that the change reaches a fault point. */
-  final Map<String, Runnable> actions = new HashMap<>();
+  public final Map<String, Runnable> actions = new HashMap<>();
 
   JobOptions options = JobOptions.NONE;
   boolean cutOverRequested;

@@ -156,14 +156,18 @@ class PlannerTest {
         "CREATE TABLE rival (a INT, CONSTRAINT taken CHECK (a > 0))");
     Problem problem = refusal(sql, JobOptions.NONE);
     MySqlException real = bench.errorOf(sql).orElseThrow();
-    assertThat(problem).isEqualTo(new Problem("MYSQL_ERROR", real.getMessage(), real.errno()));
+    assertThat(problem.code()).isEqualTo("MYSQL_ERROR");
+    assertThat(problem.mysqlErrno()).isEqualTo(real.errno());
+    assertThat(problem.message().replaceFirst("(?s) Both ends of a foreign key.*", ""))
+        .isEqualTo(real.getMessage());
   }
 
   @Test
   void refusesWithTheCauseAndTheWayOut() {
-    bench.run(TABLE, FILL, "CREATE TABLE p (id INT PRIMARY KEY)");
-    assertThat(refusal("ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES p (id)", FAST).message())
-        .contains(bench.schema() + ".t", "foreign key", "foreign_key_checks = 0");
+    bench.run(
+        TABLE, FILL, "CREATE TABLE p (id INT NOT NULL, UNIQUE (id), n INT, UNIQUE (n) INVISIBLE)");
+    assertThat(refusal("ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES p (n)", FAST).message())
+        .contains(bench.schema() + ".p", "foreign key", "foreign_key_checks = 0");
     assertThat(refusal("ALTER TABLE t ENGINE=MyISAM", FAST).message()).contains("MyISAM", "native");
     assertThat(refusal("ALTER TABLE t DROP id", FAST).code()).isEqualTo("UNSUPPORTED_TABLE");
     bench.run("ALTER TABLE t DROP PRIMARY KEY");
@@ -340,21 +344,16 @@ class PlannerTest {
         "CREATE VIEW v AS SELECT 1");
     assertThat(((Plan.SetAside) bench.plan("DROP TABLE IF EXISTS t, missing, numbered")).tables())
         .containsExactly(bench.table("t"), bench.table("numbered"));
-    assertThat(bench.plan("TRUNCATE numbered").revertible()).isTrue();
+    assertThat(List.of("TRUNCATE numbered", "DROP TABLE named", "DROP TABLE p, c", "TRUNCATE c"))
+        .allMatch(sql -> bench.plan(sql).revertible());
     for (String sql :
         List.of(
-            "DROP TABLE t, missing",
-            "DROP TABLE t, t",
-            "DROP TABLE t, v",
-            "DROP TABLE named",
-            "DROP TABLE p, c",
-            "TRUNCATE c",
-            "TRUNCATE missing")) {
+            "DROP TABLE t, missing", "DROP TABLE t, t", "DROP TABLE t, v", "TRUNCATE missing")) {
       Plan plan = bench.plan(sql);
       assertThat(plan).as(sql).isInstanceOf(Plan.Native.class);
       assertThat(plan.revertible()).isFalse();
     }
-    assertThat(bench.plan("DROP TABLE named").summary().warnings())
+    assertThat(bench.plan("DROP TABLE t, v").summary().warnings())
         .extracting(Warning::code)
         .containsExactly("DESTROYS_DATA");
   }

@@ -1,4 +1,4 @@
-package dev.alterflow.activities.change.copy;
+package dev.alterflow.activities.change.control;
 
 import com.google.common.base.Stopwatch;
 import dev.alterflow.activities.change.Supervisor;
@@ -10,7 +10,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** Waits out the XA transactions that were prepared before a copy began to read the log. */
-final class PreparedTransactions {
+public final class PreparedTransactions {
   private static final Duration XA_POLL_INTERVAL = Duration.ofMillis(50);
 
   /** A prepared transaction that outlasts this is shown to the operator. */
@@ -19,7 +19,7 @@ final class PreparedTransactions {
   private PreparedTransactions() {}
 
   /** XA logs its rows when it prepares, so these may lie before the start and commit after it. */
-  static void await(TargetSession session, Supervisor supervisor) {
+  public static void await(TargetSession session, Supervisor supervisor) {
     Set<String> open = new HashSet<>(BinaryLog.preparedTransactions(session));
     Stopwatch waited = Stopwatch.createStarted();
     while (!open.isEmpty()) {

@@ -82,6 +82,8 @@ function summary(job) {
     ['Revertible until', time(job.revertibleUntil)],
     ['Reverts', job.revertOf && parts.jobLink(job.revertOf)],
     ['Reverted by', job.revertedBy && parts.jobLink(job.revertedBy)],
+    ['Retry of', job.retryOf && parts.jobLink(job.retryOf)],
+    ['Retried as', job.retriedBy && parts.jobLink(job.retriedBy)],
     ['Options', options.length > 0 && options.join(', ')],
     ['History of', job.objects.length > 0 && objectLinks(job)],
     ['Script', h('a', { href: script }, 'All its jobs')],

@@ -3,7 +3,7 @@
 import { get, send, targetPath } from '../api.js';
 import { h } from '../dom.js';
 import { bytes, clip, objectName, plural } from '../format.js';
-import { sqlBlock } from './blocks.js';
+import { field, sqlBlock } from './blocks.js';
 import { ask, tell } from './dialog.js';
 import { diff, reversedDiff } from './diff.js';
 import { warnings } from './notes.js';
@@ -88,6 +88,24 @@ export function cutOver(job, refresh) {
     danger: removed !== null,
     act: () => post(job.id, 'cut-over').finally(refresh),
   }));
+}
+
+/** The list cuts a long statement short, so the replacement starts empty and not from that text. */
+export function retry(job) {
+  ask({
+    title: `Retry job ${job.id}?`,
+    content: [
+      about(job, h('p', 'New jobs run this statement, and the others of its script that did not run. '
+        + 'What has run does not run again.')),
+      field('Run this in its place (optional)', h('textarea', { name: 'sql', rows: 4, spellcheck: 'false' })),
+    ],
+    verb: 'Retry',
+    danger: removal(job) !== null,
+    act: async ({ sql }) => {
+      const { jobs } = await send('POST', `jobs/${job.id}/retry`, { sql: sql.trim() === '' ? null : sql });
+      location.hash = `#/jobs/${jobs.find(({ retryOf }) => retryOf === job.id).id}`;
+    },
+  });
 }
 
 export function revert(job) {

@@ -4,7 +4,7 @@ import { send } from '../api.js';
 import { may } from '../caller.js';
 import { now } from '../clock.js';
 import { h } from '../dom.js';
-import { cancel, cutOver, purge, removal, revert } from './confirmations.js';
+import { cancel, cutOver, purge, removal, retry, revert } from './confirmations.js';
 import { ask, tell } from './dialog.js';
 import { isFinal } from './job-parts.js';
 import { optionFields, readOptions } from './option-fields.js';
@@ -15,6 +15,7 @@ const COPY_OPTIONS = ['cutOver', 'maxRowsPerSecond', 'threads', 'batchSize'];
 export function controls(job, refresh, keepsTables = false) {
   const live = !isFinal(job) && job.state !== 'rolling_back';
   const revertible = job.revertibleUntil != null && new Date(job.revertibleUntil) > now();
+  const retriable = ['failed', 'cancelled'].includes(job.state) && !job.retriedBy && !job.revertOf;
   const button = (label, action, style) =>
     h('button', { class: style, onclick: () => action(job, refresh) }, label);
   return may('operator') && h('div.controls', { role: 'group', 'aria-label': `Job ${job.id}` },
@@ -22,6 +23,7 @@ export function controls(job, refresh, keepsTables = false) {
     live && (job.state === 'paused' ? button('Resume', resume) : button('Pause', pause)),
     live && button('Tune', tune),
     live && button('Cancel', cancel, 'risky'),
+    retriable && button('Retry', retry),
     revertible && button('Revert', revert, 'risky'),
     (revertible || keepsTables) && may('admin') && button('Purge', purge, 'risky'));
 }

@@ -81,6 +81,7 @@ export function jobTable(jobs) {
     h('td.id', jobLink(job.id)),
     h('td.state', stateBadge(job)),
     h('td.wide', statement(job), trouble(job),
+      job.retriedBy && h('div.muted', 'Retried as ', jobLink(job.retriedBy)),
       job.revertedBy && h('div.muted', 'Reverted by ', jobLink(job.revertedBy))),
     h('td.tight', job.method),
     h('td.tight', format.clip(job.submittedBy, 24)),

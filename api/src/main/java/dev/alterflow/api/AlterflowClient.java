@@ -123,6 +123,15 @@ public final class AlterflowClient {
     return jobCall("POST", id, "/revert", Map.of("options", options));
   }
 
+  /**
+   * Goes on with a script from a failed or cancelled job. Returns the new jobs for it and for the
+   * statements that did not run, in the script's order.
+   */
+  public List<Job> retry(long id, Retry changes) {
+    HttpRequest.Builder request = transport.request("POST", "/v1/jobs/" + id + "/retry", changes);
+    return transport.list(request, SCRIPT_TIMEOUT, "jobs", Job.class, "state");
+  }
+
   /** Drops all the tables that the job keeps, after which it cannot be reverted. */
   public Job purge(long id) {
     return jobCall("POST", id, "/purge", null);

@@ -29,6 +29,8 @@ public record Job(
     @Nullable Instant revertibleUntil,
     @Nullable Long revertOf,
     @Nullable Long revertedBy,
+    @Nullable Long retryOf,
+    @Nullable Long retriedBy,
     String workflowId,
     @Nullable String workflowUrl,
     Instant createdAt,

@@ -26,6 +26,7 @@ import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.Receipt;
+import dev.alterflow.api.Retry;
 import dev.alterflow.api.Submission;
 import dev.alterflow.api.WaitCode;
 import dev.alterflow.api.WaitingFor;
@@ -132,6 +133,11 @@ public final class Jobs {
   /** Returns the new job that undoes this one. */
   public Job revert(long id, JobOptions options, String actor) {
     return showAccepted(List.of(submissions.revert(id, options, actor))).get(0);
+  }
+
+  /** Returns the new jobs for a failed or cancelled one, and for the rest of its script. */
+  public List<Job> retry(long id, Retry changes, String actor) {
+    return showAccepted(submissions.retry(id, changes, actor));
   }
 
   /** Drops the tables that the job keeps, or the shadow that is left of a lost one. */

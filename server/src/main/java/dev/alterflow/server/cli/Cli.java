@@ -124,6 +124,7 @@ public final class Cli {
     all.put("resume", () -> new ActionCommand.Resume(invocation));
     all.put("cancel", () -> new ActionCommand.Cancel(invocation));
     all.put("cut-over", () -> new ActionCommand.CutOver(invocation));
+    all.put("retry", () -> new RetryCommand(invocation));
     all.put("revert", () -> new RevertCommand(invocation));
     all.put("purge", () -> new PurgeCommand(invocation));
     all.put("target", () -> new TargetCommand(invocation));

@@ -83,10 +83,11 @@ final class ScriptFlags {
             .sqlMode(sqlMode)
             .timeZone(timeZone)
             .build();
-    return new Submission(target, database, script(shell), options);
+    return new Submission(target, database, script(sql, file, shell), options);
   }
 
-  private String script(Shell shell) {
+  /** Returns the SQL from the argument, the file or standard input. */
+  static String script(@Nullable String sql, @Nullable Path file, Shell shell) {
     if (sql != null && file != null) {
       throw refusal("Give the SQL as an argument or with -f, not both");
     }

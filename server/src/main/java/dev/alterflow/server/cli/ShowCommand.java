@@ -85,6 +85,8 @@ final class ShowCommand implements Callable<Integer> {
     facts.row("  Submission", job.submissionId());
     add(facts, "Reverts", job.revertOf(), other -> "job " + other);
     add(facts, "Reverted by", job.revertedBy(), other -> "job " + other);
+    add(facts, "Retry of", job.retryOf(), other -> "job " + other);
+    add(facts, "Retried as", job.retriedBy(), other -> "job " + other);
     add(facts, "Finished", job.finishedAt(), Quantities::time);
     add(facts, "Schema version", job.schemaVersion(), String::valueOf);
     add(facts, "Revertible", job.revertibleUntil(), until -> "until " + Quantities.time(until));

@@ -131,6 +131,7 @@ final class Watch {
     List<Long> failed = idsIn(last, JobState.FAILED);
     if (last.size() > 1 && !failed.isEmpty()) {
       out.line("Failed: " + JobText.ids(failed) + ". See: alterflow show " + failed.get(0));
+      out.line("Once the cause is mended, go on with: alterflow retry " + failed.get(0));
     }
     for (Job job : last) {
       if (job.state() == JobState.READY) {

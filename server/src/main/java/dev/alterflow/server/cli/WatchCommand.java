@@ -53,6 +53,7 @@ final class WatchCommand implements Callable<Integer> {
                   null, null, null, null, job.submissionId(), before, JobFilter.MAX_LIMIT));
       jobs.addAll(page);
     } while (page.size() == JobFilter.MAX_LIMIT);
-    return jobs;
+    // A failure that a retry has taken over no longer decides how the script ends.
+    return jobs.stream().filter(one -> one.retriedBy() == null).toList();
   }
 }

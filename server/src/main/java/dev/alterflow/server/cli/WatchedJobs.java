@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last known state of one submission's jobs. However many they are, a refresh makes at most
- * four requests.
+ * The last known state of one submission's jobs. However many they are, a refresh makes only a few
+ * requests.
  */
 final class WatchedJobs {
   /** About 300 kB of JSON, which a node can serve every second without noticing. */
@@ -83,7 +83,10 @@ final class WatchedJobs {
   private long readPage(long first) {
     List<Long> ids = jobs.tailMap(first).keySet().stream().limit(PAGE).toList();
     long last = ids.get(ids.size() - 1);
-    read(null, last + 1, ids.size());
+    if (!read(null, last + 1, ids.size()).contains(first)) {
+      // Jobs that a retry has replaced are not watched, but take up room in the page.
+      update(get.apply(first));
+    }
     return last;
   }
 

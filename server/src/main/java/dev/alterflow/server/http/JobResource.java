@@ -1,5 +1,7 @@
 package dev.alterflow.server.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.alterflow.activities.jobs.Jobs;
 import dev.alterflow.api.Job;
@@ -8,6 +10,7 @@ import dev.alterflow.api.JobDetail;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
+import dev.alterflow.api.Retry;
 import dev.alterflow.server.access.Caller;
 import dev.alterflow.server.access.Requires;
 import dev.alterflow.server.access.Role;
@@ -32,6 +35,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and controls one job. */
@@ -159,8 +163,26 @@ public final class JobResource {
       @Context ContainerRequestContext request) {
     long jobId = find(caller, id).id();
     JobOptions options =
-        bodies.readOptional(request, Revert.class).map(Revert::options).orElse(JobOptions.NONE);
-    return jobs.revert(jobId, options, caller.name());
+        bodies.readOr(request, Revert.class, new Revert(null), Function.identity()).options();
+    return jobs.revert(jobId, requireNonNullElse(options, JobOptions.NONE), caller.name());
+  }
+
+  @POST
+  @Path("/retry")
+  @Requires(Role.OPERATOR)
+  @Operation(summary = "Makes new jobs for a failed or cancelled one and the rest of its script")
+  @RequestBody(content = @Content(schema = @Schema(implementation = Retry.class)))
+  public SubmissionsResource.JobList retry(
+      @Context Caller caller,
+      @PathParam("id") String id,
+      @Context ContainerRequestContext request) {
+    long jobId = find(caller, id).id();
+    return new SubmissionsResource.JobList(
+        bodies.readOr(
+            request,
+            Retry.class,
+            Retry.UNCHANGED,
+            changes -> jobs.retry(jobId, changes, caller.name())));
   }
 
   @POST

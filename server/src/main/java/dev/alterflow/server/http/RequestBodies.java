@@ -58,10 +58,10 @@ final class RequestBodies {
     }
   }
 
-  /** Returns a small body, if there is one. */
-  <T> Optional<T> readOptional(ContainerRequestContext request, Class<T> type) {
+  /** Like {@link #read}, for a body that may be left out. */
+  <T, R> R readOr(ContainerRequestContext request, Class<T> type, T absent, Function<T, R> work) {
     try (MeteredBody body = new MeteredBody(request.getEntityStream(), tiers)) {
-      return parse(request, body, type);
+      return work.apply(parse(request, body, type).orElse(absent));
     }
   }
 

@@ -90,6 +90,26 @@ class CommandsTest {
   }
 
   @Test
+  void retryGoesOnFromAFailure() {
+    String script = "ALTER TABLE orders DROP totl; ALTER TABLE orders ADD note TEXT";
+    CommandRun stopped = run("submit", "-d", database, script, "--json").expect(1);
+    String id = String.valueOf(jobs(stopped).get(0).id());
+    assertThat(stopped.err()).contains("alterflow retry " + id);
+
+    assertThat(jobs(run("retry", id, WIDEN, "--json").expect(0))).hasSize(2);
+    assertThat(totalType()).isEqualTo("bigint");
+    run("watch", id, "--script").expect(0);
+    assertThat(run("show", id).expect(0).out()).contains("Retried as");
+    assertThat(run("retry", id).expect(2).err()).contains("ILLEGAL_STATE");
+  }
+
+  @Test
+  void submitTakesAFileOfComments() {
+    assertThat(run("submit", "-d", database, "/* later */").expect(0).out())
+        .contains("no statement");
+  }
+
+  @Test
   void submitShowsThePlansWarningsOnce() {
     assertThat(run("submit", "-d", database, "ALTER TABLE orders DROP total").expect(0).out())
         .containsOnlyOnce("DESTROYS_DATA")

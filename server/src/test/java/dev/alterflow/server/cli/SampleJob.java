@@ -105,6 +105,8 @@ final class SampleJob {
         null,
         null,
         null,
+        null,
+        null,
         "job-" + id,
         null,
         START,

@@ -42,6 +42,24 @@ class JobControlsTest {
   }
 
   @Test
+  void aFailedJobIsRetriedWithAnotherStatement() {
+    long failed =
+        DASHBOARD.await(
+            DASHBOARD.submit(database, "TRUNCATE ledgre", JobOptions.NONE), JobState.FAILED);
+
+    browser.open("/jobs/" + failed);
+    browser.press(".heading", "Retry");
+    browser.type("sql", "TRUNCATE ledger");
+    browser.screenshot("retry");
+    browser.press("dialog", "Retry");
+    browser.awaitText(".heading .badge", "done");
+
+    browser.open("/jobs/" + failed);
+    browser.awaitText("main", "Retried as");
+    browser.awaitTexts(".heading button");
+  }
+
+  @Test
   void aSupersededJobCanBePurgedButNotReverted() {
     long truncate = DASHBOARD.run(database, "TRUNCATE ledger");
     DASHBOARD.run(database, "ALTER TABLE ledger ADD n INT");

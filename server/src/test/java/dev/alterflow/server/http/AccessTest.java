@@ -47,6 +47,7 @@ class AccessTest {
           entry("POST /v1/jobs/{id}/cancel", OPERATOR),
           entry("POST /v1/jobs/{id}/cut-over", OPERATOR),
           entry("POST /v1/jobs/{id}/revert", OPERATOR),
+          entry("POST /v1/jobs/{id}/retry", OPERATOR),
           entry("POST /v1/jobs/{id}/purge", ADMIN),
           entry("POST /v1/targets/{name}/pause", ADMIN),
           entry("POST /v1/targets/{name}/resume", ADMIN),

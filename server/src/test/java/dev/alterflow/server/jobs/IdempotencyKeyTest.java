@@ -2,7 +2,10 @@ package dev.alterflow.server.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.Json;
 import dev.alterflow.api.Receipt;
 import dev.alterflow.api.Submission;
 import dev.alterflow.server.testing.Stack;
@@ -73,6 +76,26 @@ class IdempotencyKeyTest {
     recreateOutside();
     Checks.run(stack, database, V1);
     Checks.assertRefused(() -> repeated("V2", V2), ErrorCode.KEY_REUSED, "may have been dropped");
+  }
+
+  @Test
+  void lineEndsMakeNoDifference() {
+    String file = V1 + ";\n" + V2 + ";\n";
+    String windows = file.replace("\n", "\r\n");
+    assertThat(repeated("V1", windows)).isFalse();
+    assertThat(repeated("V1", file)).isTrue();
+
+    // As version 0.1.0 stored it.
+    try (TargetSession root = stack.mysql().root()) {
+      long keys =
+          root.execute(
+              "UPDATE %1$s.ddl_request_key JOIN %1$s.ddl_statement USING (submission_id) SET body_digest = SHA2(?, 256) WHERE database_name = ?"
+                  .formatted(stack.metadataSchema()),
+              Json.write(List.of(windows, JobOptions.NONE)),
+              database);
+      assertThat(keys).isOne();
+    }
+    assertThat(List.of(repeated("V1", file), repeated("V1", windows))).containsOnly(true);
   }
 
   private boolean repeated(String key, String sql) {

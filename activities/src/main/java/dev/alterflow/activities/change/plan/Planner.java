@@ -69,6 +69,11 @@ public final class Planner {
         : Optional.of(asWritten(statement));
   }
 
+  /** Whether the options rule out every method but a copy, however small the table is. */
+  public static boolean asksForCopy(Statement statement, JobOptions effective) {
+    return new PlanRequest(statement, effective, Set.of()).copyOption().isPresent();
+  }
+
   /** Drops the clones that a crashed planning left. */
   public static void cleanUp(TargetSession session, String mark, Statement statement) {
     if (trivial(statement).isEmpty()) {

@@ -2,6 +2,7 @@ package dev.alterflow.activities.change.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.Original;
@@ -22,7 +23,9 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -54,6 +57,9 @@ public final class Preview {
    */
   public record JobAhead(Statement statement, JobOptions options, @Nullable Original undoes) {}
 
+  /** The error that the statement at this index would get. */
+  public record Failure(int index, Problem error) {}
+
   /** A statement that has run in the sandbox, or else the error that it got. */
   private record Tried(
       Statement statement,
@@ -81,6 +87,37 @@ public final class Preview {
    */
   public static List<dev.alterflow.api.Plan> plan(
       Target target, List<JobAhead> ahead, List<Statement> statements, JobOptions effective) {
+    return after(
+        target,
+        ahead,
+        preview -> {
+          List<Tried> tried =
+              statements.stream().map(statement -> preview.run(statement, effective)).toList();
+          ScriptReverts reverts = new ScriptReverts(preview.sandbox.schemas());
+          return Lists.reverse(
+              Lists.reverse(tried).stream().map(one -> describe(one, reverts)).toList());
+        });
+  }
+
+  /** Plans statements until one would fail, but starts on none once the time is up. */
+  public static Optional<Failure> firstFailure(
+      Target target, List<JobAhead> ahead, List<JobAhead> script, Duration limit) {
+    Stopwatch elapsed = Stopwatch.createStarted();
+    return after(
+        target,
+        ahead,
+        preview -> {
+          for (int i = 0; i < script.size() && elapsed.elapsed().compareTo(limit) < 0; i++) {
+            Problem error = preview.run(script.get(i).statement(), script.get(i).options()).error();
+            if (error != null) {
+              return Optional.of(new Failure(i, error));
+            }
+          }
+          return Optional.empty();
+        });
+  }
+
+  private static <T> T after(Target target, List<JobAhead> ahead, Function<Preview, T> work) {
     String mark = MARK_PREFIX + HexFormat.of().toHexDigits(RANDOM.nextLong());
     try (TargetSession session = target.connect()) {
       session.setTimeout(TIMEOUT);
@@ -89,11 +126,7 @@ public final class Preview {
       try (Sandbox sandbox = new Sandbox(session, mark)) {
         Preview preview = new Preview(target, sandbox);
         ahead.forEach(preview::assumeDone);
-        List<Tried> tried =
-            statements.stream().map(statement -> preview.run(statement, effective)).toList();
-        ScriptReverts reverts = new ScriptReverts(sandbox.schemas());
-        return Lists.reverse(
-            Lists.reverse(tried).stream().map(one -> describe(one, reverts)).toList());
+        return work.apply(preview);
       }
     }
   }

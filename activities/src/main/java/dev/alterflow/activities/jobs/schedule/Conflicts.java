@@ -94,7 +94,8 @@ public final class Conflicts {
     return successors;
   }
 
-  static boolean conflict(List<Held> some, Set<Held> held) {
+  /** Whether any of the claims conflicts with one that is held. */
+  public static boolean conflict(List<Held> some, Set<Held> held) {
     return some.stream()
         .anyMatch(
             claim ->

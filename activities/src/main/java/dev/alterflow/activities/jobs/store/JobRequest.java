@@ -32,6 +32,7 @@ public record JobRequest(
     List<NamedObject> objects,
     Context context,
     @Nullable Long revertOf,
+    @Nullable Long retryOf,
     String submittedBy,
     Instant createdAt) {
   /** The type of a job that undoes another. */
@@ -99,6 +100,7 @@ public record JobRequest(
         objects,
         context,
         revertOf,
+        retryOf,
         submittedBy,
         createdAt);
   }
@@ -114,6 +116,7 @@ public record JobRequest(
         Json.readList(row.getObjectsJson(), NamedObject.class),
         Json.read(row.getContextJson(), Context.class),
         row.getRevertOf(),
+        row.getRetryOf(),
         row.getSubmittedBy(),
         Columns.instant(row.getCreatedAt()));
   }

@@ -13,6 +13,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.mysql.TableName;
@@ -55,6 +56,8 @@ public final class JobViews {
 
   private static final Field<Long> REVERTED_BY = revertedBy().as("reverted_by");
 
+  private static final Field<Long> RETRIED_BY = retriedBy().as("retried_by");
+
   private static final List<Field<?>> FIELDS =
       Stream.concat(
               Stream.concat(
@@ -65,6 +68,7 @@ public final class JobViews {
                   DDL_REORG.PROGRESS_JSON,
                   DDL_REORG.UPDATED_AT,
                   REVERTED_BY,
+                  RETRIED_BY,
                   DDL_KEPT.REVERTIBLE,
                   DDL_KEPT.EXPIRES_AT,
                   DDL_KEPT.USED_BY,
@@ -113,6 +117,8 @@ public final class JobViews {
               : null,
           request.revertOf(),
           row.get(REVERTED_BY),
+          request.retryOf(),
+          row.get(RETRIED_BY),
           request.ref().workflowId(),
           Objects.equals(row.get(DDL_HISTORY.HAD_WORKFLOW), false) ? null : workflowUrl,
           request.createdAt(),
@@ -161,8 +167,13 @@ public final class JobViews {
   /** How many unfinished jobs a target has in a state and a queue. */
   public record Count(String target, JobState state, String queue, int jobs) {}
 
+  /** Returns the jobs in the order given, which after a retry need not be that of their ids. */
   public static List<View> byIds(MetadataSession session, List<Long> ids) {
-    return read(session, ids, row -> StatementTexts.request(session, row));
+    Map<Long, View> views =
+        Maps.uniqueIndex(
+            read(session, ids, row -> StatementTexts.request(session, row)),
+            view -> view.request().id());
+    return ids.stream().map(views::get).filter(Objects::nonNull).toList();
   }
 
   /** Cuts large statements short. Each may have 16 MiB, so a page of them would fit no heap. */
@@ -337,6 +348,14 @@ public final class JobViews {
             .where(
                 revert.REVERT_OF.eq(DDL_STATEMENT.JOB_ID),
                 outcome.STATE.eq(JobState.DONE.wireName())));
+  }
+
+  private static Field<Long> retriedBy() {
+    var retry = DDL_STATEMENT.as("retry_statement");
+    return DSL.field(
+        DSL.select(DSL.min(retry.JOB_ID))
+            .from(retry)
+            .where(retry.RETRY_OF.eq(DDL_STATEMENT.JOB_ID)));
   }
 
   private static Optional<String> firstOf(Record row, Field<String> first, Field<String> second) {

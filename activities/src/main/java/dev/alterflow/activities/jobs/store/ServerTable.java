@@ -135,7 +135,7 @@ public final class ServerTable {
           .insertInto(DDL_STATEMENT)
           .set(
               new DdlStatementRecord(
-                  jobId, "", "", "", null, "", "", "", "", null, "", Columns.now()))
+                  jobId, "", "", "", null, "", "", "", "", null, "", Columns.now(), null))
           .onDuplicateKeyIgnore()
           .execute();
       session

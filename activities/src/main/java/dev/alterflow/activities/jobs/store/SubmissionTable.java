@@ -6,6 +6,7 @@ import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_REQUEST_K
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlObjectRecord;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlRequestKeyRecord;
@@ -17,8 +18,12 @@ import dev.alterflow.api.Json;
 import dev.alterflow.api.NamedObject;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -43,7 +48,17 @@ public final class SubmissionTable {
   public static List<JobRequest> add(MetadataSession session, List<NewJob> jobs) {
     Rows.insert(
         session, DDL_STATEMENT, jobs.stream().map(job -> statementRow(job.request())).toList());
-    List<Long> ids = ids(session, jobs.get(0).request().submissionId());
+    // A retry adds to a submission that has jobs already.
+    List<Long> ids =
+        Lists.reverse(
+            session
+                .sql()
+                .select(DDL_STATEMENT.JOB_ID)
+                .from(DDL_STATEMENT)
+                .where(DDL_STATEMENT.SUBMISSION_ID.eq(jobs.get(0).request().submissionId()))
+                .orderBy(DDL_STATEMENT.JOB_ID.desc())
+                .limit(jobs.size())
+                .fetch(DDL_STATEMENT.JOB_ID));
     List<JobRequest> requests = new ArrayList<>();
     List<DdlJobRecord> rows = new ArrayList<>();
     List<DdlObjectRecord> objects = new ArrayList<>();
@@ -67,14 +82,34 @@ public final class SubmissionTable {
     return requests;
   }
 
-  public static List<Long> ids(MetadataSession session, String submissionId) {
-    return session
+  /** Returns the newest job of each of the script's statements, in the script's order. */
+  public static List<Long> currentIds(MetadataSession session, String submissionId) {
+    Map<Long, List<Long>> retries = new HashMap<>();
+    Deque<Long> next = new ArrayDeque<>();
+    session
         .sql()
-        .select(DDL_STATEMENT.JOB_ID)
+        .select(DDL_STATEMENT.JOB_ID, DDL_STATEMENT.RETRY_OF)
         .from(DDL_STATEMENT)
         .where(DDL_STATEMENT.SUBMISSION_ID.eq(submissionId))
         .orderBy(DDL_STATEMENT.JOB_ID)
-        .fetch(DDL_STATEMENT.JOB_ID);
+        .fetch()
+        .forEach(
+            row ->
+                (row.value2() == null
+                        ? next
+                        : retries.computeIfAbsent(row.value2(), id -> new ArrayList<>()))
+                    .add(row.value1()));
+    List<Long> current = new ArrayList<>();
+    while (!next.isEmpty()) {
+      long id = next.pop();
+      List<Long> replacements = retries.get(id);
+      if (replacements == null) {
+        current.add(id);
+      } else {
+        Lists.reverse(replacements).forEach(next::push);
+      }
+    }
+    return current;
   }
 
   public static Optional<Earlier> earlier(MetadataSession session, String keyDigest) {
@@ -103,6 +138,7 @@ public final class SubmissionTable {
     row.setObjectsJson(Json.write(request.objects()));
     row.setContextJson(Json.write(request.context()));
     row.setRevertOf(request.revertOf());
+    row.setRetryOf(request.retryOf());
     row.setSubmittedBy(request.submittedBy());
     row.setCreatedAt(Columns.time(request.createdAt()));
     return row;

@@ -69,16 +69,32 @@ final class IdempotencyKeys {
     databases = new DroppedDatabases(store);
   }
 
-  /** A key and the request that it came with, as digests. */
-  record Key(String digest, String bodyDigest) {
+  /** The digest of a key, and the request that it came with. */
+  record Key(String digest, Submission submission) {
     static Key of(String key, Submission submission) {
       String digest = sha256(Arrays.asList(submission.target(), submission.database(), key));
       String prefix = key.startsWith(ONE_OFF_KEY) ? DatabaseTable.ONE_OFF_DIGEST : "";
-      return new Key(
-          prefix + digest.substring(prefix.length()),
-          sha256(
-              List.of(
-                  submission.sql(), requireNonNullElse(submission.options(), JobOptions.NONE))));
+      return new Key(prefix + digest.substring(prefix.length()), submission);
+    }
+
+    /** Git may check one file out with either line end, and both are read alike. */
+    String bodyDigest() {
+      return bodyDigest(withLineFeeds());
+    }
+
+    /** Version 0.1.0 stored the digest of the text with the line ends that it came with. */
+    boolean matches(String stored) {
+      return stored.equals(bodyDigest())
+          || stored.equals(bodyDigest(submission.sql()))
+          || stored.equals(bodyDigest(withLineFeeds().replace("\n", "\r\n")));
+    }
+
+    private String bodyDigest(String sql) {
+      return sha256(List.of(sql, requireNonNullElse(submission.options(), JobOptions.NONE)));
+    }
+
+    private String withLineFeeds() {
+      return submission.sql().replace("\r\n", "\n");
     }
 
     private static String sha256(List<?> parts) {
@@ -88,13 +104,13 @@ final class IdempotencyKeys {
 
   /** Returns the ids of the earlier submission's jobs, or refuses if it was another request. */
   static List<Long> jobsOf(MetadataSession session, Key key, Earlier earlier) {
-    if (!earlier.bodyDigest().equals(key.bodyDigest())) {
+    if (!key.matches(earlier.bodyDigest())) {
       throw refusal(
           "was used for another script or other options, in submission "
               + earlier.submissionId()
               + ". Use a new key");
     }
-    return SubmissionTable.ids(session, earlier.submissionId());
+    return SubmissionTable.currentIds(session, earlier.submissionId());
   }
 
   /** Whether the databases of the earlier submission are gone, so that its key is free again. */
@@ -103,7 +119,8 @@ final class IdempotencyKeys {
         store.read(
             "get",
             session ->
-                JobViews.byIds(session, SubmissionTable.ids(session, earlier.submissionId())));
+                JobViews.byIds(
+                    session, SubmissionTable.currentIds(session, earlier.submissionId())));
     if (!jobs.stream().allMatch(job -> job.state().isFinal())) {
       return false;
     }
@@ -190,9 +207,9 @@ final class IdempotencyKeys {
   }
 
   /** The jobs are stored by now, so a failure here must not pass for a refusal. */
-  void recordOnTarget(Target target, Key key, long firstJobId) {
+  static void recordOnTarget(Target target, String digest, long firstJobId) {
     try (TargetSession session = target.borrow()) {
-      TargetLedger.recordKey(session, key.digest(), firstJobId);
+      TargetLedger.recordKey(session, digest, firstJobId);
     } catch (MySqlException e) {
       LOG.warn(
           "Target {} will not remember the key of job {}: error {}",
@@ -231,7 +248,7 @@ final class IdempotencyKeys {
       if (job.type().equals(StatementType.DROP_DATABASE.wireName())) {
         lastJobs.keySet().removeAll(names);
       } else {
-        names.forEach(name -> lastJobs.put(name, job.id()));
+        names.forEach(name -> lastJobs.merge(name, job.id(), Math::max));
       }
     }
     return lastJobs;

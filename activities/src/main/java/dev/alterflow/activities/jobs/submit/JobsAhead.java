@@ -8,6 +8,7 @@ import dev.alterflow.activities.jobs.store.HistoryTable;
 import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
+import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Warning;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The unfinished jobs that a script would wait for, directly or through others, and whose changes
@@ -31,8 +34,42 @@ record JobsAhead(SortedMap<Long, JobAhead> jobs, boolean tooMany) {
   /** Each takes a trial on clones, of some tens of milliseconds. */
   static final int LIMIT = 100;
 
+  private static final int MAX_TRIES = 3;
+
+  /** Puts the claims of the n-th statement under {@code Long.MAX_VALUE - n}, which no job has. */
+  static Map<Long, List<Held>> behindEveryJob(List<List<Held>> claims) {
+    Map<Long, List<Held>> byId = new HashMap<>();
+    for (int i = 0; i < claims.size(); i++) {
+      byId.put(Long.MAX_VALUE - i, claims.get(i));
+    }
+    return byId;
+  }
+
+  /**
+   * Returns the result of a trial on clones that assumes the jobs ahead of these claims. If one of
+   * them ends meanwhile, its change may have been made twice on the clones, so the trial is redone.
+   */
+  static <T> T assume(
+      MetadataStore store, Map<Long, List<Held>> claims, Function<JobsAhead, T> trial) {
+    Supplier<JobsAhead> find =
+        () ->
+            store.read(
+                "list", session -> find(session, Conflicts.blockers(session, claims).values()));
+    JobsAhead ahead = find.get();
+    T result = trial.apply(ahead);
+    for (int tries = 1; tries < MAX_TRIES && !ahead.jobs().isEmpty(); tries++) {
+      JobsAhead now = find.get();
+      if (now.jobs().keySet().containsAll(ahead.jobs().keySet())) {
+        break;
+      }
+      ahead = now;
+      result = trial.apply(ahead);
+    }
+    return result;
+  }
+
   /** Starts from the jobs that the script would wait for directly. */
-  static JobsAhead find(MetadataSession session, Collection<List<Long>> blockers) {
+  private static JobsAhead find(MetadataSession session, Collection<List<Long>> blockers) {
     SortedMap<Long, OpenJob> found = new TreeMap<>();
     List<Long> next = flatten(blockers);
     while (!next.isEmpty()) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Describes jobs that are about to be stored. */
 final class NewJobs {
@@ -26,6 +27,15 @@ final class NewJobs {
   private NewJobs() {}
 
   static NewJob of(ScriptRequest script, Statement statement, String submissionId, String actor) {
+    return of(script, statement, submissionId, null, actor);
+  }
+
+  private static NewJob of(
+      ScriptRequest script,
+      Statement statement,
+      String submissionId,
+      @Nullable Long retryOf,
+      String actor) {
     // A stored program may have a table's name, and is no change to that table. Nor is an
     // ANALYZE, which would otherwise stand in the way of reverting the ALTER before it.
     // Nor are writes to rows: a revert carries them over, like the application's.
@@ -63,6 +73,7 @@ final class NewJobs {
                 script.target().settings().defaults(),
                 statement.run() == null ? List.of() : statement.run().segments()),
             null,
+            retryOf,
             actor,
             Instant.now());
     return new NewJob(
@@ -72,6 +83,12 @@ final class NewJobs {
             ? JobQueue.REORG
             : JobQueue.GENERAL,
         script.options());
+  }
+
+  /** Makes a job that takes the place of an earlier one of its script. */
+  static NewJob retryOf(
+      ScriptRequest script, Statement statement, JobRequest earlier, String actor) {
+    return of(script, statement, earlier.submissionId(), earlier.id(), actor);
   }
 
   static NewJob revertOf(Revertible job, JobOptions options, String actor) {
@@ -89,6 +106,7 @@ final class NewJobs {
             objects,
             undone.context(),
             undone.id(),
+            null,
             actor,
             Instant.now());
     JobQueue lane =

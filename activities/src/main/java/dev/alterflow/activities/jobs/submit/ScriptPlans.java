@@ -10,33 +10,20 @@ import dev.alterflow.api.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Plans a script on the results of the unfinished jobs that it would wait for. */
 final class ScriptPlans {
-  private static final int MAX_PLAN_TRIES = 3;
-
   private ScriptPlans() {}
 
-  /** {@code claims} has those of the n-th statement under the id {@code Long.MAX_VALUE - n}. */
-  static List<Plan> of(MetadataStore store, ScriptRequest script, Map<Long, List<Held>> claims) {
-    Supplier<JobsAhead> findAhead =
-        () ->
-            store.read(
-                "list",
-                session -> JobsAhead.find(session, Conflicts.blockers(session, claims).values()));
-    JobsAhead ahead = findAhead.get();
-    List<Plan> plans = preview(script, ahead);
-    // If a job took effect meanwhile, its change may have been made twice on the clones.
-    for (int tries = 1; tries < MAX_PLAN_TRIES && !ahead.jobs().isEmpty(); tries++) {
-      JobsAhead now = findAhead.get();
-      if (now.jobs().keySet().containsAll(ahead.jobs().keySet())) {
-        break;
-      }
-      ahead = now;
-      plans = preview(script, ahead);
-    }
+  static List<Plan> of(MetadataStore store, ScriptRequest script, List<List<Held>> held) {
+    Map<Long, List<Held>> claims = JobsAhead.behindEveryJob(held);
+    return JobsAhead.assume(
+        store, claims, ahead -> withBlockers(store, preview(script, ahead), claims, ahead));
+  }
+
+  private static List<Plan> withBlockers(
+      MetadataStore store, List<Plan> plans, Map<Long, List<Held>> claims, JobsAhead ahead) {
     Map<Long, List<Long>> blockers =
         store.read("list", session -> Conflicts.blockers(session, claims));
     List<Plan> blocked = new ArrayList<>();

@@ -20,6 +20,7 @@ import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Submission;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A submission that has been read, and that may be run or planned. */
 record ScriptRequest(
@@ -27,6 +28,15 @@ record ScriptRequest(
 
   /** Refuses the whole submission if any of it is wrong. */
   static ScriptRequest read(TargetSet targets, Submission submission, String metadataSchema) {
+    return read(targets, submission, null, metadataSchema);
+  }
+
+  /** Reads statements that go into the middle of a script, where {@code inherited} is in force. */
+  static ScriptRequest read(
+      TargetSet targets,
+      Submission submission,
+      @Nullable SessionSettings inherited,
+      String metadataSchema) {
     Target target = targets.get(requireNonNull(submission.target()));
 
     JobOptions options =
@@ -36,7 +46,8 @@ record ScriptRequest(
         target.name(),
         session -> {
           ServerFacts server = ServerFacts.read(session);
-          SessionSettings initial = settings(session, server, options);
+          SessionSettings initial =
+              inherited != null ? inherited : settings(session, server, options);
           try (ServerSyntax syntax = new ServerSyntax(session)) {
             List<Statement> statements =
                 Script.read(

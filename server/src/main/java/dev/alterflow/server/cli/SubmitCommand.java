@@ -86,12 +86,16 @@ final class SubmitCommand implements Callable<Integer> {
                 "Its warnings are unknown, as it could not be planned: "
                     + JobText.problem(planFailure));
       }
+      if (jobs.isEmpty()) {
+        invocation.answer(receipt, out -> {});
+        return ExitStatus.DONE.code();
+      }
       Watch watcher = new Watch(invocation, client, watch, jobs);
       // A repeated key runs nothing, so what the plan says about running the script does not apply.
       for (int i = 0; !receipt.repeated() && i < Math.min(jobs.size(), plans.size()); i++) {
         watcher.warn(jobs.get(i).id(), plans.get(i).warnings());
       }
-      if (detach || jobs.isEmpty()) {
+      if (detach) {
         invocation.answer(receipt, out -> {});
         return ExitStatus.DONE.code();
       }

@@ -15,6 +15,7 @@ import dev.alterflow.api.JobState;
 import dev.alterflow.api.OnError;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.Progress;
+import dev.alterflow.api.Retry;
 import dev.alterflow.api.Submission;
 import dev.alterflow.api.Warning;
 import dev.alterflow.server.testing.Stack;
@@ -125,6 +126,10 @@ class BatchedStatementTest {
     assertThat(Integer.parseInt(changed)).isBetween(450, 549);
     assertThat(warning.code()).isEqualTo("PARTLY_APPLIED");
     assertThat(warning.message()).contains("id = " + changed + ",");
+    Checks.assertRefused(
+        () -> stack.jobs().retry(job.id(), Retry.UNCHANGED, Stack.ACTOR),
+        ErrorCode.ILLEGAL_STATE,
+        "twice");
   }
 
   @Test

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The table note has no key, so it cannot be copied, and is too large for MySQL's own copy. */
 class ForesightTest {
@@ -51,8 +53,21 @@ class ForesightTest {
   }
 
   @Test
-  void anEarlierStatementCanLiftTheRefusal() {
-    submit("TRUNCATE note; " + WIDEN).forEach(stack::finish);
+  void aBackfillIsForeseenToo() {
+    String add = "ALTER TABLE note ADD m INT; UPDATE %s note SET m = n; ";
+    assertRefused(
+        () -> submit(add.formatted("/*+ BATCHED */")), ErrorCode.UNSUPPORTED_TABLE, "in chunks");
+    assertRefused(() -> submit(add.formatted("") + WIDEN), ErrorCode.UNSUPPORTED_TABLE, "3 of 3");
+    assertRefused(
+        () -> submit("CREATE TABLE old (n INT) ENGINE=MyISAM; INSERT INTO old VALUES (1)"),
+        ErrorCode.UNSUPPORTED_TABLE,
+        "2 of 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TRUNCATE note; ", "DELETE FROM note; "})
+  void anEarlierStatementCanLiftTheRefusal(String earlier) {
+    submit(earlier + WIDEN).forEach(stack::finish);
     assertThat(Checks.value(stack, database, "SELECT COUNT(*) FROM note")).isEqualTo("0");
   }
 

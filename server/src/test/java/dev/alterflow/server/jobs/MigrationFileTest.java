@@ -34,7 +34,8 @@ class MigrationFileTest {
         SET sql_log_bin = 0, SESSION lock_wait_timeout = 60 * 60, binlog_format = STATEMENT;
         SET @engine = @@default_storage_engine, default_storage_engine = MyISAM;
         SET sql_mode = 'ONLY_FULL_GROUP_BY,ANSI_QUOTES', group_concat_max_len = 1024 * 1024;
-        SET sql_mode = (SELECT TRIM(BOTH ',' FROM REPLACE(@@sql_mode, 'ONLY_FULL_GROUP_BY', '')));
+        SET @mode = REPLACE(@@sql_mode, 'ONLY_FULL_GROUP_BY', '');
+        SET sql_mode = (SELECT TRIM(BOTH ',' FROM @mode));
         CREATE TABLE "old" (id INT);
         CREATE PROCEDURE p() DO 1;
         SET default_storage_engine = @engine, explicit_defaults_for_timestamp = OFF;

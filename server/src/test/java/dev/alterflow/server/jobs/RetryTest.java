@@ -74,6 +74,19 @@ class RetryTest {
   }
 
   @Test
+  void runsARolledBackTransactionAgainAndSkipsAStatement() {
+    List<Job> jobs =
+        submit(
+            "UPDATE t SET n = n + 1; SET time_zone = '+01:00'; INSERT INTO t VALUES (2, 0); DROP TABLE gone");
+    Job failed = awaitState(stack, jobs.get(0), JobState.FAILED);
+    run("DELETE FROM t WHERE id = 2");
+    Job drop = awaitState(stack, retry(failed, null).get(1), JobState.FAILED);
+    retry(drop, "DO 0").forEach(stack::finish);
+    assertThat(Checks.value(stack, database, "SELECT GROUP_CONCAT(n ORDER BY id) FROM t"))
+        .isEqualTo("8,0");
+  }
+
+  @Test
   void isNotRepeatedAfterTheMetadataHasLostIt() {
     Job failed = awaitState(stack, stack.submit(database, "TRUNCATE u"), JobState.FAILED);
     run("CREATE TABLE u (id INT)");

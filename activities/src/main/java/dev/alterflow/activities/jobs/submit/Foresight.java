@@ -12,6 +12,7 @@ import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.sql.Alteration;
+import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.AlterflowException;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +47,10 @@ final class Foresight {
 
   private static final Set<String> REMOVE_ROWS =
       Set.of("DROP PARTITION", "TRUNCATE PARTITION", "EXCHANGE PARTITION");
+
+  /** This may also match inside a name or a string, which only adds a needless trial. */
+  private static final Pattern OTHER_ENGINE =
+      Pattern.compile("\\bENGINE\\b\\W*+(?!InnoDB)", Pattern.CASE_INSENSITIVE);
 
   private final MetadataStore store;
   private final Target target;
@@ -86,25 +92,41 @@ final class Foresight {
   }
 
   /**
-   * Returns the ALTERs that could be refused. A table that the script creates has an empty clone,
-   * which MySQL alters by itself, so a dump has none of these.
+   * Returns the statements that could be refused. A table that the script creates has an empty
+   * clone, which MySQL alters by itself, so a dump of InnoDB tables has none of these.
    */
   private Set<Integer> suspects() {
     Set<Integer> suspects = new HashSet<>();
     Set<TableName> created = new HashSet<>();
     for (int i = 0; i < statements.size(); i++) {
       Statement statement = statements.get(i);
-      Alteration alteration = statement.alteration();
       statement.renames().forEach(rename -> created.remove(rename.to()));
-      if (statement.type() == StatementType.CREATE_TABLE && !statement.ifExists()) {
+      if (createsInnoDbTable(statement)) {
         created.add(statement.changes().get(0).asTable());
-      } else if (alteration != null
-          && (!created.contains(alteration.result())
-              || Planner.asksForCopy(statement, options.get(i)))) {
+      } else if (mayBeRefused(statement, options.get(i), created)) {
         suspects.add(i);
       }
     }
     return suspects;
+  }
+
+  private static boolean createsInnoDbTable(Statement statement) {
+    return statement.type() == StatementType.CREATE_TABLE
+        && !statement.ifExists()
+        && statement.reads().isEmpty()
+        && !statement.session().variables().containsKey("default_storage_engine")
+        && !OTHER_ENGINE.matcher(statement.sql()).find();
+  }
+
+  private static boolean mayBeRefused(
+      Statement statement, JobOptions options, Set<TableName> created) {
+    Alteration alteration = statement.alteration();
+    if (alteration != null) {
+      return !created.contains(alteration.result()) || Planner.asksForCopy(statement, options);
+    }
+    return statement.type() == StatementType.BATCHED_DATA
+        || (statement.type() == StatementType.DATA
+            && !statement.changes().stream().map(ObjectName::asTable).allMatch(created::contains));
   }
 
   /** Returns these statements and all earlier ones that they would wait for, in order. */
@@ -135,7 +157,8 @@ final class Foresight {
 
   /** MySQL's own errors are left to the jobs, which report them as the mysql client would. */
   private boolean isOurs(Failure failure) {
-    return statements.get(failure.index()).alteration() != null
+    Statement statement = statements.get(failure.index());
+    return (statement.alteration() != null || statement.type().isOnRows())
         && (failure.error().is(ErrorCode.UNSUPPORTED_TABLE)
             || failure.error().is(ErrorCode.UNSUPPORTED_SERVER));
   }
@@ -144,15 +167,23 @@ final class Foresight {
    * A table that cannot be copied can still be altered once it is small, and clones have no rows.
    */
   private boolean mayShrinkFirst(int index, JobsAhead ahead, List<List<Held>> claims) {
-    return Stream.concat(
-            ahead.jobs().values().stream().map(JobAhead::statement),
-            withWhatTheyNeed(Set.of(index), claims).stream()
-                .filter(i -> i < index)
-                .map(statements::get))
-        .anyMatch(Foresight::mayRemoveRows);
+    Alteration refused = statements.get(index).alteration();
+    return refused != null
+        && Stream.concat(
+                ahead.jobs().values().stream().map(JobAhead::statement),
+                withWhatTheyNeed(Set.of(index), claims).stream()
+                    .filter(i -> i < index)
+                    .map(statements::get))
+            .anyMatch(earlier -> mayRemoveRows(earlier, ObjectName.of(refused.table())));
   }
 
-  private static boolean mayRemoveRows(Statement statement) {
+  private static boolean mayRemoveRows(Statement statement, ObjectName table) {
+    if (statement.type().isOnRows()) {
+      // One that does not name the table may reach it through a trigger, a view or a rename.
+      return !(statement.changes().contains(table) || statement.reads().contains(table))
+          || statement.parts().stream()
+              .anyMatch(part -> part.cursor().skipPast("DELETE") || part.cursor().at("REPLACE"));
+    }
     Alteration alteration = statement.alteration();
     return alteration != null
         && alteration.command() != null

@@ -103,12 +103,18 @@ record ScriptRemainder(List<View> jobs) {
   }
 
   private static Optional<String> whyItMayHaveRun(Job job) {
+    if (hasWarning(job, WarningCode.PARTLY_APPLIED)) {
+      return Optional.of("the chunks that it has committed would get the statement twice");
+    }
     boolean unknown =
         hasError(job, ErrorCode.OUTCOME_UNKNOWN)
             || hasError(job, ErrorCode.METADATA_RESTORED)
-            || job.warnings().stream()
-                .anyMatch(warning -> warning.code().equals(WarningCode.OUTCOME_UNKNOWN.name()));
+            || hasWarning(job, WarningCode.OUTCOME_UNKNOWN);
     return unknown ? Optional.of("it may have taken effect") : Optional.empty();
+  }
+
+  private static boolean hasWarning(Job job, WarningCode code) {
+    return job.warnings().stream().anyMatch(warning -> warning.code().equals(code.name()));
   }
 
   private static boolean hasError(Job job, ErrorCode code) {

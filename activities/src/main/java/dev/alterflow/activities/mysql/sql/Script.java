@@ -54,6 +54,7 @@ public final class Script {
         source != null;
         source = splitter.next(session.dialect())) {
       if (RowStatementReader.accepts(source)) {
+        session.followUserVariables(source);
         statements.add(
             source, RowStatementReader.read(source, session.database(), session.settings()));
       } else if (session.apply(source)) {

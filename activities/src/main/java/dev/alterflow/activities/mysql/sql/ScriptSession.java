@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ final class ScriptSession {
 
   private final ScriptServer server;
   private final SystemVariables variables;
-  private final Map<String, SettingValue> saved = new HashMap<>();
+  private final Map<String, Supplier<SettingValue>> saved = new HashMap<>();
   private @Nullable String database;
   private Dialect dialect;
 
@@ -79,6 +80,28 @@ final class ScriptSession {
     }
     cursor.expectEnd();
     return true;
+  }
+
+  /**
+   * Takes note of a statement on rows. It may change any user variable that it names, so a later
+   * setting must not get the old value. Only after a SET of a constant is the new one known.
+   */
+  void followUserVariables(Source statement) {
+    if (statement.text().indexOf('@') < 0) {
+      return;
+    }
+    for (Cursor cursor = new Cursor(statement); !cursor.atEnd(); ) {
+      if (SettingExpression.isUserVariable(cursor.next())) {
+        saved.remove(Ascii.toLowerCase(cursor.previous().text()));
+      }
+    }
+    Cursor cursor = new Cursor(statement);
+    SessionSettings now = settings();
+    if (cursor.accept("SET") && saved.size() < MAX_SAVED_VALUES / 2) {
+      String name = Ascii.toLowerCase(cursor.next().text());
+      SettingExpression.constantAfterEquals(cursor)
+          .ifPresent(text -> saved.put(name, () -> server.evaluate(statement, now, text)));
+    }
   }
 
   /** The client takes a name such as my-shop without quotes. */
@@ -149,7 +172,7 @@ final class ScriptSession {
       }
     } while (cursor.accept(","));
     assigned.forEach((variable, value) -> variables.set(cursor, variable, value.orElse(null)));
-    saved.putAll(saving);
+    saving.forEach((name, value) -> saved.put(name, () -> value));
     dialect = Dialect.of(dialect.serverVersion(), settings().sqlMode());
   }
 
@@ -227,13 +250,15 @@ final class ScriptSession {
 
   private SettingValue restored(Cursor cursor, Token variable) {
     String name = Ascii.toLowerCase(variable.text());
-    SettingValue value = saved.get(name);
+    Supplier<SettingValue> value = saved.get(name);
     if (value == null) {
       throw cursor.refusal(
           ErrorCode.INVALID_REQUEST,
-          "no earlier SET gives " + shortened(name) + " a value. Save a setting in it first");
+          "the value of "
+              + shortened(name)
+              + " is not known before the script runs. Write the value itself");
     }
-    return value;
+    return value.get();
   }
 
   private static String assignable(Cursor cursor) {

@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import dev.alterflow.activities.mysql.sql.Token.Kind;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -62,6 +63,23 @@ final class SettingExpression {
       throw cursor.unexpected(text.isEmpty() ? "a value" : ")");
     }
     return text.toString();
+  }
+
+  /** Returns the rest of an assignment, if it is one expression and needs no user variable. */
+  static Optional<String> constantAfterEquals(Cursor cursor) {
+    cursor.accept(":");
+    try {
+      cursor.expect("=");
+      String text =
+          read(
+              cursor,
+              variable -> {
+                throw notConstant(cursor);
+              });
+      return cursor.atEnd() ? Optional.of(text) : Optional.empty();
+    } catch (AlterflowException notConstant) {
+      return Optional.empty();
+    }
   }
 
   static boolean isUserVariable(Token token) {

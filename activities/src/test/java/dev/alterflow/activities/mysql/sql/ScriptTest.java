@@ -155,6 +155,8 @@ class ScriptTest {
     }
 
     assertRefused("SET sql_mode = @never", INVALID_REQUEST, "@never");
+    assertRefused(
+        "SET @m = @@sql_mode; SELECT m INTO @m FROM t; SET sql_mode = @m", INVALID_REQUEST, "@m");
     assertRefused("SET sql_mode = 4", SYNTAX_ERROR, "names");
     assertRefused("SET foreign_key_checks = 2", SYNTAX_ERROR, "0 or 1");
     assertRefused("SET NAMES klingon", SYNTAX_ERROR, "klingon");

@@ -87,6 +87,11 @@ run_demo() {
   generate_writes | sql --batch --unbuffered --skip-column-names shop >"$demo/acknowledged" &
   local workload=$!
   alterflow submit -d shop -f "$root/scripts/demo-changes.sql" --no-in-order --threads 4
+
+  heading "Adding a column, filling it and requiring it, while the application goes on"
+  cat "$root/scripts/demo-backfill.sql"
+  echo
+  alterflow submit -d shop -f "$root/scripts/demo-backfill.sql"
   rm "$demo/writing"
   wait "$workload" || fail "One of the application's writes failed."
 

@@ -4,13 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.api.CutOverMode;
-import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
-import dev.alterflow.api.Retry;
 import dev.alterflow.server.testing.Ledger;
 import dev.alterflow.server.testing.Stack;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -90,10 +88,6 @@ class RacesTest {
       assertThat(Checks.awaitState(stack, job, JobState.PAUSED).error().code())
           .isEqualTo("OUTCOME_UNKNOWN");
       stack.await(stack.act(job, JobAction.CANCEL));
-      Checks.assertRefused(
-          () -> stack.jobs().retry(job.id(), Retry.UNCHANGED, Stack.ACTOR),
-          ErrorCode.ILLEGAL_STATE,
-          "may have taken effect");
     }
     assertThat(stack.snapshot(database).definitions().get("ledger"))
         .containsOnlyOnce("(`ref`,`amount`)");

@@ -11,8 +11,11 @@ import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.Json;
 import dev.alterflow.api.Retry;
 import dev.alterflow.api.Submission;
+import dev.alterflow.api.Warning;
+import dev.alterflow.api.WarningCode;
 import dev.alterflow.server.testing.Stack;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -84,6 +87,21 @@ class RetryTest {
     retry(drop, "DO 0").forEach(stack::finish);
     assertThat(Checks.value(stack, database, "SELECT GROUP_CONCAT(n ORDER BY id) FROM t"))
         .isEqualTo("8,0");
+  }
+
+  @Test
+  void needsAReplacementForAJobThatMayHaveTakenEffect() {
+    Job failed = awaitState(stack, stack.submit(database, "TRUNCATE u"), JobState.FAILED);
+    try (TargetSession root = stack.mysql().root()) {
+      root.execute(
+          "UPDATE "
+              + stack.metadataSchema()
+              + ".ddl_history SET warnings_json = ? WHERE job_id = ?",
+          Json.write(List.of(Warning.of(WarningCode.OUTCOME_UNKNOWN, "The connection was lost"))),
+          failed.id());
+    }
+    assertRefused(() -> retry(failed, null), ErrorCode.ILLEGAL_STATE, "may have taken effect");
+    stack.finish(retry(failed, "DO 0").get(0));
   }
 
   @Test

@@ -118,6 +118,24 @@ public sealed interface Plan {
     }
 
     @Override
+    public List<TableDefinition> replaced() {
+      return linked.stream().map(Linked::table).toList();
+    }
+
+    @Override
+    public List<TableName> relatedTables() {
+      return linked.stream()
+          .flatMap(
+              each ->
+                  Stream.concat(
+                      each.table().foreignKeys().stream().map(ForeignKey::parent),
+                      each.attachments().childTables().stream()))
+          .filter(other -> !tables.contains(other))
+          .distinct()
+          .toList();
+    }
+
+    @Override
     public Attachments attachments() {
       return linked.size() == 1 ? linked.get(0).attachments() : Attachments.NONE;
     }
@@ -209,6 +227,11 @@ public sealed interface Plan {
         .filter(other -> versions.stream().noneMatch(table -> table.name().equals(other)))
         .distinct()
         .toList();
+  }
+
+  /** The definitions that a revert would bring back, as far as they have parents or take names. */
+  default List<TableDefinition> replaced() {
+    return Stream.ofNullable(before()).toList();
   }
 
   default boolean revertible() {

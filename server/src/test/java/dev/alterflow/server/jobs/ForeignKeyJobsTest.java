@@ -99,6 +99,27 @@ class ForeignKeyJobsTest {
   }
 
   @Test
+  void copyIsRevertedAfterALaterTruncationWas() {
+    String database = stack.mysql().newDatabase();
+    Checks.run(
+        stack,
+        database,
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "INSERT INTO p VALUES (1)",
+        "CREATE TABLE t (id INT PRIMARY KEY, p INT, n INT, FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE)",
+        "CREATE TRIGGER counts BEFORE INSERT ON t FOR EACH ROW SET NEW.n = 1",
+        "INSERT INTO t VALUES (1, 1, 0)");
+    Snapshot before = stack.snapshot(database);
+    Job copy = stack.finish(stack.submit(database, "ALTER TABLE t MODIFY n BIGINT", Options.COPY));
+    Job truncation = stack.finish(stack.submit(database, "TRUNCATE t"));
+
+    stack.finish(stack.jobs().revert(truncation.id(), JobOptions.NONE, Stack.ACTOR));
+    stack.finish(stack.jobs().revert(copy.id(), JobOptions.NONE, Stack.ACTOR));
+
+    assertThat(stack.snapshot(database).difference(before)).isEmpty();
+  }
+
+  @Test
   void purgeDropsTheSchemaOfATableWithANamedCheck() {
     String database = stack.mysql().newDatabase();
     Checks.run(stack, database, "CREATE TABLE t (id INT, CONSTRAINT positive CHECK (id > 0))");

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The statements that move foreign keys, triggers and named CHECKs when tables are set aside, and
@@ -38,6 +37,7 @@ import java.util.stream.Stream;
  */
 final class Belongings {
   private final List<Plan.Linked> linked;
+  private final List<TableName> relatives;
   private final boolean truncates;
   private final WorkingTables working;
   private final String guardPrefix;
@@ -46,6 +46,7 @@ final class Belongings {
   Belongings(Plan.SetAside plan, String mark, boolean truncates) {
     this.truncates = truncates;
     linked = plan.linked();
+    relatives = plan.relatedTables();
     working =
         new WorkingTables(
             mark, plan.tables().get(0), linked.stream().anyMatch(Plan.Linked::hasNamedChecks));
@@ -70,15 +71,7 @@ final class Belongings {
 
   /** The parents and children, other than the tables themselves. */
   List<TableName> relatives(TargetSession session) {
-    return linked.stream()
-        .flatMap(
-            each ->
-                Stream.concat(
-                    each.table().foreignKeys().stream().map(ForeignKey::parent),
-                    each.attachments().childTables().stream()))
-        .distinct()
-        .filter(table -> numberOf(table) < 0 && Catalog.exists(session, table))
-        .toList();
+    return relatives.stream().filter(table -> Catalog.exists(session, table)).toList();
   }
 
   /** The keys of the n-th table that refer to a table which is not set aside with it. */

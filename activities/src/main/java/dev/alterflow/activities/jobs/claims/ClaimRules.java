@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.alterflow.activities.change.shadow.CreateText;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.ForeignKey;
 import dev.alterflow.activities.mysql.catalog.IndirectUses;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.ObjectName;
@@ -17,8 +18,8 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which names a job must claim, so that jobs end as they would if run one by one in id
@@ -111,11 +112,11 @@ public final class ClaimRules {
   /**
    * Returns the claims of a job that puts other versions of these tables in their place.
    *
-   * @param restored the definition that comes back, if its CHECK constraints may have names
+   * @param restored the definitions that come back, with their constraints and triggers
    */
   public static Claimed claimTables(
       List<TableName> tables,
-      @Nullable TableDefinition restored,
+      List<TableDefinition> restored,
       List<Dependency> pending,
       TargetSession session,
       boolean foldsNames) {
@@ -129,12 +130,7 @@ public final class ClaimRules {
       job.claimFamily(table);
       job.claimMemberName(rules.folding.generatedName(Kind.CHECK, table), table);
     }
-    if (restored != null) {
-      for (CreateText.Item check : CreateText.parse(restored.text()).all(CreateText.Kind.CHECK)) {
-        ObjectName name = new ObjectName(Kind.CHECK, restored.name().schema(), check.name());
-        job.claimMemberName(rules.folding.name(name), rules.folding.table(restored.name()));
-      }
-    }
+    restored.forEach(table -> rules.restore(job, table));
     return job.finish();
   }
 
@@ -177,6 +173,26 @@ public final class ClaimRules {
       rename(job, folding.table(rename.from()), folding.table(rename.to()));
     }
     return job.finish();
+  }
+
+  /**
+   * The catalog no longer shows the parents of a dropped table, or the names that it needs back.
+   */
+  private void restore(JobClaims job, TableDefinition restored) {
+    ObjectName table = folding.table(restored.name());
+    BiConsumer<Kind, String> claimName =
+        (kind, name) ->
+            job.claimMemberName(
+                folding.name(new ObjectName(kind, restored.name().schema(), name)), table);
+    CreateText.parse(restored.text())
+        .all(CreateText.Kind.CHECK)
+        .forEach(check -> claimName.accept(Kind.CHECK, check.name()));
+    restored.triggers().forEach(trigger -> claimName.accept(Kind.TRIGGER, trigger.name()));
+    for (ForeignKey key : restored.foreignKeys()) {
+      claimName.accept(Kind.FOREIGN_KEY, key.name());
+      job.claim(folding.table(key.parent()), false);
+      job.addDependency(Dependency.Kind.REFERENCES, table, folding.table(key.parent()));
+    }
   }
 
   private void defineConstraints(JobClaims job, Statement statement, ObjectName table) {

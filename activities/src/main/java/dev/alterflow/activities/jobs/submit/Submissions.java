@@ -146,7 +146,7 @@ public final class Submissions {
                   on ->
                       ClaimRules.claimTables(
                           checked.tables(),
-                          checked.original().plan().before(),
+                          checked.original().plan().replaced(),
                           pending,
                           on,
                           ServerFacts.read(on).foldsNames()));

@@ -9,6 +9,8 @@ import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.testing.MySqlServer;
@@ -150,7 +152,7 @@ class ClaimRulesTest {
     given("CREATE TABLE p (i INT KEY); CREATE TABLE c (i INT, FOREIGN KEY (i) REFERENCES p (i))");
     assertThat(
             ClaimRules.claimTables(
-                    List.of(new TableName(database, "C")), null, List.of(), session, true)
+                    List.of(new TableName(database, "C")), List.of(), List.of(), session, true)
                 .claims())
         .contains(
             new Claim(ObjectName.of(new TableName(database, "c")), true),
@@ -203,6 +205,25 @@ class ClaimRulesTest {
           .add(new NameFolding(false).name(name).name());
     }
     assertThat(spellings.values().stream().filter(folded -> folded.size() > 1)).isEmpty();
+  }
+
+  @Test
+  void revertOfADropClaimsTheParentAndTheKeysName() {
+    given(
+        "CREATE TABLE p (i INT KEY); CREATE TABLE c (i INT, CONSTRAINT f FOREIGN KEY (i) REFERENCES p (i))");
+    TableDefinition dropped = Catalog.table(session, new TableName(database, "c")).orElseThrow();
+    given("DROP TABLE c");
+
+    assertThat(
+            ClaimRules.claimTables(
+                    List.of(dropped.name()), List.of(dropped), List.of(), session, false)
+                .claims())
+        .contains(
+            new Claim(ObjectName.of(new TableName(database, "p")), false),
+            new Claim(
+                new NameFolding(false)
+                    .name(new ObjectName(ObjectName.Kind.FOREIGN_KEY, database, "f")),
+                true));
   }
 
   /** Whether the last job of the first script, still unfinished, holds up the second. */

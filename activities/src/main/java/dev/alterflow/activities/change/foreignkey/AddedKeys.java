@@ -40,4 +40,9 @@ public final class AddedKeys {
     return new AlterflowException(
         new Problem(ErrorCode.DATA_DOES_NOT_FIT.name(), message, NO_REFERENCED_ROW), null);
   }
+
+  /** Returns the keys that the opposite change would add. */
+  public static List<ForeignKey> dropped(TableDefinition older, TableDefinition newer) {
+    return between(newer, older);
+  }
 }

@@ -47,7 +47,7 @@ public record KeyClauses(TableDefinition before, TableDefinition after) {
   /** Returns the clauses that do all else, in a moment. */
   public List<String> last(String mark) {
     List<String> clauses = new ArrayList<>();
-    AddedKeys.between(after, before)
+    AddedKeys.dropped(before, after)
         .forEach(key -> clauses.add("DROP FOREIGN KEY " + Quote.identifier(key.name())));
     added().forEach(key -> clauses.add(ForeignKeyDdl.addition(key)));
     List<CreateText.Item> old = indexes(before);

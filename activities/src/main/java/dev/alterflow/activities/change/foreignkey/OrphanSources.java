@@ -1,6 +1,5 @@
 package dev.alterflow.activities.change.foreignkey;
 
-import com.google.common.collect.Iterables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.binlog.ParentChange;
 import dev.alterflow.activities.mysql.binlog.ParentTable;
@@ -117,7 +116,7 @@ final class OrphanSources {
   }
 
   private Watch watchOf(ParentChange change) {
-    return Iterables.get(byName.values(), change.table());
+    return List.copyOf(byName.values()).get(change.table());
   }
 
   private void follow(TableDefinition table, List<String> columns, boolean deletes) {

@@ -156,7 +156,7 @@ final class DropChoice {
           ServerChecks.requireTriggers(sandbox.session(), "Cannot replace " + table.name());
         }
       } catch (AlterflowException e) {
-        return Optional.of(e.getMessage());
+        return Optional.of(e.problem().message());
       }
     }
     return Optional.empty();

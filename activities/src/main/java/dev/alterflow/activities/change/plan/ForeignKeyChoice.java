@@ -58,7 +58,7 @@ final class ForeignKeyChoice {
     return unclearKeys(request, trial)
         .or(
             () ->
-                AddedKeys.between(trial.after(), trial.before()).stream()
+                AddedKeys.dropped(trial.before(), trial.after()).stream()
                     .filter(ForeignKey::cascades)
                     .findFirst()
                     .map(
@@ -84,7 +84,7 @@ final class ForeignKeyChoice {
   private static Optional<String> unclearKeys(PlanRequest request, Trial trial) {
     AlterClauses clauses = new AlterClauses(request.statement());
     int added = AddedKeys.between(trial.before(), trial.after()).size();
-    int dropped = AddedKeys.between(trial.after(), trial.before()).size();
+    int dropped = AddedKeys.dropped(trial.before(), trial.after()).size();
     boolean clear =
         added >= clauses.addedKeys()
             && dropped == clauses.droppedKeys(trial.before())

@@ -133,7 +133,7 @@ public final class LinkedRestore implements OneStep {
       new CheckedLock(context, fence, locked(session), checks)
           .run(deadline -> bringBack(session, batch, deadline));
     } catch (AlterflowException e) {
-      throw e.is(ErrorCode.UNSUPPORTED_TABLE) ? refusal(e.getMessage()) : e;
+      throw e.is(ErrorCode.UNSUPPORTED_TABLE) ? refusal(e.problem().message()) : e;
     } catch (Stopped e) {
       detach(session);
       throw e;

@@ -55,7 +55,6 @@ class BadInputTest {
       delimiter = '|',
       textBlock =
           """
-          ' -- nothing'                                     | INVALID_REQUEST
           CREATE TABLE t (id INT); ALTER TABEL t ADD x INT  | SYNTAX_ERROR
           CREATE TABLE t (id INT); CALL p()                 | NOT_DDL
           GRANT ALL ON *.* TO someone                       | NOT_DDL

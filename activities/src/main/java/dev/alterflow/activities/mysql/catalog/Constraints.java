@@ -44,12 +44,15 @@ public final class Constraints {
             table.name()));
   }
 
-  /** Returns the foreign keys by which other tables refer to this one. */
+  /**
+   * Returns the foreign keys by which other tables refer to this one. They are not sorted, so that
+   * they come in the order in which MySQL stored them. MySQL 9.6 applies them in that order, which
+   * shows in what a DELETE IGNORE does.
+   */
   public static List<ForeignKeyLink> children(TargetSession session, TableName parent) {
     return links(
             session.query(
-                LINKS
-                    + "unique_constraint_schema = ? AND referenced_table_name = ? ORDER BY 2, 3, 1",
+                LINKS + "unique_constraint_schema = ? AND referenced_table_name = ?",
                 parent.schema(),
                 parent.name()))
         .stream()

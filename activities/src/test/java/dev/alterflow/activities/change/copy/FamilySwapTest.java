@@ -144,6 +144,27 @@ class FamilySwapTest {
     }
   }
 
+  /** MySQL 9.6 keeps the cascades to the children that come before the one that refuses. */
+  @Test
+  void childrenKeepTheirOrder() {
+    try (Family family =
+        new Family(
+            server,
+            "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+            "CREATE TABLE z (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)",
+            "CREATE TABLE a (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES t (id))",
+            "INSERT INTO t VALUES (1, 1)",
+            "INSERT INTO z VALUES (1)",
+            "INSERT INTO a VALUES (1)")) {
+      family.copier(WIDEN).finish();
+      family.alterTwin(WIDEN);
+
+      family.run("DELETE IGNORE FROM t");
+
+      family.assertLikeTwin();
+    }
+  }
+
   @Test
   void childrenFollowARenamedColumnAndTable() {
     try (Family family =

@@ -99,6 +99,9 @@ public final class ServerChecks {
     if (!attachments.none()) {
       checks.add(StoredProgramsCheck.forSwap(server));
     }
+    if (!attachments.children().isEmpty()) {
+      checks.add(ReplaceCheck.run(server, before.name()));
+    }
     if (!checks.stream().allMatch(TargetCheck::ok)) {
       target.reconnect();
     }

@@ -40,16 +40,21 @@ class FamilySwapTest {
             "SET foreign_key_checks = 0",
             "INSERT INTO t (id, n, p, up) VALUES (1, 1, 1, NULL), (2, 2, 2, 1), (3, 3, 99, 99)",
             "SET foreign_key_checks = 1")) {
+      // MySQL 9.6 would otherwise refuse to alter the twin, because of its orphan.
+      family.alterTwin("SET foreign_key_checks = 0");
+      family.alterTwin(WIDEN);
+      family.alterTwin("SET foreign_key_checks = 1");
       Copier copy = family.copier(WIDEN);
       Applied applied = copy.finish();
-      family.alterTwin(WIDEN);
       family.run(
           "DELETE FROM t WHERE id = 1", "DELETE FROM t WHERE id = 2", "DELETE FROM p WHERE id = 2");
       family.run("DELETE FROM p", "INSERT INTO t (id, a, b) VALUES (4, 4, 'x')");
       family.assertLikeTwin();
 
       copy.revert(applied).finish();
+      family.alterTwin("SET foreign_key_checks = 0");
       family.alterTwin(NARROW);
+      family.alterTwin("SET foreign_key_checks = 1");
       family.run("DELETE FROM p", "INSERT INTO t (id, up) VALUES (5, 1), (6, 5)");
       family.assertLikeTwin();
     }
@@ -78,8 +83,7 @@ class FamilySwapTest {
                 "DELETE FROM t WHERE id = " + id,
                 "UPDATE goes SET t = " + id,
                 "INSERT INTO t VALUES (100 + " + id + ", 0)",
-                "UPDATE t SET id = -id WHERE id = 100 + " + id,
-                "REPLACE INTO t VALUES (1 + " + id + ", 0)");
+                "UPDATE t SET id = -id WHERE id = 100 + " + id);
             family.runOrBeRefused("DELETE IGNORE FROM t WHERE id = 1", 1451);
           };
       Copier copy = family.copier(WIDEN);
@@ -161,6 +165,38 @@ class FamilySwapTest {
 
       family.run("DELETE IGNORE FROM t");
 
+      family.assertLikeTwin();
+    }
+  }
+
+  @Test
+  void replaceCascadesDuringTheSwapOrRulesItOutWhereMySqlItselfWouldNotCascade() {
+    try (Family family =
+        new Family(
+            server,
+            "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+            "CREATE TABLE c (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)",
+            "INSERT INTO t SELECT n, n FROM util.seq WHERE n <= 9",
+            "INSERT INTO c SELECT id FROM t",
+            "REPLACE INTO t VALUES (1, 0)")) {
+      if (family.root.first("SELECT 1 FROM c WHERE id = 1").isPresent()) {
+        assertThatThrownBy(() -> family.copier(WIDEN))
+            .hasMessageContaining("REPLACE")
+            .matches(
+                e ->
+                    e instanceof AlterflowException known
+                        && known.is(ErrorCode.UNSUPPORTED_SERVER));
+        return;
+      }
+      Copier copy = family.copier(WIDEN);
+      AtomicInteger id = new AtomicInteger(1);
+      copy.supervisor.actions.put(
+          "before-lock",
+          () -> family.run("REPLACE INTO t VALUES (" + id.incrementAndGet() + ", 0)"));
+
+      copy.finish();
+
+      family.alterTwin(WIDEN);
       family.assertLikeTwin();
     }
   }

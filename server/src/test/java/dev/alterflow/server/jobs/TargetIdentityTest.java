@@ -44,6 +44,7 @@ class TargetIdentityTest {
       Checks.run(
           stack, shop, "CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (1, 1)");
       Job replicated = stack.finish(stack.submit(shop, "CREATE TABLE u (id INT)"));
+      stack.finish(stack.submit(shop, "INSERT INTO u VALUES (1)"));
       Job copy = Checks.awaitState(stack, widenUnderKey(stack, shop).jobs().get(0), JobState.READY);
       Checks.eventually(
           "the replica to have the shadow",
@@ -52,11 +53,13 @@ class TargetIdentityTest {
                   && Checks.leftovers(replica, copy).equals(Checks.leftovers(primary, copy)));
       promoted.execute("STOP REPLICA");
       stack.finish(stack.act(copy, JobAction.CUT_OVER));
+      Job insert = stack.finish(stack.submit(shop, "INSERT INTO u VALUES (2)"));
       address.pointAt(replica);
       primary.kill();
 
-      Checks.eventually("the loss to be noticed", () -> !status(stack).lostJobs().isEmpty());
-      assertThat(status(stack).lostJobs()).containsExactly(copy.id());
+      Checks.eventually("the loss to be noticed", () -> status(stack).lostJobs().size() > 1);
+      assertThat(status(stack).lostJobs()).containsExactly(copy.id(), insert.id());
+      stack.jobs().purge(insert.id(), Stack.ACTOR);
       assertThat(status(stack).kept()).isEmpty();
       assertThat(stack.jobs().get(replicated.id()).warnings()).isEmpty();
       Job lost = stack.jobs().get(copy.id());

@@ -6,6 +6,8 @@ import dev.alterflow.activities.change.shadow.TriggerDdl;
 import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.StoredPrograms;
+import dev.alterflow.activities.mysql.sql.ObjectName;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -73,9 +75,23 @@ final class Bridge {
             .isPresent();
   }
 
+  /**
+   * Returns the name that the source has now. If someone renames it, the bridge goes along, and
+   * would be left writing to a shadow that is dropped.
+   */
+  TableName source(TargetSession session) {
+    TableName planned = tables.source().name();
+    // This trigger is created first and dropped last.
+    ObjectName trigger =
+        new ObjectName(ObjectName.Kind.TRIGGER, planned.schema(), prefix + "delete");
+    return StoredPrograms.tableOfTrigger(session, trigger)
+        .filter(found -> !tables.isSame(found, planned))
+        .orElse(planned);
+  }
+
   /** Adds the removal of whatever stands of it on the source to the batch. */
   void drop(StatementBatch batch, TargetSession session) {
-    TableName source = tables.source().name();
+    TableName source = source(session);
     List<String> standing = triggers(session, source);
     Stream.of("insert", "update", "delete")
         .map(event -> prefix + event)

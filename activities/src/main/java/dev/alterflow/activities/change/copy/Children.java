@@ -29,9 +29,14 @@ final class Children {
   private final TableName source;
 
   Children(CopyTables tables) {
+    this(tables, tables.source().name());
+  }
+
+  /** For a source that may have been renamed outside Alterflow, and has this name now. */
+  Children(CopyTables tables, TableName source) {
     this.tables = tables;
     planned = tables.attachments().children();
-    source = tables.source().name();
+    this.source = source;
   }
 
   /** Whether the planned keys, and no others, refer to the source and its shadow. */

@@ -61,7 +61,9 @@ final class SwapRecovery {
     StatementBatch guard = new StatementBatch();
     handover.guard(session).forEach(name -> TriggerDdl.drop(guard, source, name));
     hold("remove-guard", guard, List.of(source));
-    waitFor(new Children(tables).moveBack(session));
+    Bridge bridge = new Bridge(tables);
+    TableName live = bridge.source(session);
+    waitFor(new Children(tables, live).moveBack(session));
     StatementBatch batch = new StatementBatch();
     TableName shadow = tables.shadow();
     if (!tables.isStandalone()) {
@@ -71,11 +73,11 @@ final class SwapRecovery {
           .forEach(name -> TriggerDdl.drop(batch, shadow, name));
     }
     boolean altersShadow = !batch.isEmpty();
-    new Bridge(tables).drop(batch, session);
+    bridge.drop(batch, session);
     if (altersShadow) {
-      hold("remove-bridge", batch, source, shadow);
+      hold("remove-bridge", batch, live, shadow);
     } else {
-      hold("remove-bridge", batch, List.of(source));
+      hold("remove-bridge", batch, List.of(live));
     }
   }
 

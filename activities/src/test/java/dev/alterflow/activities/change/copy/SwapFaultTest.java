@@ -1,5 +1,6 @@
 package dev.alterflow.activities.change.copy;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.alterflow.activities.change.Applied;
@@ -108,6 +109,20 @@ class SwapFaultTest {
                         == 1);
         family.assertLikeTwin(there);
       }
+    }
+  }
+
+  @Test
+  void parentThatIsRenamedUnderTheBridgeGetsItsChildrenBackAndLosesTheBridge() {
+    try (Family family = family(server, "")) {
+      Copier copy = family.copier(WIDEN);
+      cutShort(copy, "move-child", 2);
+      family.run("RENAME TABLE t TO u");
+
+      assertThat(copy.steps.removeBridge()).isEmpty();
+
+      family.run("INSERT INTO u VALUES (10, 1)", "DELETE FROM u WHERE id = 1");
+      family.assertLikeTwin();
     }
   }
 

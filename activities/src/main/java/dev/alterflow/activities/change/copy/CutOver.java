@@ -79,6 +79,9 @@ final class CutOver {
             return;
           }
           backOff(delayAfter(obstacle.get()));
+        } else if (bridged) {
+          // The bridge doubles each write, so it must not stand for longer than the lock timeout.
+          backOff(delayAfter("The copy cannot keep up with the writes to " + table));
         }
       }
     } catch (Bridge.MissedWrite e) {

@@ -21,6 +21,7 @@ import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.Constraints;
 import dev.alterflow.activities.mysql.catalog.Schemas;
+import dev.alterflow.activities.mysql.catalog.StoredPrograms;
 import dev.alterflow.activities.mysql.catalog.TableSearch;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.activities.mysql.sql.ObjectName;
@@ -35,9 +36,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -156,7 +159,7 @@ final class Leftovers {
 
   private List<Leftover> drop(
       String target, TargetSession session, List<Leftover> leftovers, String actor) {
-    leftovers.forEach(leftover -> requireUnused(session, leftover));
+    leftovers.forEach(leftover -> requireNoHalfSwap(session, leftover));
     try (Watchdog watchdog =
         Watchdog.watch(targets.get(target), session, Watchdog.Limits.LOCK_WAITS, () -> false)) {
       for (Leftover leftover : leftovers) {
@@ -178,40 +181,61 @@ final class Leftovers {
    * shadow.
    */
   private static void dropTriggers(TargetSession session, NamedObject leftover) {
-    String name = workingName(leftover);
-    Matcher parts = WORKING_NAME.matcher(name);
-    checkState(parts.matches());
-    for (ObjectName trigger :
-        TableSearch.triggersStartingWith(session, name.substring(0, parts.end(2)))) {
+    for (ObjectName trigger : TableSearch.triggersStartingWith(session, mark(leftover))) {
       // Replication filters go by the default database.
       session.execute("USE " + Quote.identifier(trigger.schema()));
       session.execute("DROP TRIGGER IF EXISTS " + trigger.asTable().quoted());
     }
   }
 
-  /** A job that was cut short within its swap may have moved children or triggers to its shadow. */
-  private static void requireUnused(TargetSession session, Leftover leftover) {
-    NamedObject object = leftover.object();
-    List<TableName> tables =
-        object.name() == null
-            ? Schemas.baseTables(session, object.database())
-            : List.of(new TableName(object.database(), object.name()));
-    for (TableName table : tables) {
-      List<String> users = new ArrayList<>();
+  /**
+   * A job that was cut short within its swap may have moved children or triggers to its shadow. Its
+   * own triggers then keep the application's writes right, and they go with any of its leftovers.
+   */
+  private static void requireNoHalfSwap(TargetSession session, Leftover leftover) {
+    String mark = mark(leftover.object());
+    List<String> moved = new ArrayList<>();
+    for (TableName table : TableSearch.startingWith(session, mark)) {
       Constraints.children(session, table).stream()
-          .filter(link -> !link.child().schema().startsWith(Target.WORKING_PREFIX))
-          .filter(link -> !link.child().name().startsWith(Target.WORKING_PREFIX))
-          .forEach(link -> users.add("the foreign key " + link.name() + " of " + link.child()));
-      if (!leftover.holdsOldRows()) {
-        Catalog.triggers(session, table).forEach(name -> users.add("the trigger " + name));
-      }
-      if (!users.isEmpty()) {
-        throw new AlterflowException(
-            ErrorCode.ILLEGAL_STATE,
-            "Cannot drop %s: job %d was cut short in its swap, and has moved %s to it. Move them back to your table first"
-                .formatted(object, leftover.jobId(), String.join(", ", users)));
+          .filter(link -> !isWorkingTable(link.child()))
+          .forEach(link -> moved.add("the foreign key " + link.name() + " of " + link.child()));
+      if (Stream.of(table.schema(), table.name()).noneMatch(n -> n.startsWith(mark + "_old"))) {
+        Catalog.triggers(session, table).forEach(name -> moved.add("the trigger " + name));
       }
     }
+    String refusal =
+        "Cannot drop %s: job %d was cut short in its swap, and "
+            .formatted(leftover.object(), leftover.jobId());
+    if (!moved.isEmpty()) {
+      throw new AlterflowException(
+          ErrorCode.ILLEGAL_STATE,
+          refusal
+              + "has moved %s to a working table. Move them back to your table first"
+                  .formatted(String.join(", ", moved)));
+    }
+    // Behind the guard, a trigger or a CHECK may be on neither table.
+    for (ObjectName guard : TableSearch.triggersStartingWith(session, mark + "_guard_")) {
+      Optional<TableName> guarded = StoredPrograms.tableOfTrigger(session, guard);
+      if (guarded.isPresent() && !isWorkingTable(guarded.get())) {
+        throw new AlterflowException(
+            ErrorCode.ILLEGAL_STATE,
+            refusal
+                + "%s may lack triggers, foreign keys or CHECKs. Put those back, then drop the triggers %s_guard_*, which refuse writes to it"
+                    .formatted(guarded.get(), mark));
+      }
+    }
+  }
+
+  private static boolean isWorkingTable(TableName table) {
+    return table.schema().startsWith(Target.WORKING_PREFIX)
+        || table.name().startsWith(Target.WORKING_PREFIX);
+  }
+
+  private static String mark(NamedObject leftover) {
+    String name = workingName(leftover);
+    Matcher parts = WORKING_NAME.matcher(name);
+    checkState(parts.matches());
+    return name.substring(0, parts.end(2));
   }
 
   private static String workingName(NamedObject object) {

@@ -6,6 +6,8 @@ import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.Leftover;
+import dev.alterflow.api.NamedObject;
 import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
 import java.util.List;
@@ -129,6 +131,35 @@ class ForeignKeyJobsTest {
     stack.jobs().purge(job.id(), Stack.ACTOR);
 
     assertThat(Checks.leftovers(stack.mysql(), job)).isEmpty();
+  }
+
+  @Test
+  void noLeftoverOfAHalfFinishedSwapIsDropped() {
+    String database = stack.mysql().newDatabase();
+    String mark = "_af_999999_0badc0de";
+    Checks.run(
+        stack,
+        database,
+        "CREATE TABLE t (id INT PRIMARY KEY)",
+        "CREATE TABLE " + mark + "_new LIKE t",
+        "CREATE TABLE " + mark + "_mirror0 LIKE t",
+        "CREATE TABLE c (id INT, CONSTRAINT moved FOREIGN KEY (id) REFERENCES "
+            + mark
+            + "_new (id))",
+        "CREATE TRIGGER " + mark + "_guard_insert BEFORE INSERT ON t FOR EACH ROW SET @n = 1");
+    List<NamedObject> mirror = List.of(new NamedObject(database, mark + "_mirror0"));
+
+    Checks.assertRefused(() -> dropLeftovers(mirror), ErrorCode.ILLEGAL_STATE, "foreign key moved");
+    Checks.run(stack, database, "DROP TABLE c");
+    Checks.assertRefused(() -> dropLeftovers(mirror), ErrorCode.ILLEGAL_STATE, "may lack triggers");
+    Checks.run(stack, database, "DROP TRIGGER " + mark + "_guard_insert");
+
+    assertThat(dropLeftovers(mirror)).hasSize(1);
+    assertThat(dropLeftovers(List.of(new NamedObject(database, mark + "_new")))).hasSize(1);
+  }
+
+  private List<Leftover> dropLeftovers(List<NamedObject> objects) {
+    return stack.targets().dropLeftovers(Stack.TARGET, objects, Stack.ACTOR);
   }
 
   private void crashOnceAtEveryPoint() {

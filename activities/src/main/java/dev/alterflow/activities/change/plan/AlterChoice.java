@@ -2,10 +2,12 @@ package dev.alterflow.activities.change.plan;
 
 import dev.alterflow.activities.change.Method;
 import dev.alterflow.activities.change.Plan;
+import dev.alterflow.activities.change.foreignkey.AddedKeys;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.catalog.Attachments;
+import dev.alterflow.activities.mysql.catalog.ForeignKey;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.activities.mysql.sql.Alteration;
@@ -231,14 +233,23 @@ final class AlterChoice {
     boolean sideSchemas = CopyRules.needSideSchemas(request, trial);
     // See Handover: the old table has to give up its CHECKs, and only a copy could give them back.
     boolean losesChecks = sideSchemas && !attachments.none();
+    // A revert's shadow would lack the new key, and miss its cascades while the children refer to
+    // the shadow, or while a swap that was cut short waits behind its guard.
+    boolean missesCascades =
+        !attachments.none()
+            && AddedKeys.between(trial.before(), trial.after()).stream()
+                .anyMatch(ForeignKey::cascades);
     boolean revertible =
         !target.settings().retention().isZero()
             && !losesChecks
+            && !missesCascades
             && CopyRules.canRunBackwards(sandbox, request, trial);
     String whyFinal =
         losesChecks
             ? ". It cannot be reverted, as the table has named CHECKs together with triggers or children"
-            : "";
+            : missesCascades
+                ? ". It cannot be reverted, as it adds a cascading foreign key to a table with triggers or children"
+                : "";
     Plan.Summary summary =
         summary(Method.COPY, reason + whyFinal)
             .with(revertible ? List.of() : dataLossWarnings())

@@ -1,8 +1,10 @@
 package dev.alterflow.activities.change.copy;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.alterflow.activities.change.Applied;
+import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import dev.alterflow.activities.testing.MySqlServer;
@@ -85,6 +87,17 @@ class AddedKeyCopyTest {
     family.alterTwin(
         "ALTER TABLE c DROP FOREIGN KEY c_ibfk_1, DROP INDEX parent, CHANGE parent p INT, MODIFY n INT");
     family.assertLikeTwin();
+  }
+
+  @Test
+  void newCascadeIntoAParentRulesOutARevert() {
+    assertThat(((Plan.Copy) family.copier(ADD).plan).revertible()).isTrue();
+    family.run("CREATE TABLE g (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES c (id))");
+
+    Plan.Copy plan = (Plan.Copy) family.copier(ADD).plan;
+
+    assertThat(plan.revertible()).isFalse();
+    assertThat(plan.summary().reason()).contains("adds a cascading foreign key");
   }
 
   @Test

@@ -239,6 +239,15 @@ class CascadesTest {
   }
 
   @Test
+  void writeToAParentThatIsLoggedAsAStatementEndsTheCopy() {
+    Copier copy = copier(WIDEN).makeReady();
+    run("SET transaction_isolation = 'REPEATABLE-READ'");
+    run("SET binlog_format = STATEMENT", "DELETE FROM van", "SET binlog_format = ROW");
+
+    assertFails(copy::finish, ErrorCode.OUTSIDE_CHANGE, "logged as a statement");
+  }
+
+  @Test
   void parentMayGetAnotherChildAndATrigger() {
     Copier copy = copier(WIDEN).makeReady();
     run(

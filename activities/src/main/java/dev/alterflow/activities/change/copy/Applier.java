@@ -3,7 +3,6 @@ package dev.alterflow.activities.change.copy;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.base.Stopwatch;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Ints;
 import dev.alterflow.activities.change.Stopped;
@@ -18,10 +17,8 @@ import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.binlog.ParentChange;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
-import dev.alterflow.activities.mysql.throttle.Throttle;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import dev.alterflow.api.WaitCode;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -44,35 +41,15 @@ final class Applier implements AutoCloseable {
   /** Bounds the keys that are retried in each round while a duplicate keeps them out. */
   private static final int MAX_UNSYNCED = 100_000;
 
-  /** A backlog that lasts this long is shown to the operator. */
-  private static final Duration LONG_BACKLOG = Duration.ofSeconds(10);
-
   /** How long a difference waits for the log reader to say whether it is just a newer write. */
   private static final Duration READER_TIMEOUT = Duration.ofSeconds(1);
-
-  private static final Duration THROTTLE_INTERVAL = Duration.ofMillis(250);
-
-  /**
-   * The bridge doubles each of the application's writes, so it must not stand while a busy server
-   * or a stopped replica holds the copy up. The short peak that its own lock causes is waited out.
-   */
-  private static final Duration BRIDGED_THROTTLE_LIMIT = Duration.ofSeconds(3);
-
-  private static final Set<WaitCode> TRANSIENT_WAITS =
-      Set.of(
-          WaitCode.REPLICA_LAG,
-          WaitCode.THREADS_RUNNING,
-          WaitCode.HISTORY_LENGTH,
-          WaitCode.LOCK_WAIT,
-          WaitCode.TARGET_UNAVAILABLE,
-          WaitCode.TARGET_READ_ONLY);
 
   private final Copy copy;
   private final Supervisor supervisor;
   private final RowMapping mapping;
   private final ChangeStream stream;
   private final Workers workers;
-  private final Throttle throttle;
+  private final Waits waits;
 
   /** Null unless foreign keys cascade into the source. */
   private final @Nullable Cascades cascades;
@@ -95,9 +72,6 @@ final class Applier implements AutoCloseable {
   /** Whether triggers write the shadow. A sync of ours could then deadlock with the application. */
   private boolean bridged;
 
-  private long lastWithoutBacklog = System.nanoTime();
-  private long nextThrottleCheck = System.nanoTime();
-
   Applier(Copy copy) {
     this.copy = copy;
     supervisor = copy.supervisor();
@@ -115,7 +89,7 @@ final class Applier implements AutoCloseable {
             copy.tables().laterSwaps(),
             cascades == null ? null : cascades.parents());
 
-    throttle = new Throttle(copy.target());
+    waits = new Waits(copy);
   }
 
   RowMapping mapping() {
@@ -143,13 +117,13 @@ final class Applier implements AutoCloseable {
 
   /** Runs one round, once the throttle allows it. Returns the number of keys that it had. */
   int round() {
-    awaitThrottle();
+    waits.awaitThrottle(sharesWorker && canResume(), bridged);
     supervisor.reach("before-round");
     hasRun = true;
     boolean unsettled = !unsynced.isEmpty();
     LogPosition position = take();
     int keys = taken();
-    showBacklog(unsettled || keys >= MAX_KEYS || (cascades != null && cascades.hasBacklog()));
+    waits.showBacklog(unsettled || keys >= MAX_KEYS || (cascades != null && cascades.hasBacklog()));
     // An event reaches the reader before its commit is visible. This commit waits for all of them.
     copy.save();
     if (cascades != null) {
@@ -194,7 +168,7 @@ final class Applier implements AutoCloseable {
     sharesWorker = false;
     boolean caughtUp;
     do {
-      caughtUp = catchUp(LONG_BACKLOG); // Each round stops if the job is paused or cancelled.
+      caughtUp = catchUp(Waits.LONG_BACKLOG); // Each round stops if the job is paused or cancelled.
     } while (!caughtUp);
   }
 
@@ -297,24 +271,13 @@ final class Applier implements AutoCloseable {
 
   /** Whether the server or a replica needs the copy to wait, which the job then shows. */
   boolean throttled() {
-    if (System.nanoTime() - nextThrottleCheck < 0) {
-      return false;
-    }
-    Optional<Throttle.Hold> hold = throttle.check();
-    if (hold.isPresent()) {
-      supervisor.waitFor(hold.get().code(), hold.get().message());
-      copy.fence().ping();
-      return true;
-    }
-    supervisor.stopWaitingFor(TRANSIENT_WAITS);
-    nextThrottleCheck = System.nanoTime() + THROTTLE_INTERVAL.toNanos();
-    return false;
+    return waits.throttled();
   }
 
   @Override
   public void close() {
     try (stream;
-        throttle) {
+        waits) {
       workers.close();
     }
   }
@@ -345,36 +308,6 @@ final class Applier implements AutoCloseable {
         unexplained(workers.run(worker -> compare(worker.sync(), worker.comparison())));
     missed.ifPresent(this::requireNone);
     return missed.isPresent();
-  }
-
-  private void awaitThrottle() {
-    supervisor.checkStop();
-    Stopwatch waited = Stopwatch.createStarted();
-    while (true) {
-      if (sharesWorker && canResume()) {
-        supervisor.shareWorker();
-      }
-      if (!throttled()) {
-        return;
-      }
-      if (bridged && waited.elapsed().compareTo(BRIDGED_THROTTLE_LIMIT) > 0) {
-        // The next attempt takes the triggers off, and waits without them.
-        throw new Stopped("the throttle");
-      }
-      supervisor.sleep(THROTTLE_INTERVAL);
-      supervisor.time(Supervisor.Timer.THROTTLED, THROTTLE_INTERVAL);
-    }
-  }
-
-  private void showBacklog(boolean exists) {
-    if (!exists) {
-      lastWithoutBacklog = System.nanoTime();
-      supervisor.stopWaitingFor(Set.of(WaitCode.CATCHING_UP));
-    } else if (System.nanoTime() - lastWithoutBacklog > LONG_BACKLOG.toNanos()) {
-      supervisor.waitFor(
-          WaitCode.CATCHING_UP,
-          "The copy is behind the application's writes, and syncs those first");
-    }
   }
 
   private LogPosition take() {

@@ -88,7 +88,8 @@ public final class RowUses {
     } else if (cursor.accept(",")) {
       level.tableNext = level.inTables;
     } else {
-      return cursor.accept("{", "OJ");
+      // Any other OF ends the list of tables, but more joins may follow this operator.
+      return cursor.accept("{", "OJ") || cursor.accept("MEMBER", "OF");
     }
     return true;
   }

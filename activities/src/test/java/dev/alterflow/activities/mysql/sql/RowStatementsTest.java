@@ -57,6 +57,7 @@ class RowStatementsTest {
           DELETE a FROM t a WHERE EXTRACT(YEAR FROM d) IN (TABLE u) ORDER BY a, b                | shop.t | shop.u
           DELETE FROM a USING t AS a JOIN (SELECT i FROM u FOR UPDATE) d USING (i)               | shop.t | shop.u
           SELECT a, b INTO @a, @b FROM { OJ t LEFT JOIN u ON TRUE }, LATERAL (SELECT 1 FROM v) l | ''     | shop.t shop.u shop.v
+          UPDATE t JOIN u ON t.i MEMBER OF (u.j) JOIN v USING (i) SET v.a = 1                    | shop.t shop.u shop.v | ''
           SET @a = (SELECT MAX(i) FROM t), @b = 2                                                | ''     | shop.t
           """)
   void findsWhatIsWrittenAndRead(String sql, String written, String read) {

@@ -169,6 +169,15 @@ class BatchedStatementTest {
         .contains("trigger");
   }
 
+  @Test
+  void refusesATriggerThatSetsWhatTheKeyIsMadeFrom() {
+    run(
+        "CREATE TABLE t (n INT, a INT, id INT AS (a + 1) STORED PRIMARY KEY)",
+        "CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW SET NEW.a = OLD.a + 500");
+    Job job = stack.submit(database, "UPDATE /*+ BATCHED */ t SET n = n + 1");
+    assertThat(awaitFailure(stack, job, ErrorCode.UNSUPPORTED_TABLE)).contains("trigger");
+  }
+
   private void fill() {
     run(
         "CREATE TABLE t (id INT PRIMARY KEY, n TINYINT)",

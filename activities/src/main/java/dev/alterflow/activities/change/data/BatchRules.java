@@ -17,6 +17,7 @@ import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.Token;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -57,7 +58,8 @@ public final class BatchRules {
   }
 
   /** Refuses if a view or a function reads the table, or if a trigger of an UPDATE sets its key. */
-  static void requireNothingIndirect(Statement statement, RowKey key, IndirectUses catalog) {
+  static void requireNothingIndirect(
+      Statement statement, TableDefinition definition, RowKey key, IndirectUses catalog) {
     TableName table = key.table();
     for (Use use :
         catalog
@@ -69,13 +71,21 @@ public final class BatchRules {
             table,
             "the statement reads it again, perhaps through a view or a function, so a chunk would see what earlier ones wrote");
       }
+      if (catalog.behind(use).hidden()) {
+        throw refusal(
+            table,
+            "Alterflow's account may not see the definition of "
+                + use.name()
+                + ", which could read it again. Grant SHOW VIEW or SHOW_ROUTINE");
+      }
     }
     if (statement.cursor().at("DELETE")) {
       return;
     }
     for (StoredSql trigger : catalog.behind(new Use(ObjectName.of(table), true)).code()) {
+      List<String> assigned = setOnUpdate(new Cursor(trigger.sql(), trigger.dialect()));
       for (Column column : key.columns()) {
-        if (setsOnUpdate(new Cursor(trigger.sql(), trigger.dialect()), column)) {
+        if (mayChange(definition, column, assigned)) {
           throw refusal(table, movesRows("trigger " + trigger.name(), column));
         }
       }
@@ -96,20 +106,19 @@ public final class BatchRules {
             .anyMatch(other -> mayChange(table, other, assigned));
   }
 
-  private static boolean setsOnUpdate(Cursor trigger, Column column) {
-    if (!trigger.skipPast("BEFORE", "UPDATE", "ON")) {
-      return false;
-    }
+  /** Returns the columns that a trigger sets, if it runs before an UPDATE. */
+  private static List<String> setOnUpdate(Cursor trigger) {
+    List<String> columns = new ArrayList<>();
+    trigger.skipPast("BEFORE", "UPDATE", "ON");
     while (!trigger.atEnd()) {
       Token before = trigger.next();
       if ((before.is("SET") || (before.is(",") && trigger.depth() == 0))
           && trigger.peek().unquoted().equalsIgnoreCase("NEW")
-          && trigger.peek(2).unquoted().equalsIgnoreCase(column.name())
           && (trigger.peek(3).is("=") || trigger.peek(3).is(":"))) {
-        return true;
+        columns.add(trigger.peek(2).unquoted());
       }
     }
-    return false;
+    return columns;
   }
 
   private static String movesRows(String who, Column column) {

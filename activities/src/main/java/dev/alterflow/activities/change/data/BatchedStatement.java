@@ -67,7 +67,7 @@ public final class BatchedStatement extends DataChange {
   void run(Fence fence, IndirectUses catalog) {
     TableDefinition table = tableAsPlanned(fence.session());
     RowKey key = BatchRules.key(context.statement(), table);
-    BatchRules.requireNothingIndirect(context.statement(), key, catalog);
+    BatchRules.requireNothingIndirect(context.statement(), table, key, catalog);
     if (checkpoint.after() == null) {
       checkpoint = start(fence.session(), key);
     }

@@ -146,6 +146,27 @@ class DataJobsTest {
   }
 
   @Test
+  void refusesAVariableThatATriggerWouldMissInALaterJob() {
+    String trigger = "CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW SET NEW.n = IFNULL(@n, 9)";
+    String batched = "SET @N = 1; UPDATE /*+ BATCHED */ t SET n = 0";
+    run("CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (1, 0)");
+    Checks.assertRefused(
+        () -> stack.submitScript(database, trigger + "; " + batched, JobOptions.NONE),
+        ErrorCode.NOT_DDL,
+        "@n");
+    run(trigger);
+    Checks.assertRefused(
+        () -> stack.submitScript(database, batched, JobOptions.NONE), ErrorCode.NOT_DDL, "@n");
+    String resetAfter = "SET @n = 1; DROP TABLE IF EXISTS u; UPDATE t SET n = 0; SET @n = NULL";
+    Checks.assertRefused(
+        () -> stack.submitScript(database, resetAfter, JobOptions.NONE), ErrorCode.NOT_DDL, "@n");
+
+    String setAgain = "SET @n = 1; DROP TABLE IF EXISTS u; SET @n = 2; UPDATE t SET n = 0";
+    stack.finish(stack.submitScript(database, setAgain, JobOptions.NONE).get(2));
+    assertThat(value("SELECT n FROM t")).isEqualTo("2");
+  }
+
+  @Test
   void thePlanWarnsOfManyLockedRowsAndRunsNothing() {
     run(
         "CREATE TABLE t (id INT PRIMARY KEY, n INT)",

@@ -23,6 +23,7 @@ import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
+import dev.alterflow.activities.mysql.catalog.IndirectUses;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Plan;
@@ -84,6 +85,14 @@ public final class Submissions {
             .map(statement -> NewJobs.of(script, statement, submissionId, actor))
             .toList();
     List<JobRequest> requests = jobs.stream().map(NewJob::request).toList();
+    if (LostVariables.arePossible(script.statements())) {
+      targets.ask(
+          target.name(),
+          session -> {
+            LostVariables.requireNone(script.statements(), new IndirectUses(session));
+            return true;
+          });
+    }
     intake.requireNoForeseenRefusal(target, script.server(), script.statements(), jobs);
     keys.inspectBefore(target.name(), requests);
     boolean inOrder =

@@ -15,6 +15,7 @@ import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Plan;
+import dev.alterflow.api.Retry;
 import dev.alterflow.api.Submission;
 import dev.alterflow.api.WarningCode;
 import dev.alterflow.server.testing.Stack;
@@ -114,6 +115,29 @@ class DataJobsTest {
     stack.act(sleeping, JobAction.CANCEL);
     awaitState(stack, sleeping, JobState.CANCELLED);
     assertThat(value("SELECT GROUP_CONCAT(n) FROM t")).isEqualTo("1,2");
+  }
+
+  @Test
+  void aQueuedJobWhoseChunksTheMetadataForgotIsNotRetried() {
+    run("CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (1, 0)");
+    stack.finish(stack.submit(database, "UPDATE t SET n = 1"));
+    Job ahead = stack.submit(database, "DELETE FROM t; DO SLEEP(600)");
+    Job queued = stack.submit(database, "UPDATE /*+ BATCHED */ t SET n = n + 1");
+    String mark = queued.workflowId().replace("ddl-", "_af_").replace('-', '_');
+    run(
+        """
+        INSERT INTO _alterflow.job_control SET mark = '%s', job_id = %d, epoch = 1, ticket = 0,
+          checkpoint = '{"complete": true, "rows": 1}'
+        """
+            .formatted(mark, queued.id()));
+    stack.act(queued, JobAction.CANCEL);
+    awaitState(stack, queued, JobState.CANCELLED);
+    stack.act(ahead, JobAction.CANCEL);
+    awaitState(stack, ahead, JobState.CANCELLED);
+    Checks.assertRefused(
+        () -> stack.jobs().retry(queued.id(), Retry.UNCHANGED, Stack.ACTOR),
+        ErrorCode.ILLEGAL_STATE,
+        "has committed rows");
   }
 
   @Test

@@ -43,6 +43,11 @@ public abstract sealed class DataChange implements Effect permits RowTransaction
     return DataCheckpoint.of(row).filter(DataCheckpoint::complete).isPresent();
   }
 
+  /** Whether the control row of a job on rows says that any of its change is committed. */
+  public static boolean hasCommitted(ControlRow row) {
+    return DataCheckpoint.of(row).filter(at -> at.complete() || at.after() != null).isPresent();
+  }
+
   /**
    * Makes what earlier attempts have left of the change. Throws {@link Stopped} if it cannot now.
    *

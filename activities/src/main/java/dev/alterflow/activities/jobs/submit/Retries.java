@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
+import dev.alterflow.activities.change.control.ControlRow;
+import dev.alterflow.activities.change.data.DataChange;
 import dev.alterflow.activities.jobs.ledger.Recognised;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.ledger.TargetLedger;
@@ -57,6 +59,9 @@ final class Retries {
     List<NewJob> jobs = new ArrayList<>();
     List<Statement> statements = new ArrayList<>();
     for (View old : remainder.jobs()) {
+      if (!replaced || old.request().id() != id) {
+        requireNoRowsCommitted(id, old.request());
+      }
       ScriptRequest part =
           again(target, facts, old, old.request().id() == id ? changes : Retry.UNCHANGED);
       for (Statement statement : part.statements()) {
@@ -105,6 +110,19 @@ final class Retries {
       IdempotencyKeys.recordOnTarget(target, digest, ids.get(0));
     }
     return ids;
+  }
+
+  /** Metadata that was restored may hold a job as never started, although it has written rows. */
+  private void requireNoRowsCommitted(long id, JobRequest job) {
+    if (job.statement().type().isOnRows()
+        && DataChange.hasCommitted(
+            targets.ask(job.target(), on -> ControlRow.read(on, job.mark())))) {
+      throw ScriptRemainder.refusal(
+          id,
+          ("the target shows that job %d has committed rows, which would get the statement twice."
+                  + " Check the table, and submit the SQL that is still needed")
+              .formatted(job.id()));
+    }
   }
 
   /** Returns what runs in a job's place, with the settings that its script had reached. */

@@ -18,6 +18,7 @@ import dev.alterflow.api.Plan;
 import dev.alterflow.api.Retry;
 import dev.alterflow.api.Submission;
 import dev.alterflow.api.WarningCode;
+import dev.alterflow.server.node.Node;
 import dev.alterflow.server.testing.Stack;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -120,7 +121,7 @@ class DataJobsTest {
   @Test
   void aQueuedJobWhoseChunksTheMetadataForgotIsNotRetried() {
     run("CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (1, 0)");
-    stack.finish(stack.submit(database, "UPDATE t SET n = 1"));
+    Job done = stack.finish(stack.submit(database, "UPDATE t SET n = 1"));
     Job ahead = stack.submit(database, "DELETE FROM t; DO SLEEP(600)");
     Job queued = stack.submit(database, "UPDATE /*+ BATCHED */ t SET n = n + 1");
     String mark = queued.workflowId().replace("ddl-", "_af_").replace('-', '_');
@@ -134,10 +135,33 @@ class DataJobsTest {
     awaitState(stack, queued, JobState.CANCELLED);
     stack.act(ahead, JobAction.CANCEL);
     awaitState(stack, ahead, JobState.CANCELLED);
+    // A new node sweeps the control rows of finished jobs at once.
+    try (Node sweeping = stack.startNode(stack.settings(0, 0))) {
+      Checks.eventually(
+          "the sweep",
+          () ->
+              value("SELECT COUNT(*) FROM _alterflow.job_control WHERE job_id = " + done.id())
+                  .equals("0"));
+    }
     Checks.assertRefused(
         () -> stack.jobs().retry(queued.id(), Retry.UNCHANGED, Stack.ACTOR),
         ErrorCode.ILLEGAL_STATE,
         "has committed rows");
+  }
+
+  @Test
+  void anInsertIdFromBeforeASchemaChangeIsNotTakenForZero() {
+    run("CREATE TABLE p (id INT AUTO_INCREMENT PRIMARY KEY)", "CREATE TABLE c (p INT)");
+    List<Job> jobs =
+        stack.submitScript(
+            database,
+            """
+            INSERT INTO p VALUES (); ALTER TABLE c ADD n INT;
+            INSERT INTO c VALUES (9, 9); INSERT INTO c VALUES (LAST_INSERT_ID(), 1);
+            """,
+            JobOptions.NONE);
+    assertThat(awaitFailure(stack, jobs.get(2), ErrorCode.NOT_DDL)).contains("LAST_INSERT_ID()");
+    assertThat(value("SELECT COUNT(*) FROM c")).isEqualTo("0");
   }
 
   @Test

@@ -78,6 +78,7 @@ public final class RowTransaction extends DataChange {
   private void runPart(TargetSession session, Watchdog watchdog, Statement part) {
     boolean lostLock = false;
     try {
+      requireInsertId(session, part);
       session.executeAndDiscard(part.sql());
     } catch (MySqlException e) {
       if (isOutage(e)) {
@@ -100,6 +101,25 @@ public final class RowTransaction extends DataChange {
       throw LockWaits.tryLater(
           supervisor,
           "Another session holds a row or a table that line " + part.line() + " of the job needs");
+    }
+  }
+
+  /**
+   * On the script's one connection, LAST_INSERT_ID() could hold an id from before a schema change.
+   * Here it would silently be 0. Only running tells whether this run's INSERTs generate an id.
+   */
+  private static void requireInsertId(TargetSession session, Statement part) {
+    boolean asks =
+        part.cursor().skipPast("LAST_INSERT_ID", "(", ")")
+            // The query below would reset these.
+            && !part.cursor().skipPast("ROW_COUNT", "(")
+            && !part.cursor().skipPast("FOUND_ROWS", "(");
+    if (asks && session.one("SELECT LAST_INSERT_ID() = 0").number(0) == 1) {
+      throw new AlterflowException(
+          ErrorCode.NOT_DDL,
+          ("Line %d of the job uses LAST_INSERT_ID(), but no statement of this run has generated an"
+                  + " id, and each job has a connection of its own. Select the id from its table")
+              .formatted(part.line()));
     }
   }
 

@@ -10,6 +10,7 @@ import dev.alterflow.activities.change.Original;
 import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlHistoryRecord;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord;
+import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.WireName;
 import dev.alterflow.workflows.JobRef;
@@ -113,13 +114,23 @@ public final class HistoryTable {
         .orElse(JobState.CANCELLED);
   }
 
-  /** Returns the marks of the finished jobs among those with these ids. */
+  /**
+   * Returns the marks of the finished jobs among those with these ids, except for jobs on rows that
+   * did not succeed. Their control rows must stay, as a retry asks them what was committed.
+   */
   public static Set<String> marks(MetadataSession session, Collection<Long> ids) {
     return session
         .sql()
         .select(DDL_STATEMENT.JOB_ID, DDL_STATEMENT.TOKEN)
         .from(DDL_HISTORY.join(DDL_STATEMENT).on(DDL_STATEMENT.JOB_ID.eq(DDL_HISTORY.JOB_ID)))
-        .where(DDL_HISTORY.JOB_ID.in(ids))
+        .where(
+            DDL_HISTORY.JOB_ID.in(ids),
+            DDL_HISTORY
+                .STATE
+                .eq(JobState.DONE.wireName())
+                .or(
+                    DDL_STATEMENT.TYPE.notIn(
+                        StatementType.DATA.wireName(), StatementType.BATCHED_DATA.wireName())))
         .fetchSet(row -> JobRequest.mark(new JobRef(row.value1(), row.value2())));
   }
 }

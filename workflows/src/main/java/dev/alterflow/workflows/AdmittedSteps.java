@@ -38,6 +38,7 @@ final class AdmittedSteps {
   private boolean cancelled;
   private boolean woken;
   private boolean interrupted;
+  private boolean applyIsAdmitted;
 
   AdmittedSteps(JobRef job, boolean cancelled) {
     this.job = job;
@@ -84,9 +85,10 @@ final class AdmittedSteps {
     return untilDone(
         () -> {
           Decision decision = admit(Step.PLAN);
-          return decision.kind() == Decision.Kind.SKIP
-              ? requireNonNull(decision.route())
-              : interruptibly(() -> Async.function(planner::plan, job));
+          applyIsAdmitted = decision.kind() == Decision.Kind.SKIP_AND_APPLY;
+          return decision.kind() == Decision.Kind.RUN
+              ? interruptibly(() -> Async.function(planner::plan, job))
+              : requireNonNull(decision.route());
         });
   }
 
@@ -94,7 +96,9 @@ final class AdmittedSteps {
   boolean run(Step step, Functions.Proc1<JobRef> activity) {
     return untilDone(
         () -> {
-          if (admit(step).kind() == Decision.Kind.SKIP) {
+          if (applyIsAdmitted) {
+            applyIsAdmitted = false;
+          } else if (admit(step).kind() == Decision.Kind.SKIP) {
             return false;
           }
           interruptibly(() -> Async.procedure(activity, job));
@@ -123,7 +127,10 @@ final class AdmittedSteps {
       woken = false;
       interrupted = false;
       Decision decision = local("May it run " + step.label() + "?").admit(job, step, cancelled);
-      JobAttributes.showState(decision.state());
+      // Each change costs Temporal a write, so the moment that planning takes is not shown.
+      if (step != Step.PLAN || decision.kind() == Decision.Kind.WAIT) {
+        JobAttributes.showState(decision.state());
+      }
       if (decision.kind() == Decision.Kind.START_OVER) {
         startOver();
       }

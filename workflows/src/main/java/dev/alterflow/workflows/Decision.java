@@ -16,6 +16,11 @@ public record Decision(Kind kind, JobState state, @Nullable Route route, String 
     RUN,
     /** The job is past this step, or does not need it. */
     SKIP,
+    /**
+     * The answer for {@code PLAN} when the job has its plan, and its statement may run at once.
+     * That saves a small job a second admission.
+     */
+    SKIP_AND_APPLY,
     /** Nothing can happen until the workflow is woken. */
     WAIT,
     /** The job has gone back to an earlier step, or has lost its plan. */

@@ -63,6 +63,15 @@ class SchemaChangeWorkflowTest {
   }
 
   @Test
+  void statementThatNeedsNoPlanningIsAdmittedOnce() {
+    planned = Route.STATEMENT;
+    decide(Step.PLAN, Kind.SKIP_AND_APPLY);
+    assertThat(start().getResult(String.class)).isEqualTo("done");
+    assertThat(ran).containsExactly("apply", "publish");
+    assertThat(admissionTimes).hasSize(1);
+  }
+
+  @Test
   void stepRunsAgainAfterACrashOrAPostponement() {
     fail("apply", new IllegalStateException(), Postponement.failure("a lock", Duration.ofHours(1)));
     assertThat(start(Route.STATEMENT).getResult(String.class)).isEqualTo("done");

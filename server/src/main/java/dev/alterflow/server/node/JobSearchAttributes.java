@@ -42,7 +42,8 @@ final class JobSearchAttributes {
     SearchAttributes.Builder attributes = SearchAttributes.newBuilder();
     if (available) {
       attributes.set(JobAttributes.TARGET, job.target());
-      attributes.set(JobAttributes.STATE, JobState.QUEUED.wireName());
+      // Most workflows start when their job may run. The first admission corrects the others.
+      attributes.set(JobAttributes.STATE, JobState.RUNNING.wireName());
       for (NamedObject object : Iterables.limit(job.objects(), 1)) {
         attributes.set(JobAttributes.DATABASE, object.database());
         if (object.name() != null) {

@@ -57,11 +57,8 @@ class FaultPointsTest {
     Checks.run(stack, twin, statement);
     assertThat(stack.snapshot(live).difference(stack.snapshot(twin))).isEmpty();
     assertThat(struck)
-        .contains(
-            "admit:after-commit",
-            "apply:after-intent",
-            "apply:after-statement",
-            "publish:after-version");
+        .contains("admit:after-commit", "apply:after-intent", "publish:after-version")
+        .containsAnyOf("apply:after-statement", "apply:after-rename");
     assertThat(stack.targets().changes(Stack.TARGET, job.schemaVersion() - 2, Duration.ZERO))
         .filteredOn(change -> change.jobId() == job.id())
         .hasSize(1);

@@ -22,7 +22,7 @@ class NotNullTest {
       value = {
         "NATIVE | PRIMARY KEY (id) | MODIFY a INT NOT NULL, CHANGE b c INT NOT NULL | the row (id = 2)",
         "NATIVE | PRIMARY KEY (id) | MODIFY b BIGINT NOT NULL | the row (id = 2)",
-        "AUTO | PRIMARY KEY (id), FOREIGN KEY (a) REFERENCES t (id) | MODIFY b INT NOT NULL | the row (id = 2)",
+        "AUTO | PRIMARY KEY (id) | MODIFY b INT NOT NULL, ADD z INT AUTO_INCREMENT UNIQUE | the row (id = 2)",
         "AUTO | KEY (id) | ADD PRIMARY KEY (b) | a row"
       })
   void namesTheRowAndTheColumn(Strategy strategy, String keys, String change, String row) {

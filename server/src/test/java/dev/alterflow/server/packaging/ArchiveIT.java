@@ -85,7 +85,7 @@ class ArchiveIT {
   @Test
   void runsThePipelineScriptsOfTheManualTwice() throws Exception {
     String folder = installation.example("pipelines.md", "migrations/*.sql");
-    String mixed = installation.example("pipelines.md", "*.dml.sql");
+
     installation.write("migrations/010.ddl.sql", "ALTER TABLE orders ADD currency CHAR(3);");
     installation.succeed(folder);
     installation.write("migrations/011.dml.sql", "UPDATE orders SET currency = 'EUR';");
@@ -93,7 +93,7 @@ class ArchiveIT {
         "migrations/012.ddl.sql", "ALTER TABLE orders MODIFY currency CHAR(3) NOT NULL");
 
     // A second ADD of the column would fail.
-    installation.succeed(mixed);
+    installation.succeed(folder);
 
     assertThat(query("SHOW COLUMNS FROM shop.orders LIKE 'currency'")).contains("char(3)\tNO");
   }

@@ -90,6 +90,10 @@ public final class Admission {
       }
       start(session, switches.mode(), job);
     }
+    if (step == Step.PLAN && job.dueStep() == Step.APPLY) {
+      Decision apply = run(session, job, Step.APPLY);
+      return apply.kind() == Kind.RUN ? answer(job, Kind.SKIP_AND_APPLY) : apply;
+    }
     return step == job.dueStep() ? run(session, job, step) : notDue(job, step);
   }
 

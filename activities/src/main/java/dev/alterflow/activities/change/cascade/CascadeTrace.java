@@ -55,6 +55,9 @@ final class CascadeTrace {
   /** A preview takes every stale row for gone, and does a bounded amount of work. */
   private final boolean preview;
 
+  /** Keys that the table had a moment ago, and that no table may have now. */
+  private final Set<Key> seen;
+
   private final Set<Key> found = new LinkedHashSet<>();
 
   /** Whether a preview has left rows out. */
@@ -65,7 +68,9 @@ final class CascadeTrace {
       Map<Integer, Mirror> mirrors,
       TargetSession session,
       @Nullable TargetSession previewReader,
-      Mirrors.Shadow shadow) {
+      Mirrors.Shadow shadow,
+      Set<Key> seen) {
+    this.seen = seen;
     this.ancestry = ancestry;
     this.mirrors = mirrors;
     this.session = session;
@@ -177,7 +182,7 @@ final class CascadeTrace {
       cutShort |= rows.size() == MAX_ROWS;
     }
     if (child == Ancestry.TABLE) {
-      addShadowRows(lookup.columns(), values);
+      addPassingKeys(lookup.columns(), values);
     }
     for (Link next : ancestry.linksFrom(child)) {
       List<Column> shared =
@@ -190,20 +195,23 @@ final class CascadeTrace {
   }
 
   /**
-   * A row whose key is updated twice may have been copied in between, under a key that neither the
-   * table nor its mirror has.
+   * A row whose key is updated twice may have been copied or compared in between, under a key that
+   * neither the table nor its mirror has.
    */
-  private void addShadowRows(List<Column> columns, List<Key> values) {
+  private void addPassingKeys(List<Column> columns, List<Key> values) {
     Mirror mirror = mirror(Ancestry.TABLE);
     List<Column> shared = mirror.keyColumns().stream().filter(columns::contains).toList();
     if (shared.isEmpty()) {
       return;
     }
+    Set<Key> parts = pick(values, columns, shared);
+    seen.stream()
+        .filter(key -> parts.containsAll(pick(List.of(key), mirror.keyColumns(), shared)))
+        .forEach(found::add);
     RowKey key = shadow.key();
     List<Column> inShadow =
         shared.stream().map(each -> key.columns().get(mirror.keyColumns().indexOf(each))).toList();
-    String wanted =
-        new ColumnList(shadow.definition(), inShadow).matches(pick(values, columns, shared));
+    String wanted = new ColumnList(shadow.definition(), inShadow).matches(parts);
     List<Key> page = List.of();
     do {
       Key after = Iterables.getLast(page, null);

@@ -76,7 +76,8 @@ public final class Mirrors {
       Shadow shadow,
       Collection<Key> changed,
       Collection<ParentChange> changes) {
-    return new CascadeTrace(ancestry, byTable, session, null, shadow).run(changed, changes);
+    return new CascadeTrace(ancestry, byTable, session, null, shadow, Set.of())
+        .run(changed, changes);
   }
 
   /**
@@ -85,12 +86,16 @@ public final class Mirrors {
    * caller must roll back what this does to the mirrors.
    *
    * @param reader can read the table and its shadow, even if they are locked
+   * @param seen keys that the table had a moment ago. Those that an update gave it are returned
+   *     too.
    */
   public Traced preview(
       TargetSession session,
       TargetSession reader,
       Shadow shadow,
-      Collection<ParentChange> changes) {
-    return new CascadeTrace(ancestry, byTable, session, reader, shadow).run(List.of(), changes);
+      Collection<ParentChange> changes,
+      Set<Key> seen) {
+    return new CascadeTrace(ancestry, byTable, session, reader, shadow, seen)
+        .run(List.of(), changes);
   }
 }

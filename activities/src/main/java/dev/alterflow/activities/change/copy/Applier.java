@@ -185,7 +185,7 @@ final class Applier implements AutoCloseable {
       return false;
     }
     if (cascades != null) {
-      Optional<Set<Key>> cascaded = cascades.preview(List.of(), copy.fence().session());
+      Optional<Set<Key>> cascaded = cascades.preview(List.of(), Set.of(), copy.fence().session());
       if (cascaded.isEmpty()) {
         return false;
       }
@@ -256,7 +256,7 @@ final class Applier implements AutoCloseable {
     if (cascades == null || unlogged.isEmpty()) {
       return Optional.of(unlogged);
     }
-    Optional<Set<Key>> cascaded = cascades.preview(stream.pendingOfParents(), null);
+    Optional<Set<Key>> cascaded = cascades.preview(stream.pendingOfParents(), unlogged, null);
     if (cascaded.isEmpty()) {
       return Optional.empty();
     }
@@ -286,7 +286,9 @@ final class Applier implements AutoCloseable {
   private boolean sync() {
     List<KeyRange> copied =
         mapping.reordersKeys() ? KeyRange.WHOLE_TABLE : copy.checkpoint().copied();
-    if (copied.isEmpty()) {
+    // The backfill starts after the mirrors. A row synced sooner could miss a cascade.
+    if (copied.isEmpty()
+        || (missesCascades() && copy.checkpoint().phase() == Checkpoint.Phase.BACKFILL)) {
       return true;
     }
     keysSynced += unsynced.size();
@@ -337,8 +339,16 @@ final class Applier implements AutoCloseable {
     }
   }
 
+  private boolean missesCascades() {
+    return cascades != null && cascades.isFirstFill();
+  }
+
+  /** While a cascade could pass for a misfit, the check is left to the verification. */
   private boolean checksFit() {
-    return copy.tables().refusesRounding() && mapping.converts() && !unsynced.isEmpty();
+    return copy.tables().refusesRounding()
+        && mapping.converts()
+        && !unsynced.isEmpty()
+        && !missesCascades();
   }
 
   /** The old type may round a newer value without an error, and a revert must lose nothing. */

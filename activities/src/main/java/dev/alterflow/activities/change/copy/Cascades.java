@@ -94,6 +94,11 @@ final class Cascades {
     return state().filled() == mirrors.names().size();
   }
 
+  /** Whether the mirrors still lack rows, so that a cascade through a middle table goes unseen. */
+  boolean isFirstFill() {
+    return !areFull() && !state().again();
+  }
+
   /** Fills the next chunk of the mirrors. */
   void fillNext() {
     MirrorState state = state();
@@ -157,9 +162,11 @@ final class Cascades {
    * Returns at least the rows that the waiting changes and these further ones have reached, or
    * nothing if they are too many. The mirrors stay as they are.
    *
+   * @param seen keys that a comparison has met, which an update may have replaced since
    * @param lockHolder the session that has locked the source, if one has
    */
-  Optional<Set<Key>> preview(List<ParentChange> further, @Nullable TargetSession lockHolder) {
+  Optional<Set<Key>> preview(
+      List<ParentChange> further, Set<Key> seen, @Nullable TargetSession lockHolder) {
     boolean inTrace = uncommitted != null;
     List<ParentChange> all = new ArrayList<>(further);
     if (!inTrace) {
@@ -175,7 +182,7 @@ final class Cascades {
             session -> {
               session.execute("SAVEPOINT preview");
               TargetSession reader = requireNonNullElse(lockHolder, session);
-              Mirrors.Traced result = mirrors.preview(session, reader, shadow, all);
+              Mirrors.Traced result = mirrors.preview(session, reader, shadow, all, seen);
               session.execute(inTrace ? "ROLLBACK TO preview" : "ROLLBACK");
               return result;
             });

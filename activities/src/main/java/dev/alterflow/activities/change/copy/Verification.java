@@ -68,6 +68,7 @@ final class Verification {
                 secondPass
                     ? worker.comparison().surplus(range, MAX_DIFFERENCES)
                     : worker.comparison().differences(range, MAX_DIFFERENCES));
+    copy.supervisor().reach("after-compare");
     Optional<Set<Key>> unexplained =
         applier.unexplained(
             compared.stream().flatMap(chunk -> chunk.result().keys().stream()).collect(toSet()));

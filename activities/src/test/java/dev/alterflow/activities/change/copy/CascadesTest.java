@@ -166,6 +166,51 @@ class CascadesTest {
   }
 
   @Test
+  void rowThatWasComparedBetweenTwoUpdatesOfItsKeyNeedsNoRepair() {
+    run(
+        "CREATE TABLE route (code VARCHAR(9) PRIMARY KEY)",
+        "CREATE TABLE stop (n INT, route VARCHAR(9), grams INT, PRIMARY KEY (n, route), FOREIGN KEY (route) REFERENCES route (code) ON UPDATE CASCADE)",
+        "INSERT INTO route VALUES ('first')",
+        "INSERT INTO stop VALUES (1, 'first', 0)");
+    Copier copy = copier("ALTER TABLE stop MODIFY grams BIGINT");
+    copy.supervisor.actions.put(
+        "before-compare", () -> run("UPDATE route SET code = 'second' WHERE code = 'first'"));
+    copy.supervisor.actions.put("after-compare", () -> run("UPDATE route SET code = 'third'"));
+
+    copy.finish();
+
+    assertThat(value("SELECT GROUP_CONCAT(route) FROM stop")).isEqualTo("third");
+    assertThat(copy.supervisor.warnings).isEmpty();
+  }
+
+  @Test
+  void cascadeWhileTheMirrorsFillIsNoMisfitOfARevert() {
+    Copier copy = copier("ALTER TABLE parcel MODIFY grams DECIMAL(20, 2)");
+    Applied applied = copy.finish();
+    run("UPDATE parcel SET grams = 7 WHERE id = 1");
+    Copier revert = copy.revert(applied);
+    slowDownTheFill(revert);
+    revert.supervisor.actions.put(
+        "after-sync", () -> run("DELETE FROM " + depot + " WHERE id = 1"));
+
+    assertFinishesWith(revert, 90);
+  }
+
+  @Test
+  void cascadeWhileTheMirrorsFillLeavesNoRowUnderAKeyThatSortsAnew() {
+    run("ALTER TABLE parcel MODIFY id VARCHAR(9)");
+    Copier copy = copier("ALTER TABLE parcel MODIFY id VARCHAR(9) COLLATE utf8mb4_bin");
+    copy.steps.prepare();
+    run("UPDATE parcel SET grams = 7 WHERE id = '1'");
+    slowDownTheFill(copy);
+    copy.supervisor.actions.put("after-sync", () -> run("DELETE FROM " + depot + " WHERE id = 1"));
+    copy.supervisor.actions.put(
+        "before-chunks", () -> run("DELETE FROM " + depot + " WHERE id = 1"));
+
+    assertFinishesWith(copy, 90);
+  }
+
+  @Test
   void revertTakesOverTheCascadesSinceTheSwapAndKeepsDroppedValues() {
     Copier copy = copier(WIDEN + ", DROP memo");
     Applied applied = copy.finish();
@@ -271,6 +316,11 @@ class CascadesTest {
         () -> copier("ALTER TABLE scan ADD n INT"),
         ErrorCode.UNSUPPORTED_TABLE,
         "tag, which has no primary key");
+  }
+
+  /** Gives the log reader time to deliver a write while the mirrors are still empty. */
+  private void slowDownTheFill(Copier copy) {
+    copy.supervisor.actions.put("before-round", () -> run("DO SLEEP(0.05)"));
   }
 
   private void assertFinishesWith(Copier copy, int parcels) {

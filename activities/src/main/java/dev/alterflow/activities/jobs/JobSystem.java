@@ -3,6 +3,7 @@ package dev.alterflow.activities.jobs;
 import static java.util.stream.Collectors.toMap;
 
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
+import dev.alterflow.activities.jobs.rights.ClientRights;
 import dev.alterflow.activities.jobs.schedule.Controls;
 import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.schedule.Scheduler;
@@ -81,6 +82,10 @@ public final class JobSystem implements AutoCloseable {
 
   public Targets targets() {
     return targets;
+  }
+
+  public ClientRights clientRights() {
+    return new ClientRights(targetSet);
   }
 
   public Reconciliation reconciliation() {

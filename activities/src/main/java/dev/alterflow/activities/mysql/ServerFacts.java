@@ -19,12 +19,18 @@ public record ServerFacts(
     Row row =
         session.one(
             "SELECT @@server_uuid, @@version, @@lower_case_table_names, @@global.sql_mode, @@global.time_zone");
-    Matcher parts = VERSION.matcher(row.text(1));
-    checkState(parts.lookingAt(), "Cannot read MySQL version %s", row.text(1));
+    return new ServerFacts(
+        row.text(0), versionOf(row.text(1)), row.number(2) != 0, row.text(3), row.text(4));
+  }
+
+  /** Returns 80402 for "8.4.2-log". */
+  public static int versionOf(String text) {
+    Matcher parts = VERSION.matcher(text);
+    checkState(parts.lookingAt(), "Cannot read MySQL version %s", text);
     int version = 0;
     for (int part = 1; part <= 3; part++) {
       version = version * 100 + Integer.parseInt(parts.group(part));
     }
-    return new ServerFacts(row.text(0), version, row.number(2) != 0, row.text(3), row.text(4));
+    return version;
   }
 }

@@ -1,6 +1,6 @@
 package dev.alterflow.workflows;
 
-/** The two task queues, each with a worker pool of its own. */
+/** The task queues, each with a worker pool of its own. */
 public final class TaskQueues {
   /** Workflow tasks and short steps. */
   public static final String GENERAL = "ddl-general";
@@ -9,4 +9,9 @@ public final class TaskQueues {
   public static final String REORG = "ddl-reorg";
 
   private TaskQueues() {}
+
+  /** The queue of one webhook, which is named by a digest of its URL. */
+  public static String webhook(String receiver) {
+    return "ddl-webhook-" + receiver;
+  }
 }

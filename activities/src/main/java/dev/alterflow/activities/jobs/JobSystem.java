@@ -12,6 +12,8 @@ import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.activities.jobs.submit.Submissions;
+import dev.alterflow.activities.jobs.webhook.Deliveries;
+import dev.alterflow.activities.jobs.webhook.Webhook;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
@@ -27,6 +29,7 @@ public final class JobSystem implements AutoCloseable {
 
   private final MetadataStore store;
   private final TargetSet targetSet;
+  private final List<Deliveries> deliveries;
   private final Timings timings;
   private final Notifier notifier;
   private final Scheduler scheduler;
@@ -39,6 +42,7 @@ public final class JobSystem implements AutoCloseable {
   private JobSystem(
       MetadataStore store,
       TargetSet targetSet,
+      List<Webhook> webhooks,
       Workflows workflows,
       Notifier notifier,
       Timings timings) {
@@ -46,6 +50,7 @@ public final class JobSystem implements AutoCloseable {
     this.targetSet = targetSet;
     this.notifier = notifier;
     this.timings = timings;
+    deliveries = webhooks.stream().map(webhook -> new Deliveries(store, webhook)).toList();
     scheduler = new Scheduler(targetSet, workflows, notifier);
     guard = new TargetGuard(store, targetSet, scheduler);
     kept = new KeptTables(store, targetSet, guard);
@@ -61,15 +66,18 @@ public final class JobSystem implements AutoCloseable {
   public static JobSystem open(
       Login metadata,
       List<TargetSettings> targets,
+      List<Webhook> webhooks,
       Workflows workflows,
       Notifier notifier,
       Timings timings) {
-    MetadataStore store = MetadataStore.open(metadata, timings);
+    MetadataStore store =
+        MetadataStore.open(
+            metadata, timings, webhooks.stream().map(Webhook::subscription).toList());
     try {
       store.writeAtStartUp(
           "update",
           session -> targets.forEach(target -> TargetTable.register(session, target.name())));
-      return new JobSystem(store, new TargetSet(targets), workflows, notifier, timings);
+      return new JobSystem(store, new TargetSet(targets), webhooks, workflows, notifier, timings);
     } catch (RuntimeException e) {
       store.close();
       throw e;
@@ -96,6 +104,15 @@ public final class JobSystem implements AutoCloseable {
   public Map<String, Runnable> housekeeping() {
     return targetSet.all().stream()
         .collect(toMap(Target::name, target -> new Housekeeping(store, kept, guard, target)));
+  }
+
+  /** Returns the queue of each webhook. */
+  public List<Deliveries> deliveries() {
+    return deliveries;
+  }
+
+  public void pruneDeliveries() {
+    Deliveries.prune(store);
   }
 
   /** Throws UNAVAILABLE unless the metadata server answers. */

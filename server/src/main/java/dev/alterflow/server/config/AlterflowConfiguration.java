@@ -33,6 +33,7 @@ public final class AlterflowConfiguration extends Configuration {
   @JsonProperty private @Nullable Map<String, TargetConfiguration> targets;
   @JsonProperty private @Nullable Workers workers;
   @JsonProperty private @Nullable List<TokenConfiguration> tokens;
+  @JsonProperty private @Nullable List<WebhookConfiguration> webhooks;
 
   /** Returns the settings with their defaults filled in, or refuses one by name. */
   public NodeSettings nodeSettings() {
@@ -43,7 +44,9 @@ public final class AlterflowConfiguration extends Configuration {
         metadataKey.required(metadata).login(metadataKey),
         targetSettings(),
         new Key("workers.general").within(pools.general(), 16, 0, MAX_WORKERS),
-        new Key("workers.reorg").within(pools.reorg(), 4, 0, MAX_WORKERS));
+        new Key("workers.reorg").within(pools.reorg(), 4, 0, MAX_WORKERS),
+        WebhookConfiguration.settings(
+            new Key("webhooks"), requireNonNullElse(webhooks, List.of())));
   }
 
   public Tokens accessTokens() {

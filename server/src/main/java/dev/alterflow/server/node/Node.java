@@ -38,6 +38,7 @@ public final class Node implements AutoCloseable {
   private final JobSystem system;
   private final WorkerPools workers;
   private final ScheduledExecutorService reconciling = threads(1, "reconciler");
+  private final ScheduledExecutorService announcing = threads(1, "webhooks");
   private final ScheduledExecutorService housekeeping =
       threads(HOUSEKEEPING_THREADS, "housekeeping-%d");
 
@@ -47,8 +48,24 @@ public final class Node implements AutoCloseable {
     JobSearchAttributes attributes = new JobSearchAttributes(temporal.client());
     Notifier notifier = new Notifier();
     dispatcher = new Dispatcher(temporal, attributes, notifier, settings.generalWorkers() > 0);
-    system = JobSystem.open(settings.metadata(), settings.targets(), dispatcher, notifier, timings);
-    workers = new WorkerPools(settings, system, faults, temporal);
+    system =
+        JobSystem.open(
+            settings.metadata(),
+            settings.targets(),
+            settings.webhooks(),
+            dispatcher,
+            notifier,
+            timings);
+    WebhookDispatcher webhooks = new WebhookDispatcher(temporal, system.deliveries());
+    workers = new WorkerPools(settings, system, faults, temporal, webhooks);
+    if (!settings.webhooks().isEmpty()) {
+      repeat(announcing, "Sending webhooks", WebhookDispatcher.INTERVAL, webhooks);
+    }
+    repeat(
+        announcing,
+        "Pruning webhook events",
+        WebhookDispatcher.PRUNE_INTERVAL,
+        system::pruneDeliveries);
     Reconciler reconciler = new Reconciler(system.reconciliation(), dispatcher);
     repeat(
         reconciling,
@@ -110,6 +127,7 @@ public final class Node implements AutoCloseable {
   @Override
   public void close() {
     reconciling.shutdownNow();
+    announcing.shutdownNow();
     housekeeping.shutdownNow();
     workers.close();
     dispatcher.close();

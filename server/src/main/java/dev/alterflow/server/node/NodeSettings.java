@@ -1,5 +1,6 @@
 package dev.alterflow.server.node;
 
+import dev.alterflow.activities.jobs.webhook.Webhook;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.TargetSettings;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
@@ -12,7 +13,18 @@ public record NodeSettings(
     Login metadata,
     List<TargetSettings> targets,
     int generalWorkers,
-    int reorgWorkers) {
+    int reorgWorkers,
+    List<Webhook> webhooks) {
+  /** A node without webhooks. */
+  public NodeSettings(
+      Temporal temporal,
+      Login metadata,
+      List<TargetSettings> targets,
+      int generalWorkers,
+      int reorgWorkers) {
+    this(temporal, metadata, targets, generalWorkers, reorgWorkers, List.of());
+  }
+
   /**
    * Where Temporal is. With an SSL context the connection uses TLS, and the certificate must carry
    * {@code tlsServerName}, or else the host of the address.

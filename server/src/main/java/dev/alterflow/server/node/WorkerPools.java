@@ -25,7 +25,12 @@ final class WorkerPools implements AutoCloseable {
   private final StepRunner runner;
   private boolean closed;
 
-  WorkerPools(NodeSettings settings, JobSystem system, FaultPoints faults, TemporalLink temporal) {
+  WorkerPools(
+      NodeSettings settings,
+      JobSystem system,
+      FaultPoints faults,
+      TemporalLink temporal,
+      WebhookDispatcher webhooks) {
     runner = new StepRunner(system, faults, settings.generalWorkers(), settings.reorgWorkers());
     JobActivities steps = new JobActivities(runner, system, faults);
     factory =
@@ -39,6 +44,7 @@ final class WorkerPools implements AutoCloseable {
       Worker general = factory.newWorker(TaskQueues.GENERAL, options(settings.generalWorkers()));
       general.registerWorkflowImplementationTypes(SchemaChangeWorkflow.class);
       general.registerActivitiesImplementations(steps);
+      webhooks.addWorkers(factory);
     }
     if (settings.reorgWorkers() > 0) {
       factory

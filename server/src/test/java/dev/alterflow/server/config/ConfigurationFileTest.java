@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.alterflow.activities.jobs.webhook.Webhook;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.TargetSettings;
 import dev.alterflow.api.AlterflowException;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -198,6 +200,23 @@ class ConfigurationFileTest {
   }
 
   @Test
+  void readsWebhooksAndHidesTheirSecrets() {
+    String text = "webhooks: [{url: '${URL}', secret: s3cret}, {url: 'http://b/', events: [done]}]";
+
+    NodeSettings settings = read(LEAST + text, Map.of("URL", "https://a/s3cret")).nodeSettings();
+
+    assertThat(settings.webhooks())
+        .containsExactly(
+            new Webhook(
+                "webhooks[0]",
+                URI.create("https://a/s3cret"),
+                "s3cret",
+                Set.of("ready", "paused", "failed", "done")),
+            new Webhook("webhooks[1]", URI.create("http://b/"), null, Set.of("done")));
+    assertThat(settings.toString()).doesNotContain("s3cret");
+  }
+
+  @Test
   void adminPortStaysOnLoopbackWhenOnlyTheApiIsOpened() {
     String text =
         """
@@ -234,7 +253,15 @@ class ConfigurationFileTest {
           temporal: {apiKey: "${UNSET}"}              | 'temporal.apiKey' needs the environment variable UNSET
           temporal: {apiKey: "s3cret}                 | The syntax is broken at line 3
           temporal: s3cret                            | 'temporal' must be an object
-          tokens: [s3cret]                            | 'tokens[0]' must be an object
+                    webhooks: [{secret: s3cret}]                | 'webhooks[0].url' is missing
+          webhooks: [{url: "ftp://h/s3cret"}]         | 'webhooks[0].url' must be an http or https URL
+          webhooks: [{url: "http://h/s3cret x"}]      | 'webhooks[0].url' must be an http or https URL
+          webhooks: [{url: "http://h:99999/s3cret"}]  | 'webhooks[0].url' must be an http or https URL
+          webhooks: [{url: "http://u:s3cret@h/"}]     | must not hold a user or a password
+          webhooks: [{url: "http://h/", secret: ""}]  | 'webhooks[0].secret' is empty
+          webhooks: [{url: "http://h/", events: [run]}] | 'webhooks[0].events' must list some of ready, paused
+          webhooks: [{url: "http://h/s3cret"}, {url: "http://h/s3cret"}] | 'webhooks[1].url' is the same as an earlier
+          tokens: [s3cret]                               | 'tokens[0]' must be an object
           tokens: [{name: a, token: s3cret}]          | 'tokens[0].role' is missing
           tokens: [{name: a, role: root, token: s3cret}]   | 'tokens[0].role' must be one of viewer, operator, admin
           tokens: [{name: a, role: admin, token: !s3cret }] | starts with '!' needs quotes

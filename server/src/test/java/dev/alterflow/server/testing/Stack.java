@@ -9,6 +9,7 @@ import com.uber.m3.tally.NoopScope;
 import dev.alterflow.activities.jobs.Jobs;
 import dev.alterflow.activities.jobs.Targets;
 import dev.alterflow.activities.jobs.store.Timings;
+import dev.alterflow.activities.jobs.webhook.Webhook;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSettings;
@@ -79,7 +80,8 @@ public final class Stack implements AutoCloseable {
             new Login(login.url() + metadataSchema, login.user(), login.password()),
             targets,
             builder.generalWorkers,
-            builder.reorgWorkers);
+            builder.reorgWorkers,
+            builder.webhooks);
   }
 
   /**
@@ -118,7 +120,12 @@ public final class Stack implements AutoCloseable {
   /** The settings with other numbers of workers. */
   public NodeSettings settings(int generalWorkers, int reorgWorkers) {
     return new NodeSettings(
-        settings.temporal(), settings.metadata(), settings.targets(), generalWorkers, reorgWorkers);
+        settings.temporal(),
+        settings.metadata(),
+        settings.targets(),
+        generalWorkers,
+        reorgWorkers,
+        settings.webhooks());
   }
 
   /** The node in this JVM that the methods below use. It starts on first use. */
@@ -264,6 +271,7 @@ public final class Stack implements AutoCloseable {
     private @Nullable MySqlServer metadata;
     private @Nullable TemporalServer temporal;
     private UnaryOperator<TargetSettings> main = UnaryOperator.identity();
+    private List<Webhook> webhooks = List.of();
     private int generalWorkers = 16;
     private int reorgWorkers = 4;
 
@@ -309,6 +317,11 @@ public final class Stack implements AutoCloseable {
                 target.retention(),
                 target.defaults());
           });
+    }
+
+    public Builder webhooks(Webhook... all) {
+      webhooks = List.of(all);
+      return this;
     }
 
     public Builder addTarget(TargetSettings target) {

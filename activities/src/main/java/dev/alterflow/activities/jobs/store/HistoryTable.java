@@ -71,6 +71,7 @@ public final class HistoryTable {
   private static DdlHistoryRecord close(
       MetadataSession session, OpenJob job, JobState state, @Nullable Long schemaVersion) {
     job.moveTo(state);
+    WebhookEvents.jobEntered(session, job);
     DdlJobRecord open = job.row();
     DdlHistoryRecord row = new DdlHistoryRecord();
     row.setJobId(job.id());

@@ -91,6 +91,9 @@ public final class JobTable {
       session.sql().update(DDL_JOB).set(changes).where(DDL_JOB.JOB_ID.eq(job.id())).execute();
       row.changed(false);
     }
+    if (changes.containsKey(DDL_JOB.STATE)) {
+      WebhookEvents.jobEntered(session, job);
+    }
     EventTable.add(session, job.id(), job.unsavedEvents());
     job.unsavedEvents().clear();
   }

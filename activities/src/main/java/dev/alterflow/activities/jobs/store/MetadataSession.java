@@ -1,6 +1,7 @@
 package dev.alterflow.activities.jobs.store;
 
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.api.WireName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,9 +19,11 @@ public final class MetadataSession {
 
   private final Connection connection;
   private final DSLContext sql;
+  private final List<Subscription> subscriptions;
   private final List<Runnable> afterCommit = new ArrayList<>();
 
-  MetadataSession(Connection connection, DSLContext sql) {
+  MetadataSession(Connection connection, DSLContext sql, List<Subscription> subscriptions) {
+    this.subscriptions = subscriptions;
     this.connection = connection;
     this.sql = sql;
   }
@@ -68,6 +71,14 @@ public final class MetadataSession {
   /** Lets the transaction fall silent for longer, while its owner computes. */
   public void allowLongPauses() {
     sql.execute("SET wait_timeout = " + 12 * FROZEN_SECONDS);
+  }
+
+  /** Returns the webhooks that want to hear of a job or rollout that enters the state. */
+  List<String> receiversOf(WireName state) {
+    return subscriptions.stream()
+        .filter(subscription -> subscription.states().contains(state.wireName()))
+        .map(Subscription::receiver)
+        .toList();
   }
 
   void begin() throws SQLException {

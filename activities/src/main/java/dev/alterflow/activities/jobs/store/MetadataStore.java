@@ -42,15 +42,18 @@ public final class MetadataStore implements AutoCloseable {
   private final HikariDataSource pool;
   private final Timings timings;
   private final String schema;
+  private final List<Subscription> subscriptions;
 
-  private MetadataStore(HikariDataSource pool, Timings timings, String schema) {
+  private MetadataStore(
+      HikariDataSource pool, Timings timings, String schema, List<Subscription> subscriptions) {
+    this.subscriptions = subscriptions;
     this.pool = pool;
     this.timings = timings;
     this.schema = schema;
   }
 
   /** Connects, and creates or migrates the tables. Any number of nodes may do so at once. */
-  public static MetadataStore open(Login login, Timings timings) {
+  public static MetadataStore open(Login login, Timings timings, List<Subscription> subscriptions) {
     String schema = Migrations.apply(login);
 
     Properties properties = login.driverProperties();
@@ -61,7 +64,7 @@ public final class MetadataStore implements AutoCloseable {
     // Longer than a session's wait for a row lock, so that MySQL's verdict comes first.
     properties.setProperty("socketTimeout", "30000");
     Connections connections = new Connections(login, properties, MetadataSession::setUp);
-    return new MetadataStore(connections.pool("metadata", 2, 32), timings, schema);
+    return new MetadataStore(connections.pool("metadata", 2, 32), timings, schema, subscriptions);
   }
 
   public String schema() {
@@ -158,8 +161,9 @@ public final class MetadataStore implements AutoCloseable {
     }
   }
 
-  private static MetadataSession session(Connection connection) {
-    return new MetadataSession(connection, DSL.using(connection, SQLDialect.MYSQL, SETTINGS));
+  private MetadataSession session(Connection connection) {
+    return new MetadataSession(
+        connection, DSL.using(connection, SQLDialect.MYSQL, SETTINGS), subscriptions);
   }
 
   private RuntimeException translate(DataAccessException e) {

@@ -32,7 +32,7 @@ class MetadataStoreTest {
         Stream.generate(
                 () ->
                     CompletableFuture.supplyAsync(
-                        () -> MetadataStore.open(login, Timings.NONE), threads))
+                        () -> MetadataStore.open(login, Timings.NONE, List.of()), threads))
             .limit(3)
             .toList();
     threads.shutdown();
@@ -52,7 +52,8 @@ class MetadataStoreTest {
       assertThat(other.one(Migrations.TAKE_LOCK).number(0)).isOne();
       opening =
           CompletableFuture.supplyAsync(
-              () -> MetadataStore.open(login, Timings.NONE), work -> new Thread(work).start());
+              () -> MetadataStore.open(login, Timings.NONE, List.of()),
+              work -> new Thread(work).start());
       String waiters =
           "SELECT 1 FROM performance_schema.processlist WHERE db = DATABASE() AND state = 'User lock'";
       Awaitility.await()
@@ -69,7 +70,8 @@ class MetadataStoreTest {
   @Test
   void transactionThatFailsLeavesNothingAndRunsNoAction() {
     AtomicBoolean acted = new AtomicBoolean();
-    try (MetadataStore store = MetadataStore.open(login(server.newDatabase()), Timings.NONE)) {
+    try (MetadataStore store =
+        MetadataStore.open(login(server.newDatabase()), Timings.NONE, List.of())) {
       assertThatThrownBy(
               () ->
                   store.write(
@@ -93,7 +95,7 @@ class MetadataStoreTest {
       String schema = odd.newDatabase();
       Login login =
           new Login(odd.login().url() + schema, odd.login().user(), odd.login().password());
-      assertThatThrownBy(() -> MetadataStore.open(login, Timings.NONE))
+      assertThatThrownBy(() -> MetadataStore.open(login, Timings.NONE, List.of()))
           .hasMessageContaining("SESSION_VARIABLES_ADMIN");
       // A job's control row needs no such grant.
       try (TargetSession session = odd.session()) {
@@ -101,7 +103,7 @@ class MetadataStoreTest {
       }
 
       root.execute("GRANT SESSION_VARIABLES_ADMIN ON *.* TO " + login.user());
-      try (MetadataStore store = MetadataStore.open(login, Timings.NONE)) {
+      try (MetadataStore store = MetadataStore.open(login, Timings.NONE, List.of())) {
         assertThat(
                 store.<Object>read(
                     "get",
@@ -122,7 +124,8 @@ class MetadataStoreTest {
   @Test
   void firstTransactionIsRepeatedIfTheServerEndsIt() {
     AtomicBoolean slow = new AtomicBoolean(true);
-    try (MetadataStore store = MetadataStore.open(login(server.newDatabase()), Timings.NONE);
+    try (MetadataStore store =
+            MetadataStore.open(login(server.newDatabase()), Timings.NONE, List.of());
         TargetSession root = server.root()) {
       store.writeAtStartUp(
           "add",
@@ -164,7 +167,8 @@ class MetadataStoreTest {
 
   @Test
   void nodeThatFreezesInATransactionLosesItsRows() {
-    try (MetadataStore store = MetadataStore.open(login(server.newDatabase()), Timings.NONE)) {
+    try (MetadataStore store =
+        MetadataStore.open(login(server.newDatabase()), Timings.NONE, List.of())) {
       store.write("add", session -> TargetTable.register(session, "main"));
       AtomicBoolean otherGotIt = new AtomicBoolean();
 

@@ -1,5 +1,6 @@
 package dev.alterflow.activities.change;
 
+import dev.alterflow.activities.change.shadow.KeptSchema;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.TableName;
@@ -42,12 +43,15 @@ public record Kept(
     List<Table> tables =
         renames.stream()
             .map(
-                rename ->
-                    new Table(
-                        rename.from(),
-                        rename.to(),
-                        Catalog.size(session, rename.to()).bytes(),
-                        innodbId(session, rename.to())))
+                rename -> {
+                  TableName keptAs =
+                      KeptSchema.find(session, working, rename.to()).orElse(rename.to());
+                  return new Table(
+                      rename.from(),
+                      keptAs,
+                      Catalog.size(session, keptAs).bytes(),
+                      innodbId(session, keptAs));
+                })
             .toList();
     return new Kept(
         working,
@@ -55,6 +59,11 @@ public record Kept(
         ServerFacts.read(session).uuid(),
         position,
         replacement == null ? null : definition(session, replacement));
+  }
+
+  /** Whether the table lies in the job's own schema, and so does not go with any database. */
+  public boolean liesApart(Table table) {
+    return table.keptAs().schema().equals(working.keptSchema());
   }
 
   /** Whether the table exists and is the recorded one, not another that has its name. */

@@ -112,7 +112,7 @@ final class KeptTables {
     for (KeptTable.Entry entry : entries) {
       Kept kept = entry.kept();
       List<Kept.Table> gone =
-          kept.working().sideSchemas()
+          kept.working().sideSchemas() || kept.tables().stream().allMatch(kept::liesApart)
               ? List.of()
               : kept.tables().stream().filter(table -> isGone(on, table.keptAs(), intact)).toList();
       if (!gone.isEmpty() || (entry.revertible() && outlivedADatabase(on, kept))) {
@@ -162,6 +162,7 @@ final class KeptTables {
         }
       }
       WorkingTables.drop(session, kept.working().stash());
+      WorkingTables.drop(session, kept.working().hidden(kept.working().stash()));
       kept.working().dropIfEmpty(session);
     }
     return kept;

@@ -4,7 +4,12 @@ import dev.alterflow.api.JobOptions;
 import java.time.Duration;
 import java.util.Map;
 
-/** A target as configured. {@code replicas} are by name. */
+/**
+ * A target as configured.
+ *
+ * @param replicas by name
+ * @param hideKeptTables whether kept tables move out of the application's schema
+ */
 public record TargetSettings(
     String name,
     Login login,
@@ -12,6 +17,7 @@ public record TargetSettings(
     int maxReorgJobs,
     Limits throttle,
     Duration retention,
+    boolean hideKeptTables,
     JobOptions defaults) {
   /** Above any of these a copy waits. Zero turns a limit off. */
   public record Limits(Duration maxReplicaLag, int maxThreadsRunning, long maxHistoryLength) {
@@ -20,6 +26,6 @@ public record TargetSettings(
 
   public static TargetSettings withDefaults(String name, Login login) {
     return new TargetSettings(
-        name, login, Map.of(), 2, Limits.DEFAULT, Duration.ofHours(24), JobOptions.NONE);
+        name, login, Map.of(), 2, Limits.DEFAULT, Duration.ofHours(24), false, JobOptions.NONE);
   }
 }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxReorgJobs how many copies and index builds run there at once
  * @param throttle when a copy waits
  * @param retention how long a replaced or dropped table is kept
+ * @param hideKeptTables whether such a table moves out of the application's schema
  * @param defaults options for the jobs that do not set them
  */
 record TargetConfiguration(
@@ -32,6 +33,7 @@ record TargetConfiguration(
     @Nullable Integer maxReorgJobs,
     @Nullable Throttle throttle,
     @Nullable Duration retention,
+    @Nullable Boolean hideKeptTables,
     @Nullable JobOptions defaults) {
   /** Ten years: a longer time would overflow the dates that it is added to. */
   private static final int MAX_DAYS = 3650;
@@ -88,6 +90,7 @@ record TargetConfiguration(
         key.child("maxReorgJobs").within(maxReorgJobs, usual.maxReorgJobs(), 1, 1000),
         throttle == null ? usual.throttle() : throttle.limits(key.child("throttle")),
         duration(key.child("retention"), retention, usual.retention()),
+        requireNonNullElse(hideKeptTables, usual.hideKeptTables()),
         requireNonNullElse(defaults, usual.defaults()));
   }
 

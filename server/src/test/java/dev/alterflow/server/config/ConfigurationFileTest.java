@@ -65,6 +65,7 @@ class ConfigurationFileTest {
                         2,
                         new TargetSettings.Limits(Duration.ofSeconds(5), 50, 1_000_000),
                         Duration.ofHours(24),
+                        false,
                         JobOptions.NONE)),
                 16,
                 4));
@@ -120,6 +121,7 @@ class ConfigurationFileTest {
                         3,
                         new TargetSettings.Limits(Duration.ofMillis(500), 0, 7),
                         Duration.ofDays(2),
+                        false,
                         JobOptions.builder().threads(2).cutOver(CutOverMode.MANUAL).build())),
                 0,
                 9));

@@ -129,6 +129,8 @@ public final class NodeProcess implements AutoCloseable {
                 "maxHistoryLength", limits.maxHistoryLength()),
             "retention",
             target.retention().toMillis() + "ms",
+            "hideKeptTables",
+            target.hideKeptTables(),
             "defaults",
             target.defaults()));
   }

@@ -315,6 +315,7 @@ public final class Stack implements AutoCloseable {
                 count,
                 target.throttle(),
                 target.retention(),
+                target.hideKeptTables(),
                 target.defaults());
           });
     }

@@ -13,6 +13,7 @@ import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.change.shadow.Histograms;
+import dev.alterflow.activities.change.shadow.KeptSchema;
 import dev.alterflow.activities.change.shadow.TriggerDdl;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.ServerFacts;
@@ -113,6 +114,9 @@ public abstract sealed class CopyTables implements Effect permits ForwardCopy, R
   public void tidy(TargetSession session, boolean applied) {
     new Handover(this).tidy(session);
     working.dropScratch(session);
+    if (applied) {
+      KeptSchema.hide(context.target(), session, working);
+    }
     working.dropIfEmpty(session);
   }
 

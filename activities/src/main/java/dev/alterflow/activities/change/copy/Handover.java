@@ -3,6 +3,7 @@ package dev.alterflow.activities.change.copy;
 import dev.alterflow.activities.change.shadow.CreateText;
 import dev.alterflow.activities.change.shadow.EmptyCopy;
 import dev.alterflow.activities.change.shadow.ForeignKeyDdl;
+import dev.alterflow.activities.change.shadow.KeptSchema;
 import dev.alterflow.activities.change.shadow.Renames;
 import dev.alterflow.activities.change.shadow.TriggerDdl;
 import dev.alterflow.activities.change.shadow.WorkingTables;
@@ -54,7 +55,7 @@ final class Handover {
   /** Whether the rename has happened. Nothing else makes the kept table. */
   boolean isSwapped(TargetSession session) {
     TableName kept = tables.working().kept();
-    return Catalog.exists(session, kept)
+    return KeptSchema.find(session, tables.working(), kept).isPresent()
         || (!outgoing.equals(kept) && Catalog.exists(session, outgoing));
   }
 

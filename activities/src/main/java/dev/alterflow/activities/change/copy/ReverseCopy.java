@@ -10,6 +10,7 @@ import dev.alterflow.activities.change.copy.Checkpoint.Phase;
 import dev.alterflow.activities.change.plan.RevertPlan;
 import dev.alterflow.activities.change.plan.SwapHistory;
 import dev.alterflow.activities.change.rows.RowMapping;
+import dev.alterflow.activities.change.shadow.KeptSchema;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -20,6 +21,7 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The copy that reverts an earlier one. Its shadow is the table that the earlier job kept, which
@@ -50,7 +52,10 @@ public final class ReverseCopy extends CopyTables {
     TableName former = kept.shadow();
     return new OwnWrites(
         shadowMark(),
-        List.of(shadow(), kept.stash()),
+        Stream.of(shadow(), kept.stash())
+            .flatMap(table -> Stream.of(table, kept.hidden(table)))
+            .distinct()
+            .toList(),
         markedFrom,
         kept.sideSchemas() ? former.schema() : former.name(),
         this::workingTableChanged);
@@ -87,6 +92,7 @@ public final class ReverseCopy extends CopyTables {
   @Override
   Checkpoint prepare(Fence fence, LogPosition now) {
     TargetSession session = fence.session();
+    context().supervisor().between("move-back", () -> KeptSchema.moveBack(session, kept));
     rehearseTriggers(session);
     context().supervisor().between("stash", () -> mapping(session).prepare(session));
     return Checkpoint.start(
@@ -127,6 +133,8 @@ public final class ReverseCopy extends CopyTables {
     if (applied) {
       WorkingTables.drop(session, kept.stash());
       kept.dropIfEmpty(session);
+    } else if (original.kept().tables().stream().allMatch(original.kept()::liesApart)) {
+      KeptSchema.moveOut(session, kept);
     }
   }
 }

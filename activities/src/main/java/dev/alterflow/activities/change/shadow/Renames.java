@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.sql.Statement;
@@ -22,8 +23,13 @@ public final class Renames {
   /** Makes all renames or none. */
   public static void run(TargetSession session, List<Statement.Rename> renames) {
     // Replication filters go by the default database.
-    session.execute("USE " + Quote.identifier(renames.get(0).from().schema()));
+    session.execute("USE " + Quote.identifier(applicationSide(renames.get(0)).schema()));
     session.execute(statement(renames));
+  }
+
+  /** Returns the name that is not in a working schema, if one of the two is. */
+  public static TableName applicationSide(Statement.Rename rename) {
+    return rename.from().schema().startsWith(Target.WORKING_PREFIX) ? rename.to() : rename.from();
   }
 
   /** Returns the RENAME TABLE. A revert finds later swaps in the binary log by this text. */

@@ -33,6 +33,21 @@ public record WorkingTables(String mark, TableName source, boolean sideSchemas) 
     return new TableName(source.schema(), mark + OLD + n);
   }
 
+  /** The job's own schema for the tables that it keeps. */
+  public String keptSchema() {
+    return mark + OLD;
+  }
+
+  /** Where a kept table or the stash lies once {@link KeptSchema} has moved it out. */
+  public TableName hidden(TableName table) {
+    return new TableName(keptSchema(), table.name());
+  }
+
+  /** Whether this is a kept table or the stash, by its name in the source's schema. */
+  boolean outlivesJob(TableName table) {
+    return table.name().startsWith(mark + OLD) || table.name().equals(stash().name());
+  }
+
   /** Holds the values of dropped columns during a revert. */
   public TableName stash() {
     return new TableName(source.schema(), mark + "_stash");
@@ -85,8 +100,8 @@ public record WorkingTables(String mark, TableName source, boolean sideSchemas) 
   public void dropIfEmpty(TargetSession session) {
     if (sideSchemas) {
       WorkingSchemas.dropIfEmpty(session, shadow().schema());
-      WorkingSchemas.dropIfEmpty(session, kept().schema());
     }
+    WorkingSchemas.dropIfEmpty(session, keptSchema());
   }
 
   /** Returns a message of MySQL's with the user's table in place of the shadow. */

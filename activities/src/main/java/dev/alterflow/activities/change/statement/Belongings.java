@@ -5,13 +5,13 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.shadow.ForeignKeyDdl;
+import dev.alterflow.activities.change.shadow.KeptSchema;
 import dev.alterflow.activities.change.shadow.Renames;
 import dev.alterflow.activities.change.shadow.TriggerDdl;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TableName;
-import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.Check;
@@ -39,11 +39,16 @@ final class Belongings {
   private final List<Plan.Linked> linked;
   private final List<TableName> relatives;
   private final boolean truncates;
+  private final boolean hidden;
   private final WorkingTables working;
   private final String guardPrefix;
 
-  /** The mark is that of the job which sets the tables aside, in its revert too. */
-  Belongings(Plan.SetAside plan, String mark, boolean truncates) {
+  /**
+   * @param mark that of the job which sets the tables aside, in its revert too
+   * @param hidden whether all tables are kept in the job's own schema, whatever their CHECKs
+   */
+  Belongings(Plan.SetAside plan, String mark, boolean truncates, boolean hidden) {
+    this.hidden = hidden;
     this.truncates = truncates;
     linked = plan.linked();
     relatives = plan.relatedTables();
@@ -59,14 +64,13 @@ final class Belongings {
 
   /** Where the n-th table is kept in the end. The rename leaves it at {@code working.kept(n)}. */
   TableName kept(int n) {
-    boolean moves = n < linked.size() && linked.get(n).hasNamedChecks();
-    return moves ? new TableName(working.kept().schema(), working.kept(n).name()) : working.kept(n);
+    boolean moves = hidden || (n < linked.size() && linked.get(n).hasNamedChecks());
+    return moves ? working.hidden(working.kept(n)) : working.kept(n);
   }
 
   /** Whether the first table has been renamed, and has not come back. */
   boolean isAside(TargetSession session) {
-    return Catalog.exists(session, working.kept(0))
-        || (working.sideSchemas() && Catalog.exists(session, kept(0)));
+    return KeptSchema.find(session, working, working.kept(0)).isPresent();
   }
 
   /** The parents and children, other than the tables themselves. */
@@ -228,8 +232,7 @@ final class Belongings {
   }
 
   static void rename(StatementBatch batch, TableName from, TableName to) {
-    batch.add(
-        from.schema().startsWith(Target.WORKING_PREFIX) ? to : from,
-        Renames.statement(List.of(new Statement.Rename(from, to))));
+    Statement.Rename rename = new Statement.Rename(from, to);
+    batch.add(Renames.applicationSide(rename), Renames.statement(List.of(rename)));
   }
 }

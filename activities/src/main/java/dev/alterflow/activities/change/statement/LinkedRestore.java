@@ -2,6 +2,7 @@ package dev.alterflow.activities.change.statement;
 
 import dev.alterflow.activities.change.Applied;
 import dev.alterflow.activities.change.ChangeContext;
+import dev.alterflow.activities.change.Kept;
 import dev.alterflow.activities.change.Original;
 import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.Stopped;
@@ -53,7 +54,9 @@ public final class LinkedRestore implements OneStep {
     Plan.SetAside plan = (Plan.SetAside) original.plan();
     tables = plan.tables();
     truncated = original.kept().replacement() != null;
-    belongings = new Belongings(plan, original.kept().working().mark(), truncated);
+    Kept kept = original.kept();
+    boolean hidden = kept.tables().stream().allMatch(kept::liesApart);
+    belongings = new Belongings(plan, kept.working().mark(), truncated, hidden);
     restore = new Restore(context);
   }
 
@@ -92,9 +95,6 @@ public final class LinkedRestore implements OneStep {
   @Override
   public void tidy(TargetSession session, boolean applied) {
     restore.tidy(session, applied);
-    if (applied) {
-      belongings.working().dropIfEmpty(session);
-    }
   }
 
   @Override

@@ -121,6 +121,7 @@ public final class Restore implements NativeChange {
   public void tidy(TargetSession session, boolean applied) {
     if (applied) {
       working.dropKept(session, 0);
+      kept.working().dropIfEmpty(session);
     }
   }
 }

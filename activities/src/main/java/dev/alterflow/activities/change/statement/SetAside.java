@@ -8,6 +8,7 @@ import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.shadow.Histograms;
+import dev.alterflow.activities.change.shadow.KeptSchema;
 import dev.alterflow.activities.change.shadow.Renames;
 import dev.alterflow.activities.change.shadow.ShadowTable;
 import dev.alterflow.activities.change.shadow.WorkingTables;
@@ -47,7 +48,7 @@ public final class SetAside implements NativeChange {
     this.plan = plan;
     statement = context.statement();
     tables = plan.tables();
-    belongings = new Belongings(plan, context.mark(), truncates());
+    belongings = new Belongings(plan, context.mark(), truncates(), /* hidden= */ false);
     working = belongings.working();
     twin = new WorkingTables(context.mark(), tables.get(0), false).shadow();
   }
@@ -121,7 +122,9 @@ public final class SetAside implements NativeChange {
 
   @Override
   public void tidy(TargetSession session, boolean applied) {
-    if (truncates() && !applied) {
+    if (applied) {
+      KeptSchema.hide(context.target(), session, working);
+    } else if (truncates()) {
       dropTwin(session);
     }
     working.dropIfEmpty(session);

@@ -1,5 +1,8 @@
 package dev.alterflow.activities.mysql.binlog;
 
+import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.key.RowKey;
 import dev.alterflow.activities.mysql.sql.Statement;
@@ -23,7 +26,11 @@ public record LaterSwaps(List<Swap> swaps, Set<String> marks) {
    */
   public record Swap(Statement.Rename rename, TableDefinition table, RowKey key) {
     boolean isMadeBy(String sql) {
-      return sql.contains(rename.from().quoted() + " TO " + rename.to().quoted());
+      // A kept table may come back straight from its job's own schema. Its name alone is unique.
+      TableName from = rename.from();
+      boolean kept = from.name().startsWith(Target.WORKING_PREFIX);
+      return sql.contains(
+          (kept ? Quote.identifier(from.name()) : from.quoted()) + " TO " + rename.to().quoted());
     }
   }
 }

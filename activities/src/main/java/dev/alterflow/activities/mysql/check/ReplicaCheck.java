@@ -33,8 +33,10 @@ final class ReplicaCheck {
    *
    * @param serverUuid empty if it could not be read
    * @param needsSetUp whether a grant or setting is missing, which waiting would not mend
+   * @param mayFilter false only if it is known to apply every schema and table
    */
-  private record Listed(String serverUuid, TargetCheck check, boolean needsSetUp) {}
+  private record Listed(
+      String serverUuid, TargetCheck check, boolean needsSetUp, boolean mayFilter) {}
 
   private final String targetName;
   private final List<Listed> listed;
@@ -55,6 +57,14 @@ final class ReplicaCheck {
   /** Leaves out a replica that is merely stopped or unreachable, for which a copy waits. */
   List<TargetCheck> setUpFaults() {
     return listed.stream().filter(Listed::needsSetUp).map(Listed::check).toList();
+  }
+
+  /** Names a listed replica that filters what it applies, or whose filters cannot be read. */
+  Optional<String> filtering() {
+    return listed.stream()
+        .filter(Listed::mayFilter)
+        .map(replica -> replica.check().name() + " has replication filters, or cannot be read")
+        .findFirst();
   }
 
   /** Names each replica that is connected to the primary but is not in the configuration. */
@@ -87,6 +97,7 @@ final class ReplicaCheck {
         return new Listed(
             uuid,
             Finding.passed(name, subject + "is the primary itself, and is not watched"),
+            false,
             false);
       }
       List<TargetCheck> faults = setUpFaults(server, name);
@@ -97,7 +108,8 @@ final class ReplicaCheck {
             faults.stream()
                 .map(TargetCheck::message)
                 .collect(joining(". ", "On replica " + replica + ": ", ""));
-        return new Listed(uuid, Finding.failed(name, message, Strings.emptyToNull(fixes)), true);
+        return new Listed(
+            uuid, Finding.failed(name, message, Strings.emptyToNull(fixes)), true, true);
       }
       ReplicaStatus status = ReplicaStatus.read(session);
       TargetCheck check =
@@ -107,13 +119,14 @@ final class ReplicaCheck {
                   name,
                   subject + status.fault() + "; start it, or take it off the target's list",
                   null);
-      return new Listed(uuid, check, false);
+      return new Listed(uuid, check, false, status.filtered());
     } catch (MySqlException e) {
       return new Listed(
           "",
           Finding.failed(
               name, subject + "cannot be read as " + login + ": " + e.getMessage(), null),
-          false);
+          false,
+          true);
     }
   }
 

@@ -152,6 +152,12 @@ public final class ServerChecks {
         .map(message -> Warning.of(WarningCode.UNLISTED_REPLICA, message));
   }
 
+  /** Says why some replica might not apply a statement on one of Alterflow's own schemas. */
+  public static Optional<String> doubtAboutReplicas(Target target, TargetSession session) {
+    ReplicaCheck replicas = new ReplicaCheck(target, ServerFacts.read(session).uuid());
+    return replicas.filtering().or(() -> replicas.unlisted(session));
+  }
+
   /** Throws UNSUPPORTED_SERVER with every failed check and its fix, if there is one. */
   static void require(String refusal, List<TargetCheck> checks) {
     String faults =

@@ -1,5 +1,6 @@
 package dev.alterflow.activities.mysql.throttle;
 
+import com.google.common.base.Strings;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TargetSession;
 import java.time.Duration;
@@ -11,8 +12,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lag that of its slowest channel
  * @param fault why it is not replicating on every channel; null if it is
+ * @param filtered whether it applies only some schemas or tables
  */
-public record ReplicaStatus(String serverUuid, Duration lag, @Nullable String fault) {
+public record ReplicaStatus(
+    String serverUuid, Duration lag, @Nullable String fault, boolean filtered) {
+  private static final List<String> FILTERS =
+      List.of(
+          "replicate_do_db",
+          "replicate_ignore_db",
+          "replicate_do_table",
+          "replicate_ignore_table",
+          "replicate_wild_do_table",
+          "replicate_wild_ignore_table",
+          "replicate_rewrite_db");
+
   public static ReplicaStatus read(TargetSession replica) {
     String uuid = replica.one("SELECT @@server_uuid").text(0);
     List<Row> channels = Replicas.show(replica, "SHOW REPLICA STATUS", "SHOW SLAVE STATUS");
@@ -29,7 +42,11 @@ public record ReplicaStatus(String serverUuid, Duration lag, @Nullable String fa
         fault = "is not replicating" + (name.isEmpty() ? "" : " on channel " + name);
       }
     }
-    return new ReplicaStatus(uuid, Duration.ofSeconds(seconds), fault);
+    boolean filtered =
+        channels.stream()
+            .flatMap(channel -> FILTERS.stream().map(channel::textOrNull))
+            .anyMatch(filter -> !Strings.isNullOrEmpty(filter));
+    return new ReplicaStatus(uuid, Duration.ofSeconds(seconds), fault, filtered);
   }
 
   private static @Nullable String either(Row row, String label, String formerly) {

@@ -227,6 +227,7 @@ class ShadowCopyTest {
                     1,
                     oneThread,
                     Duration.ZERO,
+                    false,
                     JobOptions.NONE));
         TargetSession reader = server.root()) {
       Copier copy = Copier.of(limited, schema, WIDEN).makeReady();

@@ -124,7 +124,8 @@ class BelongingsTest {
     OneJob job = OneJob.of(family, UNCHECKED + "; TRUNCATE t");
     Applied applied = job.apply();
     onTwin(family, "TRUNCATE t");
-    Belongings belongings = new Belongings((Plan.SetAside) job.plan, job.context.mark(), true);
+    Belongings belongings =
+        new Belongings((Plan.SetAside) job.plan, job.context.mark(), true, false);
     OneJob revert = job.revert(applied);
     int statements = belongings.bringBack(family.root).commits();
 

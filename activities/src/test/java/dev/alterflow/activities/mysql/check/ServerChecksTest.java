@@ -370,6 +370,7 @@ class ServerChecksTest {
                     2,
                     TargetSettings.Limits.DEFAULT,
                     Duration.ofHours(1),
+                    false,
                     JobOptions.NONE))) {
       String named = ":" + replica.port() + " (server_id " + replica.port() + ")";
       assertThat(ServerChecks.all(alone))

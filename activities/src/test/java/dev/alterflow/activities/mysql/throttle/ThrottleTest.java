@@ -192,6 +192,7 @@ class ThrottleTest {
             2,
             limits,
             Duration.ZERO,
+            false,
             JobOptions.NONE));
   }
 

@@ -90,18 +90,19 @@ public final class ClaimRules {
             .filter(statement -> TOUCH_FOREIGN_KEYS.contains(statement.type()))
             .flatMap(statement -> rules.folded(statement.changes()).stream())
             .collect(toSet()));
-    List<Statement> replacing =
-        script.stream().filter(statement -> REPLACE_TABLES.contains(statement.type())).toList();
-    rules.known.readFamilies(
-        replacing.stream()
-            .flatMap(statement -> rules.folded(statement.changes()).stream())
-            .collect(toSet()),
-        replacing.isEmpty()
-            ? Set.of()
-            : script.stream()
-                .flatMap(statement -> statement.parents().stream())
-                .map(rules.folding::table)
-                .collect(toSet()));
+
+    if (script.stream().anyMatch(statement -> REPLACE_TABLES.contains(statement.type()))) {
+      // The catalog has a table that the script renames, and so its family, under the old name.
+      rules.known.readFamilies(
+          script.stream()
+              .filter(each -> REPLACE_TABLES.contains(each.type()) || !each.renames().isEmpty())
+              .flatMap(statement -> rules.folded(statement.changes()).stream())
+              .collect(toSet()),
+          script.stream()
+              .flatMap(statement -> statement.parents().stream())
+              .map(rules.folding::table)
+              .collect(toSet()));
+    }
     List<Claimed> claimed = new ArrayList<>();
     for (Statement statement : script) {
       claimed.add(rules.claim(statement, STEPS_PER_CALL / script.size()));
@@ -123,14 +124,19 @@ public final class ClaimRules {
     ClaimRules rules = new ClaimRules(pending, session, foldsNames);
     List<ObjectName> names = tables.stream().map(rules.folding::table).toList();
     rules.known.readForeignKeys(Set.copyOf(names));
-    rules.known.readFamilies(Set.copyOf(names), Set.of());
+    rules.known.readFamilies(
+        Set.copyOf(names),
+        restored.stream()
+            .flatMap(table -> table.foreignKeys().stream())
+            .map(key -> rules.folding.table(key.parent()))
+            .collect(toSet()));
     JobClaims job = new JobClaims(rules.known, STEPS_PER_CALL);
+    restored.forEach(table -> rules.restore(job, table));
     for (ObjectName table : names) {
       job.claim(table, true);
       job.claimFamily(table);
       job.claimMemberName(rules.folding.generatedName(Kind.CHECK, table), table);
     }
-    restored.forEach(table -> rules.restore(job, table));
     return job.finish();
   }
 

@@ -69,7 +69,7 @@ final class Dependencies {
    * Reads the children of these tables, and their ancestors. {@link #readForeignKeys} must have
    * read their parents.
    *
-   * @param newParents the tables that the script's own statements will refer to
+   * @param newParents the tables that the keys which are yet to be added will refer to
    */
   void readFamilies(Set<ObjectName> tables, Set<ObjectName> newParents) {
     Set<ObjectName> read = withAliases(tables);

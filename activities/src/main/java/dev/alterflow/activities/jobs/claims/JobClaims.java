@@ -56,11 +56,20 @@ final class JobClaims {
   /**
    * Claims what a change to this table may need besides the table. A swap alters its children, and
    * a copy follows the cascades that reach it from any ancestor.
+   *
+   * <p>The keys to the children are recorded too. While a swap runs, the catalog shows them with a
+   * working table as their parent, and a job that is submitted then would miss those children.
    */
   void claimFamily(ObjectName table) {
     visit(
         known.aliases(table),
-        alias -> visit(known.children(alias), child -> claimAliases(child, true)));
+        alias ->
+            visit(
+                known.children(alias),
+                child -> {
+                  claimAliases(child, true);
+                  addDependency(Dependency.Kind.REFERENCES, child, alias);
+                }));
     Set<ObjectName> seen = new HashSet<>(Set.of(table));
     Deque<ObjectName> open = new ArrayDeque<>(seen);
     while (!open.isEmpty()) {

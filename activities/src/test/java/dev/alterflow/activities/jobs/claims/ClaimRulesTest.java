@@ -148,6 +148,33 @@ class ClaimRulesTest {
   }
 
   @Test
+  void claimsTheFamilyOfATableThatTheSameScriptRenames() {
+    given(
+        """
+        CREATE TABLE g (i INT KEY); CREATE TABLE q (i INT KEY);
+        CREATE TABLE p (i INT KEY, FOREIGN KEY (i) REFERENCES g (i) ON DELETE CASCADE);
+        CREATE TABLE t (i INT KEY, FOREIGN KEY (i) REFERENCES p (i) ON DELETE CASCADE);
+        CREATE TABLE c (i INT, FOREIGN KEY (i) REFERENCES t (i), FOREIGN KEY (i) REFERENCES q (i))
+        """);
+    for (String later : List.of("RENAME TABLE g TO h", "ALTER TABLE q FORCE")) {
+      assertThat(conflict("RENAME TABLE t TO u; ALTER TABLE u FORCE", later)).as(later).isTrue();
+    }
+  }
+
+  @Test
+  void claimsTheChildrenThatARunningSwapHasMovedToItsShadow() {
+    given(
+        """
+        CREATE TABLE t (i INT KEY); CREATE TABLE shadow (i INT KEY);
+        CREATE TABLE c (i INT, CONSTRAINT f FOREIGN KEY (i) REFERENCES t (i))
+        """);
+    Claimed running = claim("ALTER TABLE t FORCE", List.of()).get(0);
+    given("ALTER TABLE c DROP FOREIGN KEY f, ADD FOREIGN KEY (i) REFERENCES shadow (i)");
+    assertThat(claim("ALTER TABLE t FORCE", running.dependencies()).get(0).claims())
+        .contains(new Claim(ObjectName.of(new TableName(database, "c")), true));
+  }
+
+  @Test
   void claimsTheTablesOfARevertAndTheirParents() {
     given("CREATE TABLE p (i INT KEY); CREATE TABLE c (i INT, FOREIGN KEY (i) REFERENCES p (i))");
     assertThat(
@@ -208,9 +235,13 @@ class ClaimRulesTest {
   }
 
   @Test
-  void revertOfADropClaimsTheParentAndTheKeysName() {
+  void revertOfADropClaimsTheAncestorsAndTheKeysName() {
     given(
-        "CREATE TABLE p (i INT KEY); CREATE TABLE c (i INT, CONSTRAINT f FOREIGN KEY (i) REFERENCES p (i))");
+        """
+        CREATE TABLE g (i INT KEY);
+        CREATE TABLE p (i INT KEY, FOREIGN KEY (i) REFERENCES g (i) ON DELETE CASCADE);
+        CREATE TABLE c (i INT, CONSTRAINT f FOREIGN KEY (i) REFERENCES p (i))
+        """);
     TableDefinition dropped = Catalog.table(session, new TableName(database, "c")).orElseThrow();
     given("DROP TABLE c");
 
@@ -220,6 +251,7 @@ class ClaimRulesTest {
                 .claims())
         .contains(
             new Claim(ObjectName.of(new TableName(database, "p")), false),
+            new Claim(ObjectName.of(new TableName(database, "g")), false),
             new Claim(
                 new NameFolding(false)
                     .name(new ObjectName(ObjectName.Kind.FOREIGN_KEY, database, "f")),

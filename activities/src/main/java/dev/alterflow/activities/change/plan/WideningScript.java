@@ -73,7 +73,8 @@ final class WideningScript {
         .map(
             script ->
                 problem.message().replaceFirst("\\.?$", ".")
-                    + " Both ends of a foreign key must change together. Submit this script instead, which runs online:\n"
+                    + " Both ends of a foreign key must change together. Submit this script instead. It runs online,"
+                    + " but the keys that it drops neither check nor cascade until it has added them again:\n"
                     + script)
         .map(
             message ->
@@ -172,7 +173,14 @@ final class WideningScript {
             .text()
             .substring(name.length() + 1 + column.columnType().length())
             .replaceFirst("^( CHARACTER SET \\w+)?( COLLATE \\w+)?", "");
-    return "MODIFY " + name + " " + typeOf(Objects.requireNonNull(types.get(place))) + rest;
+    Column wanted = Objects.requireNonNull(types.get(place));
+    String type = typeOf(wanted);
+    // The ends of a key may differ in length, and a parent has values that no child refers to.
+    if (wanted.dataType().matches("(var)?char|varbinary")
+        && column.characterLength() > wanted.characterLength()) {
+      type = type.replaceFirst("\\d+", Long.toString(column.characterLength()));
+    }
+    return "MODIFY " + name + " " + type + rest;
   }
 
   private static String typeOf(Column column) {

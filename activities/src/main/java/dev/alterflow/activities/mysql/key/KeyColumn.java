@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.primitives.Bytes;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.catalog.Index;
@@ -153,7 +154,7 @@ record KeyColumn(
       } else if (type == KeyType.TIME) {
         // IN compares times as text, in which .5 is not .50.
         terms.add(name() + " = " + literal);
-      } else {
+      } else if (live != null || !needsFourBytes(literal)) {
         plain.add(literal);
       }
     }
@@ -273,6 +274,16 @@ record KeyColumn(
 
   private boolean isInstant(String literal) {
     return type == KeyType.TIMESTAMP && !literal.equals(Literals.NULL) && !isInvalidDate(literal);
+  }
+
+  /**
+   * Whether this is a utf8mb3 column, and the key has a character that it cannot hold. A revert
+   * from utf8mb4 meets such keys, and MySQL fails a comparison with one instead of finding no row.
+   */
+  private boolean needsFourBytes(String literal) {
+    return type == KeyType.TEXT
+        && collation(column).matches("utf8(mb3)?_.*")
+        && Bytes.asList(Literals.bytes(literal)).stream().anyMatch(each -> (each & 0xF0) == 0xF0);
   }
 
   private boolean hasTextPrefix() {

@@ -117,6 +117,21 @@ class RecollatedKeyTest {
   }
 
   @Test
+  void revertToUtf8mb3FailsOnlyWhileAKeyNeedsFourBytes() {
+    create("VARCHAR(12) COLLATE utf8mb3_general_ci", 20);
+    run("INSERT INTO t VALUES ('?', 0)");
+    List<String> before = rows("t");
+    Copier copy = copier("VARCHAR(12) COLLATE utf8mb4_general_ci");
+    Applied applied = copy.finish();
+    run("INSERT INTO t VALUES ('😀', -1)");
+    assertFails(copy.revert(applied), ErrorCode.DATA_DOES_NOT_FIT, "Incorrect string value");
+
+    run("DELETE FROM t WHERE n = -1");
+    copy.revert(applied).finish();
+    assertThat(rows("t")).isEqualTo(before);
+  }
+
+  @Test
   void verificationFindsARespelledAndAVanishedRow() {
     create("VARCHAR(12) COLLATE latin1_bin", 20);
     Copier copy = copier("VARCHAR(12) COLLATE utf8mb4_0900_ai_ci");

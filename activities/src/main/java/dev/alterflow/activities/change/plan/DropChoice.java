@@ -142,7 +142,7 @@ final class DropChoice {
       TableDefinition table = each.table();
       SwapRules rules = new SwapRules(sandbox, table, table);
       boolean truncates = statement.type() == StatementType.TRUNCATE_TABLE;
-      Optional<String> cause = truncates ? rules.obstacle() : rules.obstacleToMoving();
+      Optional<String> cause = rules.obstacleToSettingAside(truncates);
       if (cause.isPresent()) {
         return Optional.of(
             "the foreign keys and triggers of "

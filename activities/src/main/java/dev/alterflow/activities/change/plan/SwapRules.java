@@ -51,12 +51,22 @@ final class SwapRules {
 
   /** Returns why the swap could not be exact, if it could not. */
   Optional<String> obstacle() {
-    return ofOwnKeys().or(this::obstacleToMoving);
+    return ofOwnKeys().or(() -> ofMoving(!attachments.none()));
   }
 
-  /** Returns why the keys and triggers could not be taken off the table and put back, if so. */
-  Optional<String> obstacleToMoving() {
-    return ofNames().or(this::ofTriggers).or(this::ofAddingKeysAgain);
+  /**
+   * Returns why a DROP TABLE or TRUNCATE could not take the keys and triggers off the table and put
+   * them back, if so.
+   */
+  Optional<String> obstacleToSettingAside(boolean truncates) {
+    return (truncates ? ofOwnKeys() : Optional.<String>empty()).or(() -> ofMoving(true));
+  }
+
+  /**
+   * @param renamesChecks whether a table that has the CHECKs gets a working table's name
+   */
+  private Optional<String> ofMoving(boolean renamesChecks) {
+    return ofNames(renamesChecks).or(this::ofTriggers).or(this::ofAddingKeysAgain);
   }
 
   /** Refuses unless the account may do all that the swap will. */
@@ -79,11 +89,11 @@ final class SwapRules {
     return Optional.empty();
   }
 
-  private Optional<String> ofNames() {
+  private Optional<String> ofNames(boolean renamesChecks) {
 
     return Stream.concat(
             before.foreignKeys().stream().map(ForeignKey::name),
-            attachments.none() ? Stream.empty() : after.checks().stream().map(Check::name))
+            renamesChecks ? after.checks().stream().map(Check::name) : Stream.empty())
         .filter(
             name ->
                 name.matches("(?is)" + Pattern.quote(before.name().name()) + LONG_GENERATED_NAME))

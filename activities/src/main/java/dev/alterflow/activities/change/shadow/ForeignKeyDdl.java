@@ -94,9 +94,9 @@ public final class ForeignKeyDdl {
     alter(batch, table, "INPLACE", clauses);
   }
 
-  /** Adds an ALTER that MySQL makes by a copy, which is as quick only for an empty table. */
-  public static void alterByCopy(StatementBatch batch, TableName table, List<String> clauses) {
-    alter(batch, table, "COPY", clauses);
+  /** Adds an ALTER that MySQL may make by a copy, which is as quick only for an empty table. */
+  public static void alterEmpty(StatementBatch batch, TableName table, List<String> clauses) {
+    alter(batch, table, "DEFAULT", clauses);
   }
 
   private static void alter(

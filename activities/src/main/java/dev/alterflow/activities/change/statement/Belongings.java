@@ -125,14 +125,40 @@ final class Belongings {
   }
 
   /**
-   * Returns all that a revert does to settled tables before its rename from {@code
-   * working.kept(n)}.
+   * Returns the part of a revert that touches no table in use, and so runs before the lock. Under
+   * the lock, many dropped tables would stall their parents. After a TRUNCATE this is nothing, as
+   * the empty table still has all the names.
    */
+  StatementBatch prepareReturn(TargetSession session) {
+    StatementBatch batch = new StatementBatch();
+    if (!truncates) {
+      equipKeptTables(batch, session);
+    }
+    return batch;
+  }
+
+  /** Where the n-th table is after {@link #prepareReturn}. */
+  TableName returning(int n) {
+    return truncates ? kept(n) : working.kept(n);
+  }
+
+  /** Returns the rest of a revert, up to its rename from {@code working.kept(n)}. */
   StatementBatch bringBack(TargetSession session) {
     StatementBatch batch = new StatementBatch();
     if (truncates) {
       stripEmptyTable(batch, linked.get(0));
+      equipKeptTables(batch, session);
     }
+    for (int n = 0; n < linked.size(); n++) {
+      TableDefinition table = linked.get(n).table().at(working.kept(n));
+      ForeignKeyDdl.replace(batch, table, List.of(), outsideKeys(n));
+      moveChildren(batch, session, n, table.name());
+    }
+    return batch;
+  }
+
+  /** Gives the kept tables their triggers, and the keys by which they refer to each other. */
+  private void equipKeptTables(StatementBatch batch, TargetSession session) {
     for (int n = 0; n < linked.size(); n++) {
       if (!kept(n).equals(working.kept(n))) {
         rename(batch, kept(n), working.kept(n));
@@ -140,23 +166,20 @@ final class Belongings {
     }
     for (int n = 0; n < linked.size(); n++) {
       TableDefinition table = linked.get(n).table().at(working.kept(n));
-      ForeignKeyDdl.replace(
-          batch, table, List.of(), table.foreignKeys().stream().map(this::amongKept).toList());
+      ForeignKeyDdl.replace(batch, table, List.of(), keysAmongKept(n));
       linked
           .get(n)
           .attachments()
           .triggers()
           .forEach(trigger -> TriggerDdl.create(batch, session, trigger, table.name()));
-      moveChildren(batch, session, n, table.name());
     }
-    return batch;
   }
 
   private void equipEmptyTable(StatementBatch batch, TargetSession session, Plan.Linked wanted) {
     TableName name = working.source();
     TableDefinition found = Catalog.table(session, name).orElseThrow();
     if (wanted.hasNamedChecks() && found.checks().isEmpty()) {
-      ForeignKeyDdl.alterByCopy(
+      ForeignKeyDdl.alterEmpty(
           batch, name, wanted.table().checks().stream().map(Check::addition).toList());
     }
     if (found.foreignKeys().isEmpty()) {
@@ -184,8 +207,9 @@ final class Belongings {
     }
   }
 
+  /** The table must be empty, as an engine other than InnoDB copies it for this. */
   static void dropChecks(StatementBatch batch, TableName table, List<Check> checks) {
-    ForeignKeyDdl.alter(
+    ForeignKeyDdl.alterEmpty(
         batch,
         table,
         checks.stream().map(check -> "DROP CHECK " + Quote.identifier(check.name())).toList());
@@ -222,9 +246,14 @@ final class Belongings {
     }
   }
 
-  private ForeignKey amongKept(ForeignKey key) {
-    int n = numberOf(key.parent());
-    return n < 0 ? key : ForeignKeyDdl.referringTo(key, working.kept(n), key.parentColumns());
+  private List<ForeignKey> keysAmongKept(int n) {
+    return linked.get(n).table().foreignKeys().stream()
+        .filter(key -> numberOf(key.parent()) >= 0)
+        .map(
+            key ->
+                ForeignKeyDdl.referringTo(
+                    key, working.kept(numberOf(key.parent())), key.parentColumns()))
+        .toList();
   }
 
   private int numberOf(TableName table) {

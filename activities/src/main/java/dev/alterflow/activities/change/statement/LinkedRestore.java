@@ -114,10 +114,18 @@ public final class LinkedRestore implements OneStep {
                 refusal(
                     orphan
                         + ". Add the parent, or delete the row from the kept table, and revert again"))) {
+      refusingErrors(
+          () ->
+              CleanUp.run(
+                  context,
+                  session,
+                  IntStream.range(0, tables.size()).mapToObj(belongings::kept).toList(),
+                  belongings.prepareReturn(session),
+                  "give the kept table its triggers and keys back"));
       for (int n = 0; n < tables.size(); n++) {
         List<ForeignKey> keys = belongings.outsideKeys(n);
         if (!keys.isEmpty()) {
-          TableDefinition kept = Catalog.table(session, belongings.kept(n)).orElseThrow();
+          TableDefinition kept = Catalog.table(session, belongings.returning(n)).orElseThrow();
           ServerChecks.requireForCopy(context.target(), session, keys.get(0).parent().schema());
           checks.add(
               new OrphanCheck(
@@ -153,8 +161,17 @@ public final class LinkedRestore implements OneStep {
     deadline.close();
     Watchdog.Limits limits = new Watchdog.Limits(LockWaits.maxWait(supervisor.options()), null);
     try (Watchdog watchdog = Watchdog.watch(context.target(), session, limits, () -> false)) {
-      Fence.runShielded(session, context.mark(), batch);
-      supervisor.between("statement", () -> Renames.run(session, renames));
+      refusingErrors(
+          () -> {
+            Fence.runShielded(session, context.mark(), batch);
+            supervisor.between("statement", () -> Renames.run(session, renames));
+          });
+    }
+  }
+
+  private void refusingErrors(Runnable statements) {
+    try {
+      statements.run();
     } catch (MySqlException e) {
       if (e.isContention()) {
         throw new Stopped("an interrupted revert");
@@ -170,7 +187,7 @@ public final class LinkedRestore implements OneStep {
 
   private List<TableName> locked(TargetSession session) {
     List<TableName> locked = new ArrayList<>(truncated ? tables : List.of());
-    IntStream.range(0, tables.size()).mapToObj(belongings::kept).forEach(locked::add);
+    IntStream.range(0, tables.size()).mapToObj(belongings::returning).forEach(locked::add);
     locked.addAll(belongings.relatives(session));
     return locked;
   }

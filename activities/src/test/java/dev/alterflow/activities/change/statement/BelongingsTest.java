@@ -7,7 +7,11 @@ import dev.alterflow.activities.change.Applied;
 import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.change.copy.Family;
 import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.catalog.Constraints;
+import dev.alterflow.activities.mysql.catalog.ForeignKeyLink;
 import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.AlterflowException;
@@ -31,7 +35,7 @@ class BelongingsTest {
   private static final List<String> TABLE =
       List.of(
           "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, p INT, up INT, n INT, CONSTRAINT positive CHECK (n > 0), CHECK (n < 999),"
-              + " FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE, CONSTRAINT t_up FOREIGN KEY (up) REFERENCES t (id) ON DELETE RESTRICT)",
+              + " FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE, CONSTRAINT t_up FOREIGN KEY (up) REFERENCES t (id) ON DELETE RESTRICT ON UPDATE CASCADE)",
           "CREATE TRIGGER doubles BEFORE INSERT ON t FOR EACH ROW SET NEW.n = NEW.n * 2",
           "CREATE TRIGGER adds BEFORE INSERT ON t FOR EACH ROW SET NEW.n = NEW.n + 1");
 
@@ -116,6 +120,47 @@ class BelongingsTest {
     job.revert(applied).apply();
 
     family.assertLikeTwin();
+  }
+
+  @Test
+  void revertOfADropDoesBeforeItsLockAllThatNeedsNone() {
+    OneJob job = OneJob.of(family, "DROP TABLE t, c");
+    OneJob revert = job.revert(job.apply());
+    TableName kept = new TableName(family.schema, job.context.mark() + "_old0");
+    revert.supervisor.actions.put(
+        "before-lock",
+        () -> {
+          assertThat(Catalog.triggers(family.root, kept)).hasSize(2);
+          assertThat(Constraints.links(family.root, kept))
+              .extracting(ForeignKeyLink::name)
+              .containsExactlyInAnyOrder("t_up", "c_ibfk_1");
+          throw new IllegalStateException("a crash");
+        });
+    assertThatThrownBy(revert::apply).hasMessage("a crash");
+
+    revert.supervisor.actions.clear();
+    revert.apply();
+    family.assertLikeTwin();
+  }
+
+  @Test
+  void tableOfAnotherEngineKeepsItsNamedCheck() {
+    family.run(
+        "CREATE TABLE m (n INT, CONSTRAINT small CHECK (n < 9)) ENGINE=MyISAM",
+        "INSERT INTO m VALUES (1)");
+    OneJob job = OneJob.of(family, "TRUNCATE m");
+    Applied applied = job.apply();
+    family.run("INSERT INTO m VALUES (9)");
+    job.revert(applied).apply();
+    family.assertLikeTwin();
+  }
+
+  @Test
+  void dropRunsAsWrittenIfARenameWouldMakeTheNameOfACheckTooLong() {
+    family.run("CREATE TABLE m (n INT, CONSTRAINT m_chk_" + "x".repeat(50) + " CHECK (n < 9))");
+    Plan plan = OneJob.of(family, "DROP TABLE m").plan;
+    assertThat(plan).isInstanceOf(Plan.Native.class);
+    assertThat(plan.summary().reason()).contains("keeps nothing", "too long");
   }
 
   /** Each state that a revert passes through, {@link Belongings#settle} passes through as well. */

@@ -1,11 +1,8 @@
 package dev.alterflow.activities.change.foreignkey;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Iterables;
 import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.control.PreparedTransactions;
-import dev.alterflow.activities.mysql.Quote;
-import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.BinaryLog;
@@ -19,23 +16,16 @@ import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.catalog.ForeignKey;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
+import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.RowKey;
 import dev.alterflow.api.AlterflowException;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,20 +71,12 @@ public final class OrphanCheck implements AutoCloseable {
     }
   }
 
-  private record Orphan(Reference reference, Key value, Key row) {}
-
   private final TargetSession session;
   private final Tables tables;
   private final Child child;
   private final OrphanSources sources;
+  private final OrphanSearch search;
   private final ChangeStream stream;
-
-  /** For each key, the values that may have lost their parent, or that were new in the child. */
-  private final Map<Reference, Set<Key>> suspects = new LinkedHashMap<>();
-
-  private final Set<Key> changedRows = new HashSet<>();
-  private final Deque<Reference> unscanned = new ArrayDeque<>();
-  private @Nullable Key frontier;
 
   /** Whether a change may have cascaded since the scan began, to rows that it had passed. */
   private boolean scanIsVoid;
@@ -119,10 +101,10 @@ public final class OrphanCheck implements AutoCloseable {
     this.tables = tables;
     this.child = child;
     LogPosition start = BinaryLog.end(session);
-    sources = new OrphanSources(tables.liveKey(), name -> Catalog.table(session, name));
-    references(tables, keys, name -> Catalog.table(session, name), sources)
-        .forEach(reference -> suspects.put(reference, new LinkedHashSet<>()));
-    unscanned.addAll(suspects.keySet());
+    sources = new OrphanSources(tables.liveKey(), this::followed);
+    search =
+        new OrphanSearch(
+            session, tables.checkedKey(), references(tables, keys, this::followed, sources));
     PreparedTransactions.await(session, context.supervisor());
     stream =
         ChangeStream.open(
@@ -148,7 +130,7 @@ public final class OrphanCheck implements AutoCloseable {
    */
   public void catchUp() {
     scanAgainIfVoid();
-    while (!unscanned.isEmpty()) {
+    while (!search.hasScannedAll()) {
       round();
     }
     LogPosition end = BinaryLog.end(session);
@@ -176,15 +158,15 @@ public final class OrphanCheck implements AutoCloseable {
     // The scan of a small table fits in here, however often its ancestors change.
     scanAgainIfVoid();
     do {
-      orphans(1).stream().findFirst().ifPresent(this::fail);
-    } while (!unscanned.isEmpty() && spent.elapsed().compareTo(limit.dividedBy(2)) < 0);
-    return unscanned.isEmpty();
+      search.look(1).stream().findFirst().ifPresent(this::fail);
+    } while (!search.hasScannedAll() && spent.elapsed().compareTo(limit.dividedBy(2)) < 0);
+    return search.hasScannedAll();
   }
 
   /** Says why {@link #finish} has returned false, if that was more than a lack of time. */
   public Optional<String> obstacle() {
     return Optional.ofNullable(cascadedFrom)
-        .filter(table -> !unscanned.isEmpty())
+        .filter(table -> !search.hasScannedAll())
         .map(
             table ->
                 "Deletes or key changes in %s cascade without a trace in the binary log, so each one starts the check of %s for orphans again"
@@ -199,7 +181,8 @@ public final class OrphanCheck implements AutoCloseable {
   private int round() {
     int taken = take();
     child.catchUp();
-    for (Orphan orphan : orphans(taken < CHANGES_PER_ROUND ? PAGES_PER_ROUND : 0)) {
+    for (OrphanSearch.Orphan orphan :
+        search.look(taken < CHANGES_PER_ROUND ? PAGES_PER_ROUND : 0)) {
       if (child.isCurrent(orphan.row())) {
         fail(orphan);
       }
@@ -210,7 +193,7 @@ public final class OrphanCheck implements AutoCloseable {
   private int take() {
     Set<Key> keys = stream.take(CHANGES_PER_ROUND).keys();
     for (Key key : keys) {
-      ParentChange.from(key).ifPresentOrElse(this::note, () -> changedRows.add(key));
+      ParentChange.from(key).ifPresentOrElse(this::note, () -> search.suspectRow(key));
     }
     return keys.size();
   }
@@ -226,95 +209,25 @@ public final class OrphanCheck implements AutoCloseable {
               cascadedFrom = table;
               scanIsVoid = true;
             });
-    suspects.forEach(
-        (reference, values) ->
-            sources
-                .valuesIn(change, reference.key().parent(), reference.key().parentColumns())
-                .ifPresent(values::add));
+    search.suspectValues(key -> sources.valuesIn(change, key.parent(), key.parentColumns()));
   }
 
   private void scanAgainIfVoid() {
     if (scanIsVoid) {
       scanIsVoid = false;
-      frontier = null;
-      unscanned.clear();
-      unscanned.addAll(suspects.keySet());
+      search.restartScan();
     }
   }
 
-  /**
-   * Checks the changes that were taken and some more pages of the scan, in one snapshot. What it
-   * finds stays suspect, as it may be only a stale row of a shadow.
-   */
-  private List<Orphan> orphans(int pages) {
-    return inSnapshot(
-        () -> {
-          List<Orphan> found = new ArrayList<>();
-          suspects.forEach(
-              (reference, values) -> {
-                for (List<Key> rows : Iterables.partition(changedRows, Reference.PAGE)) {
-                  values.addAll(reference.valuesOf(session, tables.checkedKey(), rows));
-                }
-                Iterables.partition(values, Reference.PAGE)
-                    .forEach(page -> found.addAll(among(reference, page)));
-              });
-          for (int page = 0; page < pages && found.isEmpty() && !unscanned.isEmpty(); page++) {
-            found.addAll(scanPage(unscanned.element()));
-          }
-          // Only now, as the lock's deadline may cancel any of the queries.
-          changedRows.clear();
-          suspects.values().forEach(Set::clear);
-          found.forEach(
-              orphan ->
-                  Objects.requireNonNull(suspects.get(orphan.reference())).add(orphan.value()));
-          return found;
-        });
+  private void fail(OrphanSearch.Orphan orphan) {
+    throw child.failure(search.describe(orphan));
   }
 
-  private List<Orphan> scanPage(Reference reference) {
-    List<Key> page = reference.page(session, frontier);
-    List<Orphan> found = among(reference, page);
-    frontier = page.size() < Reference.PAGE ? null : Iterables.getLast(page);
-    if (frontier == null) {
-      unscanned.remove();
-    }
+  /** If the log left a parent's deletes out, the orphans that they make would go unnoticed. */
+  private Optional<TableDefinition> followed(TableName ancestor) {
+    Optional<TableDefinition> found = Catalog.table(session, ancestor);
+    found.ifPresent(table -> ServerChecks.requireForAncestor(session, table.name()));
     return found;
-  }
-
-  private List<Orphan> among(Reference reference, List<Key> values) {
-    return reference.orphaned(session, values).stream()
-        .map(
-            value ->
-                new Orphan(
-                    reference, value, reference.rowWith(session, tables.checkedKey(), value)))
-        .toList();
-  }
-
-  private void fail(Orphan orphan) {
-    Reference reference = orphan.reference();
-    throw child.failure(
-        "the row (%s) has no parent in %s for the foreign key %s (%s)"
-            .formatted(
-                tables.checkedKey().describe(orphan.row()),
-                reference.key().parent(),
-                reference.key().name(),
-                reference.child().describe(orphan.value())));
-  }
-
-  /** BEGIN would release LOCK TABLES, and autocommit = 0 does not. Keys need UTC and no padding. */
-  private <T> T inSnapshot(Supplier<T> work) {
-    Row before = session.one("SELECT @@sql_mode, @@time_zone, @@autocommit");
-    session.execute("COMMIT");
-    session.change("SET autocommit = 0, sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+00:00'");
-    try {
-      session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-      return work.get();
-    } finally {
-      session.execute("COMMIT");
-      session.execute(
-          "SET sql_mode = %s, time_zone = %s, autocommit = %d"
-              .formatted(Quote.text(before.text(0)), Quote.text(before.text(1)), before.number(2)));
-    }
   }
 
   private static List<Reference> references(

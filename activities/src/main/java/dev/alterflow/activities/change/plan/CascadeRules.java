@@ -3,11 +3,12 @@ package dev.alterflow.activities.change.plan;
 import dev.alterflow.activities.change.cascade.Ancestry;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.ServerFacts;
-import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.activities.mysql.key.RowKey;
+import java.util.Optional;
 
 /** Knows when a copy or its revert could not follow the cascades into a table. */
 final class CascadeRules {
@@ -19,18 +20,20 @@ final class CascadeRules {
    * @param key by which the copy tells the table's rows apart
    */
   static void requireTraceable(Sandbox sandbox, TableDefinition table, RowKey key) {
-    TargetSession session = sandbox.session();
     Ancestry.of(
         table,
         key,
-        parent -> {
-          // In a preview, a parent may exist only as the clone that an earlier statement made.
-          if (Catalog.exists(session, parent)) {
-            ServerChecks.requireForCascades(session, parent);
-          }
-          return sandbox.definition(parent);
-        },
-        ServerFacts.read(session).foldsNames());
+        parent -> followed(sandbox, parent),
+        ServerFacts.read(sandbox.session()).foldsNames());
+  }
+
+  /** Returns an ancestor's definition, and throws the refusal if its changes cannot be seen. */
+  static Optional<TableDefinition> followed(Sandbox sandbox, TableName ancestor) {
+    // In a preview, it may exist only as the clone that an earlier statement made.
+    if (Catalog.exists(sandbox.session(), ancestor)) {
+      ServerChecks.requireForAncestor(sandbox.session(), ancestor);
+    }
+    return sandbox.definition(ancestor);
   }
 
   /**

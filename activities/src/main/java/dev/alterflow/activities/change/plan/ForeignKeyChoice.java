@@ -41,7 +41,7 @@ final class ForeignKeyChoice {
       OrphanCheck.requirePossible(
           OrphanCheck.Tables.of(table, LiveChild.rowKey(table, keys.get(0))),
           keys,
-          sandbox::definition);
+          name -> CascadeRules.followed(sandbox, name));
       ServerChecks.requireForCopy(target, sandbox.session(), table.name().schema());
       ServerChecks.requireForSwap(
           target, sandbox.session(), trial.before(), table, Attachments.NONE);
@@ -76,7 +76,7 @@ final class ForeignKeyChoice {
       OrphanCheck.requirePossible(
           new OrphanCheck.Tables(source, mapping.sourceKey(), result, mapping.shadowKey()),
           keys,
-          sandbox::definition);
+          name -> CascadeRules.followed(sandbox, name));
     }
   }
 

@@ -123,8 +123,8 @@ public final class ServerChecks {
             .toList());
   }
 
-  /** Refuses with UNSUPPORTED_SERVER unless a copy can read a parent's rows and their changes. */
-  public static void requireForCascades(TargetSession session, TableName parent) {
+  /** Refuses with UNSUPPORTED_SERVER unless a job can read a parent's rows and their changes. */
+  public static void requireForAncestor(TargetSession session, TableName parent) {
     ServerState server = ServerState.read(session);
     List<TargetCheck> checks =
         new ArrayList<>(List.of(LogFilterCheck.run(server, List.of(parent.schema()))));
@@ -135,7 +135,7 @@ public final class ServerChecks {
               "The account cannot read it",
               server.privileges().grantOn(List.of("SELECT"), parent.schema())));
     }
-    require("Cannot follow the cascades from " + parent, checks);
+    require("Cannot follow the changes of " + parent, checks);
   }
 
   /** Warns if the server may purge its binary log sooner than such a copy ends. */

@@ -1,10 +1,12 @@
 package dev.alterflow.activities.change.statement;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.alterflow.activities.change.Method;
 import dev.alterflow.activities.change.copy.Family;
 import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -84,6 +86,25 @@ class AddForeignKeysTest {
         "before-lock", () -> family.run("INSERT INTO c (id, p) VALUES (0, -1)"));
 
     job.assertFails(ErrorCode.DATA_DOES_NOT_FIT, "(p = -1)");
+  }
+
+  @Test
+  void parentWhoseChangesTheLogLeavesOutIsRefused() {
+    try (MySqlServer server = MySqlServer.start("--binlog-ignore-db=quiet");
+        Family filtered =
+            new Family(
+                server,
+                "CREATE DATABASE IF NOT EXISTS quiet",
+                "CREATE TABLE IF NOT EXISTS quiet.p (id INT PRIMARY KEY)",
+                "CREATE TABLE c (id INT PRIMARY KEY, p INT)",
+                "INSERT INTO c (id) SELECT n FROM util.seq WHERE n <= 6000")) {
+      assertThatThrownBy(
+              () ->
+                  OneJob.of(filtered, "ALTER TABLE c ADD FOREIGN KEY (p) REFERENCES quiet.p (id)"))
+          .hasMessageContaining("without binlog-ignore-db=quiet")
+          .matches(
+              e -> e instanceof AlterflowException known && known.is(ErrorCode.UNSUPPORTED_SERVER));
+    }
   }
 
   @ParameterizedTest

@@ -96,7 +96,7 @@ class ServerChecksTest {
     Runnable check =
         () -> {
           try (TargetSession session = target.connect()) {
-            ServerChecks.requireForCascades(session, ancestor);
+            ServerChecks.requireForAncestor(session, ancestor);
           }
         };
 

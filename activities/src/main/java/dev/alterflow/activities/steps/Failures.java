@@ -62,7 +62,11 @@ final class Failures {
       return readOnly(run);
     }
     if (error instanceof MySqlException mysql && mysql.isTransient()) {
-      LOG.warn("Step {} will be tried again: {}", run.step().label(), mysql.getMessage());
+      // A trigger can SIGNAL any error number, with a row's values for its message.
+      LOG.warn(
+          "Step {} will be tried again: {}",
+          run.step().label(),
+          mysql.errno() == 0 ? mysql.getMessage() : "MySQL error " + mysql.errno());
       return mysql.isContention() ? contention(run) : outage(run, mysql);
     }
     Problem problem = problem(run, error);

@@ -178,6 +178,28 @@ class BatchedStatementTest {
     assertThat(awaitFailure(stack, job, ErrorCode.UNSUPPORTED_TABLE)).contains("trigger");
   }
 
+  @Test
+  void undoesAChunkWhoseFunctionWasGivenTheInvokersRights() {
+    fill();
+    run("CREATE FUNCTION f() RETURNS INT DETERMINISTIC RETURN 1");
+    AtomicInteger chunks = new AtomicInteger();
+    stack.setFaultPoints(
+        (id, point) -> {
+          if (point.endsWith("before-chunks")
+              && !value("SELECT MAX(n) FROM t").equals("0")
+              && chunks.getAndIncrement() == 0) {
+            run(
+                "DROP FUNCTION f",
+                "CREATE FUNCTION f() RETURNS INT DETERMINISTIC SQL SECURITY INVOKER RETURN 2");
+          }
+        });
+
+    Job job = stack.submit(database, "UPDATE /*+ BATCHED */ t SET n = f()", SMALL_CHUNKS);
+
+    assertThat(awaitFailure(stack, job, ErrorCode.UNSUPPORTED_TABLE)).contains("INVOKER");
+    assertThat(value("SELECT MAX(n) FROM t")).isEqualTo("1");
+  }
+
   private void fill() {
     run(
         "CREATE TABLE t (id INT PRIMARY KEY, n TINYINT)",

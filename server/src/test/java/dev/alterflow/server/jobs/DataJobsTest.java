@@ -6,9 +6,13 @@ import static dev.alterflow.server.jobs.Checks.awaitWaiting;
 import static dev.alterflow.server.jobs.Checks.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.steps.FaultPoints;
+import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
@@ -20,12 +24,15 @@ import dev.alterflow.api.Submission;
 import dev.alterflow.api.WarningCode;
 import dev.alterflow.server.node.Node;
 import dev.alterflow.server.testing.Stack;
+import io.temporal.client.WorkflowClient;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 /** Runs of statements on rows. */
 class DataJobsTest {
@@ -191,6 +198,62 @@ class DataJobsTest {
     awaitFailure(
         stack, stack.submit(database, "INSERT INTO t VALUES (1)"), ErrorCode.UNSUPPORTED_TABLE);
     assertThat(value("SELECT COUNT(*) FROM log")).isEqualTo("0");
+  }
+
+  @Test
+  void refusesARoutineThatItMayNotRead() {
+    try (MySqlServer server = MySqlServer.start()) {
+      try (TargetSession root = server.root()) {
+        root.execute(
+            "CREATE FUNCTION util.peek() RETURNS INT READS SQL DATA RETURN (SELECT COUNT(*) FROM mysql.user)");
+        root.execute("REVOKE SHOW_ROUTINE, SELECT ON *.* FROM " + server.login().user());
+        root.execute("GRANT SELECT ON `%`.* TO " + server.login().user());
+      }
+      try (Stack own = Stack.builder().mysql(server).build()) {
+        assertThat(awaitFailure(own, own.submit("util", "DO peek()"), ErrorCode.PROTECTED_OBJECT))
+            .contains("SHOW_ROUTINE");
+      }
+    }
+  }
+
+  @Test
+  void keepsLiteralsAndRowValuesOutOfTheLogAndTheHistory() {
+    run(
+        "CREATE TABLE t (id VARCHAR(20) PRIMARY KEY, n VARCHAR(20) UNIQUE)",
+        "INSERT INTO t VALUES ('private-1', 'a'), ('private-2', 'b')",
+        "CREATE TRIGGER g BEFORE DELETE ON t FOR EACH ROW SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1040, MESSAGE_TEXT = 'private-3'");
+    Logger root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+    ListAppender<ILoggingEvent> log = new ListAppender<>();
+    log.start();
+    root.addAppender(log);
+    List<Job> jobs;
+    try {
+      jobs =
+          Stream.of(
+                  "INSERT INTO t TABLE t",
+                  "UPDATE /*+ BATCHED */ t SET n = 'private-4'",
+                  "DELETE FROM t")
+              .map(sql -> stack.submit(database, sql))
+              .toList();
+      assertThat(awaitFailure(stack, jobs.get(0), ErrorCode.MYSQL_ERROR)).contains("private-1");
+      assertThat(awaitFailure(stack, jobs.get(1), ErrorCode.DUPLICATE_ROWS)).contains("private-4");
+      Checks.awaitWaiting(stack, jobs.get(2), "TARGET_UNAVAILABLE");
+      stack.await(stack.act(jobs.get(2), JobAction.CANCEL), JobState.CANCELLED);
+    } finally {
+      root.detachAppender(log);
+    }
+    // The appender adds to its list under this lock.
+    synchronized (log) {
+      assertThat(log.list)
+          .map(ILoggingEvent::getFormattedMessage)
+          .anyMatch(line -> line.contains("MySQL error 1040"))
+          .noneMatch(line -> line.contains("private-"));
+    }
+    WorkflowClient temporal = Recording.client(stack);
+    for (Job job : jobs) {
+      assertThat(temporal.fetchHistory(job.workflowId()).getHistory().toString())
+          .doesNotContain("private-");
+    }
   }
 
   @Test

@@ -189,7 +189,7 @@ class Recording {
     return first.getWorkflowExecutionStartedEventAttributes().getContinuedExecutionRunId();
   }
 
-  private static WorkflowClient client(Stack stack) {
+  static WorkflowClient client(Stack stack) {
     return WorkflowClient.newInstance(
         WorkflowServiceStubs.newServiceStubs(
             WorkflowServiceStubsOptions.newBuilder().setTarget(stack.temporal().address()).build()),

@@ -4,8 +4,10 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.TableName;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.catalog.IndirectUses;
+import dev.alterflow.activities.mysql.catalog.NamedObjects;
 import dev.alterflow.activities.mysql.catalog.StoredSql;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.key.RowKey;
@@ -20,6 +22,7 @@ import dev.alterflow.api.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Refuses a batched statement that its table would give another meaning in chunks. */
 public final class BatchRules {
@@ -71,13 +74,6 @@ public final class BatchRules {
             table,
             "the statement reads it again, perhaps through a view or a function, so a chunk would see what earlier ones wrote");
       }
-      if (catalog.behind(use).hidden()) {
-        throw refusal(
-            table,
-            "Alterflow's account may not see the definition of "
-                + use.name()
-                + ", which could read it again. Grant SHOW VIEW or SHOW_ROUTINE");
-      }
     }
     if (statement.cursor().at("DELETE")) {
       return;
@@ -89,6 +85,18 @@ public final class BatchRules {
           throw refusal(table, movesRows("trigger " + trigger.name(), column));
         }
       }
+    }
+  }
+
+  /**
+   * Refuses code that would run with Alterflow's rights. Whoever may replace a view or a function
+   * could otherwise use a running job to read or write what their own account may not.
+   */
+  static void requireNoInvokersRights(TargetSession session, NamedObjects named, TableName table) {
+    Optional<ObjectName> code = named.withInvokersRights(session);
+    if (code.isPresent()) {
+      throw refusal(
+          table, code.get() + " has SQL SECURITY INVOKER, and would run with Alterflow's rights");
     }
   }
 

@@ -11,6 +11,7 @@ import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.catalog.NamedObjects;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
@@ -41,6 +42,7 @@ final class ChunkWriter {
   private final Fence fence;
   private final TargetSession session;
   private final RowChange change;
+  private final NamedObjects named;
   private final RowKey key;
 
   /** The same key under the name that the statement gives its table. */
@@ -52,6 +54,7 @@ final class ChunkWriter {
     supervisor = context.supervisor();
     session = fence.session();
     change = RowChange.of(context.statement().cursor()).orElseThrow();
+    named = new NamedObjects(context.statement());
     key = RowKey.clustered(table);
     aliased = RowKey.clustered(table.at(new TableName(table.name().schema(), change.alias())));
   }
@@ -65,11 +68,14 @@ final class ChunkWriter {
   Optional<Written> write(DataCheckpoint from, int size, boolean mayWait) {
     Key end = key.boundary(session, from.remaining(), size).orElse(null);
     KeyRange range = end == null ? from.remaining() : new KeyRange(from.after(), end);
+    BatchRules.requireNoInvokersRights(session, named, key.table());
     supervisor.reach("before-chunks");
     Stopwatch took = Stopwatch.createStarted();
     OptionalLong rows = tryStatement(range, mayWait);
     Optional<Written> written = Optional.empty();
     if (rows.isPresent()) {
+      // Now that the transaction holds their metadata locks, the objects are those that it used.
+      BatchRules.requireNoInvokersRights(session, named, key.table());
       written = Optional.of(new Written(from.advancedTo(end, rows.getAsLong()), took.elapsed()));
       fence.recordCheckpoint(written.get().checkpoint());
       supervisor.between("commit", () -> session.execute("COMMIT"));
@@ -112,6 +118,8 @@ final class ChunkWriter {
       if (e.isContention() || e.errno() == LOCK_NOWAIT || watchdog.cancelled().isPresent()) {
         return OptionalLong.empty();
       }
+      // Such code could have put what it read into the error's message.
+      BatchRules.requireNoInvokersRights(session, named, key.table());
       throw new AlterflowException(e.toProblem(codeOf(e)), e);
     }
     // A cancelled statement can seem to succeed: SLEEP() and GET_LOCK() then return a value.

@@ -118,6 +118,14 @@ public abstract sealed class DataChange implements Effect permits RowTransaction
     if (use.writes()) {
       requireTransactional(use.name(), behind.engine());
     }
+    if (behind.hidden()) {
+      throw new AlterflowException(
+          ErrorCode.PROTECTED_OBJECT,
+          "Cannot run the statement, as it leads to "
+              + use.name()
+              + ", whose definition Alterflow's account may not see, and which could use a protected object."
+              + " Grant SHOW VIEW or SHOW_ROUTINE to that account");
+    }
     for (StoredSql code : behind.code()) {
       Optional<String> reason =
           ProtectedObjects.usedIn(new Cursor(code.sql(), code.dialect()), alsoProtected);

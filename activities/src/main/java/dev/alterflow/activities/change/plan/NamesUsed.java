@@ -7,6 +7,7 @@ import dev.alterflow.activities.change.plan.ColumnUse.Scope;
 import dev.alterflow.activities.change.plan.ColumnUse.Source;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.sql.Cursor;
+import dev.alterflow.activities.mysql.sql.Joins;
 import dev.alterflow.activities.mysql.sql.Token;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,23 +44,7 @@ final class NamesUsed {
           "UNION",
           "EXCEPT",
           "INTERSECT");
-  private static final Set<String> NO_ALIASES =
-      Set.of(
-          "ON",
-          "USING",
-          "JOIN",
-          "STRAIGHT_JOIN",
-          "INNER",
-          "CROSS",
-          "LEFT",
-          "RIGHT",
-          "NATURAL",
-          "USE",
-          "FORCE",
-          "IGNORE",
-          "SELECT",
-          "WITH",
-          "TABLE");
+
   private static final Set<String> MODIFIERS =
       Set.of("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "IGNORE", "INTO", "LATERAL", "DUAL");
 
@@ -245,10 +230,7 @@ final class NamesUsed {
     }
     String next = cursor.peek().key();
     boolean aliased =
-        cursor.accept("AS")
-            || (cursor.peek().isName()
-                && !AFTER_TABLES.contains(next)
-                && !NO_ALIASES.contains(next));
+        cursor.accept("AS") || (Joins.mayBeAlias(cursor.peek()) && !AFTER_TABLES.contains(next));
     tables.add(table);
     group.scope.sources().add(new Source(table, aliased ? cursor.next().unquoted() : name));
   }

@@ -26,7 +26,7 @@ final class Client implements AutoCloseable {
       "SELECT CURRENT_USER(), USER(), @@sql_mode, @@version, @@lower_case_table_names <> 0,"
           + " @@partial_revokes, @@read_only, @@super_read_only, @@transaction_read_only,"
           + " @@log_bin AND NOT @@log_bin_trust_function_creators, @@table_encryption_privilege_check,"
-          + " @@default_table_encryption LIMIT 1";
+          + " @@default_table_encryption, CURRENT_ROLE() <> 'NONE' LIMIT 1";
 
   private final ClientSession session;
   private final @Nullable String restore;
@@ -39,7 +39,7 @@ final class Client implements AutoCloseable {
     facts = session.query(FACTS).get(0);
     List<String> lines =
         session.query("SHOW GRANTS").stream().map(row -> requireNonNull(row.get(0))).toList();
-    grants = new Grants(lines, dialect(), isOn(4), isOn(5));
+    grants = new Grants(lines, dialect(), isOn(4), isOn(5), isOn(12));
   }
 
   /**
@@ -87,7 +87,7 @@ final class Client implements AutoCloseable {
 
   /** Whether it must keep to the default encryption of each schema, and of the server. */
   boolean mustKeepDefaultEncryption() {
-    return isOn(10) && !grants.hasGlobal("SUPER", "TABLE_ENCRYPTION_ADMIN");
+    return isOn(10) && !grants.hasGlobal("TABLE_ENCRYPTION_ADMIN");
   }
 
   boolean encryptsByDefault() {

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * own rights, so this must refuse all that MySQL would refuse the client, and it refuses in doubt.
  */
 public final class ClientRights {
+  private static final int OPTIMIZE_LOCAL_TABLE_SINCE = 80300;
+
   private final TargetSet targets;
 
   public ClientRights(TargetSet targets) {
@@ -42,6 +44,7 @@ public final class ClientRights {
     try (Client client = Client.open(session)) {
       Statement statement = read(client, lookup, database, sql);
       client.requireWritable();
+      requireForLocalOptimize(client, sql);
       TableRights tables = new TableRights(client, lookup, statement);
       ProgramRights programs = new ProgramRights(client, lookup, statement);
       Optional<Account> definer = Optional.empty();
@@ -103,6 +106,16 @@ public final class ClientRights {
           "it does not read as one statement. Remove delimiters and the markers of migration tools");
     }
     return statements.get(0);
+  }
+
+  private static void requireForLocalOptimize(Client client, String sql) throws SQLException {
+    Cursor cursor = new Cursor(sql, client.dialect());
+    if (cursor.accept("OPTIMIZE")
+        && cursor.acceptAny("LOCAL", "NO_WRITE_TO_BINLOG")
+        && client.dialect().serverVersion() >= OPTIMIZE_LOCAL_TABLE_SINCE
+        && !client.grants().hasGlobal("OPTIMIZE_LOCAL_TABLE")) {
+      throw Denied.global("OPTIMIZE_LOCAL_TABLE");
+    }
   }
 
   private static boolean hasSameTokens(Cursor read, Cursor sent) {

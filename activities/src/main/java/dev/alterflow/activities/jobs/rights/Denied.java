@@ -31,6 +31,11 @@ final class Denied {
         1370);
   }
 
+  static SQLException file(Account account) {
+    return new SQLException(
+        "Access denied for user " + account + " (using password: YES)", "28000", 1045);
+  }
+
   static SQLException global(String privileges) {
     return new SQLException(
         "Access denied; you need (at least one of) the "

@@ -24,18 +24,15 @@ record ProgramRights(Client client, Lookup lookup, Statement statement) {
   Account defineView() throws SQLException {
     boolean alters = statement.type() == StatementType.ALTER_VIEW;
     boolean replaces = alters || statement.cursor().at("CREATE", "OR", "REPLACE");
-    client.requireOnTable(subject(), "CREATE VIEW");
-    if (replaces) {
-      client.requireOnTable(subject(), "DROP");
-    }
-    client.prepare(viewQuery());
-    Optional<Account> present = replaces ? presentDefiner(subject()) : Optional.empty();
+    String query = viewQuery();
+    // PREPARE does not take ALTER VIEW, which asks for the same as a replacement.
+    client.prepare(
+        "CREATE %sVIEW %s AS %s"
+            .formatted(replaces ? "OR REPLACE " : "", subject().asTable().quoted(), query));
+    // MySQL compares the privileges on the view's columns only when it really creates the view.
+    client.prepare(query);
     // ALTER VIEW keeps the view's definer, unless it names one.
-    Account definer = definer(present.filter(account -> alters).orElse(client.account()));
-    if (present.isPresent()) {
-      requireMayActFor(present.get());
-    }
-    return definer;
+    return definer(presentDefiner(subject()).filter(account -> alters).orElse(client.account()));
   }
 
   void dropViews() throws SQLException {
@@ -48,8 +45,8 @@ record ProgramRights(Client client, Lookup lookup, Statement statement) {
   }
 
   Account createTrigger() throws SQLException {
-    client.requireOnTable(statement.changes().get(1), "TRIGGER");
     requireTrusted();
+    client.requireOnTable(statement.changes().get(1), "TRIGGER");
     return definer(client.account());
   }
 
@@ -64,7 +61,6 @@ record ProgramRights(Client client, Lookup lookup, Statement statement) {
     } else {
       throw Denied.noSuchTrigger();
     }
-    requireMayChange(subject());
   }
 
   Account createRoutine() throws SQLException {
@@ -146,7 +142,7 @@ record ProgramRights(Client client, Lookup lookup, Statement statement) {
   }
 
   private Optional<Account> presentDefiner(ObjectName object) {
-    return lookup.read(session -> Definers.of(session, object)).map(Definers.Security::definer);
+    return lookup.read(session -> Definers.of(session, object));
   }
 
   private void requireMayChange(ObjectName object) throws SQLException {

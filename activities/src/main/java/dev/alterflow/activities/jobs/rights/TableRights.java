@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.catalog.Definers;
 import dev.alterflow.activities.mysql.catalog.Encryption;
+import dev.alterflow.activities.mysql.catalog.NamedObjects;
 import dev.alterflow.activities.mysql.sql.Alteration;
 import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.ObjectName;
@@ -17,6 +19,7 @@ import dev.alterflow.activities.mysql.sql.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The privileges that MySQL asks for statements on schemas, tables and rows. */
@@ -38,6 +41,7 @@ record TableRights(Client client, Lookup lookup, Statement statement) {
   }
 
   void create() throws SQLException {
+    requireForDirectories();
     client.prepare(statement.sql());
     // PREPARE asks for no privilege if a temporary table has the name.
     onEach("CREATE");
@@ -49,6 +53,7 @@ record TableRights(Client client, Lookup lookup, Statement statement) {
   }
 
   void alter() throws SQLException {
+    requireForDirectories();
     Alteration alteration = requireNonNull(statement.alteration());
     switch (requireNonNullElse(alteration.command(), "")) {
       case "TRUNCATE PARTITION" -> onEach("DROP");
@@ -80,24 +85,28 @@ record TableRights(Client client, Lookup lookup, Statement statement) {
   /** MySQL judges the statement itself. What is left is where a job's run would differ. */
   void batched() throws SQLException {
     client.prepare(statement.sql());
-    for (ObjectName used : Iterables.concat(statement.changes(), statement.reads())) {
+    NamedObjects named = new NamedObjects(statement);
+    for (ObjectName used :
+        ImmutableSet.copyOf(
+            Iterables.concat(statement.changes(), statement.reads(), lookup.read(named::tables)))) {
       if (used.kind() == ObjectName.Kind.TABLE) {
         client.requireNotTemporary(used);
-      } else if (!HASH_FUNCTIONS.contains(Ascii.toLowerCase(used.name()))
-          && lookup.read(session -> Definers.isLoadableFunction(session, used.name()))) {
+      }
+    }
+    for (String function : named.calls()) {
+      if (!HASH_FUNCTIONS.contains(Ascii.toLowerCase(function))
+          && lookup.read(session -> Definers.isLoadableFunction(session, function))) {
         throw Denied.unsure(
             "the loadable function "
-                + used.name()
+                + function
                 + " would run with Alterflow's rights. Leave the hint BATCHED out");
       }
-      if (lookup
-          .read(session -> Definers.of(session, used))
-          .filter(Definers.Security::invoker)
-          .isPresent()) {
-        throw Denied.unsure(
-            used
-                + " has SQL SECURITY INVOKER, and would run with Alterflow's rights. Leave the hint BATCHED out");
-      }
+    }
+    Optional<ObjectName> code = lookup.read(named::withInvokersRights);
+    if (code.isPresent()) {
+      throw Denied.unsure(
+          code.get()
+              + " has SQL SECURITY INVOKER, and would run with Alterflow's rights. Leave the hint BATCHED out");
     }
   }
 
@@ -131,13 +140,7 @@ record TableRights(Client client, Lookup lookup, Statement statement) {
     for (TableName parent : statement.parents()) {
       client.requireOnTable(ObjectName.of(parent), "REFERENCES");
     }
-    if (values("DIRECTORY").stream().anyMatch(value -> value.kind() == Token.Kind.STRING)
-        && !client.grants().hasGlobal("FILE")) {
-      throw Denied.global("FILE");
-    }
-    if (namesGeneralTablespace() && !client.grants().hasGlobal("CREATE TABLESPACE")) {
-      throw Denied.global("CREATE TABLESPACE");
-    }
+
     if (client.mustKeepDefaultEncryption()
         && setsEncryptionOtherThan(
             lookup.read(session -> Encryption.isDefaultIn(session, schema)))) {
@@ -145,9 +148,11 @@ record TableRights(Client client, Lookup lookup, Statement statement) {
     }
   }
 
-  private boolean namesGeneralTablespace() {
-    return values("TABLESPACE").stream()
-        .anyMatch(name -> name.isName() && !name.unquoted().equals("innodb_file_per_table"));
+  private void requireForDirectories() throws SQLException {
+    if (values("DIRECTORY").stream().anyMatch(value -> value.kind() == Token.Kind.STRING)
+        && !client.grants().hasGlobal("FILE")) {
+      throw Denied.file(client.account());
+    }
   }
 
   private void requireDefaultEncryption(TableName table, String newSchema) throws SQLException {

@@ -7,45 +7,38 @@ import java.util.Optional;
 
 /** Reads whose rights views and stored programs run with, and what is known of those accounts. */
 public final class Definers {
-  /** A role that is granted but not active counts too, and so does any that may be mandatory. */
+  /**
+   * A role that is granted but not active counts too. MySQL gives no mandatory role SYSTEM_USER.
+   */
   private static final String IS_SYSTEM_ACCOUNT =
       """
       WITH RECURSIVE held (user, host) AS (
         SELECT CAST(? AS CHAR(255)) COLLATE utf8mb4_bin, CAST(? AS CHAR(255)) COLLATE utf8mb4_bin
-        UNION SELECT to_user, to_host FROM mysql.role_edges WHERE INSTR(@@mandatory_roles, CAST(to_user AS BINARY))
         UNION SELECT from_user, from_host FROM mysql.role_edges JOIN held
-          ON to_user = held.user AND to_host = LOWER(held.host))
-      SELECT 1 FROM mysql.global_grants WHERE priv = 'SYSTEM_USER'
-        AND ((user, LOWER(host)) IN (SELECT user, LOWER(host) FROM held)
-          OR (user <> '' AND INSTR(@@mandatory_roles, CAST(user AS BINARY))))
+          ON to_user = held.user AND LOWER(to_host) = LOWER(held.host))
+      SELECT 1 FROM mysql.global_grants
+      WHERE priv = 'SYSTEM_USER' AND (user, LOWER(host)) IN (SELECT user, LOWER(host) FROM held)
       """;
 
   private Definers() {}
 
-  /** The definer of an object, and whether it has SQL SECURITY INVOKER. */
-  public record Security(Account definer, boolean invoker) {}
-
-  /** Returns nothing if no view, trigger, routine or event has that name. */
-  public static Optional<Security> of(TargetSession session, ObjectName name) {
+  /** Returns nothing if no view, routine or event has that name. */
+  public static Optional<Account> of(TargetSession session, ObjectName name) {
     String query =
         switch (name.kind()) {
-          case TABLE ->
-              "security_type FROM information_schema.views WHERE table_schema = ? AND table_name = ?";
-          case TRIGGER ->
-              "'' FROM information_schema.triggers WHERE trigger_schema = ? AND trigger_name = ?";
-          case EVENT ->
-              "'' FROM information_schema.events WHERE event_schema = ? AND event_name = ?";
+          case TABLE -> "views WHERE table_schema = ? AND table_name = ?";
+
+          case EVENT -> "events WHERE event_schema = ? AND event_name = ?";
           case PROCEDURE, FUNCTION ->
-              "security_type FROM information_schema.routines WHERE routine_schema = ? AND routine_name = ?"
+              "routines WHERE routine_schema = ? AND routine_name = ?"
                   + " AND routine_type = '"
                   + name.kind()
                   + "'";
-          case SCHEMA, FOREIGN_KEY, CHECK ->
-              throw new IllegalArgumentException(name + " has no definer");
+          default -> throw new IllegalArgumentException("Not a view, routine or event: " + name);
         };
     return session
-        .first("SELECT definer, " + query, name.schema(), name.name())
-        .map(row -> new Security(Account.parse(row.text(0)), row.text(1).equals("INVOKER")));
+        .first("SELECT definer FROM information_schema." + query, name.schema(), name.name())
+        .map(row -> Account.parse(row.text(0)));
   }
 
   /** Whether the account has SYSTEM_USER; nothing if the session may not read the grant tables. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeMultimap;
@@ -30,6 +31,7 @@ public final class Grants {
 
   private final boolean foldsNames;
   private final boolean literalNames;
+  private final boolean rolesActive;
   private final Set<String> global = new HashSet<>();
   private final SetMultimap<String, String> granted = TreeMultimap.create();
   private final SetMultimap<String, String> revoked = TreeMultimap.create();
@@ -40,7 +42,13 @@ public final class Grants {
    *
    * @param literalNames whether partial_revokes is on, so that % and _ stand for themselves
    */
-  public Grants(List<String> lines, Dialect dialect, boolean foldsNames, boolean literalNames) {
+  public Grants(
+      List<String> lines,
+      Dialect dialect,
+      boolean foldsNames,
+      boolean literalNames,
+      boolean rolesActive) {
+    this.rolesActive = rolesActive;
     this.foldsNames = foldsNames;
     this.literalNames = literalNames;
     lines.forEach(line -> add(new Cursor(line, dialect)));
@@ -58,14 +66,9 @@ public final class Grants {
     if (hasGlobal(privilege) && !restricted) {
       return true;
     }
-    // Of several grants that match, MySQL applies only one: the most specific.
-    List<String> matching =
-        granted.keySet().stream().filter(key -> matches(key, folded(schema))).toList();
-    int best = matching.stream().mapToInt(Grants::fixedLength).max().orElse(0);
-    return !matching.isEmpty()
-        && matching.stream()
-            .filter(key -> fixedLength(key) == best)
-            .allMatch(key -> isGrantedOn(key, privilege));
+    List<String> candidates = grantsThatMayApply(folded(schema));
+    return !candidates.isEmpty()
+        && candidates.stream().allMatch(key -> isGrantedOn(key, privilege));
   }
 
   /** Whether it has the privilege on a table or a routine, by a grant of any level. */
@@ -136,6 +139,27 @@ public final class Grants {
 
   private String folded(String name) {
     return foldsNames ? name.toLowerCase(Locale.ROOT) : name;
+  }
+
+  /**
+   * Of several grants that match a schema, MySQL applies only one. That is the most specific one,
+   * unless a role is active: then it is a plain name, or else any pattern, in any letter case.
+   */
+  private List<String> grantsThatMayApply(String schema) {
+    List<String> matching = granted.keySet().stream().filter(key -> matches(key, schema)).toList();
+    if (!rolesActive || matching.isEmpty()) {
+      int best = matching.stream().mapToInt(Grants::fixedLength).max().orElse(0);
+      return matching.stream().filter(key -> fixedLength(key) == best).toList();
+    }
+    if (matching.contains(schema) && CharMatcher.anyOf("%_").matchesNoneOf(schema)) {
+      return List.of(schema);
+    }
+    return granted.keySet().stream()
+        .filter(
+            key ->
+                matching.contains(key)
+                    || matches(key.toLowerCase(Locale.ROOT), schema.toLowerCase(Locale.ROOT)))
+        .toList();
   }
 
   private boolean matches(String pattern, String schema) {

@@ -20,6 +20,8 @@ final class Lexer {
   private static final int SIX_DIGIT_VERSIONS_SINCE = 80034;
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$\\w{0,64}\\$");
   private static final int DOLLAR_QUOTES_SINCE = 80100;
+  private static final Pattern FRACTION = Pattern.compile("\\d++(?:[eE][-+]?\\d++)?");
+  private static final Pattern WITH_EXPONENT = Pattern.compile("\\d++\\.?[eE][-+]?\\d++");
 
   private static final String[] SYMBOLS =
       IntStream.range(0, 128).mapToObj(Character::toString).toArray(String[]::new);
@@ -139,6 +141,11 @@ final class Lexer {
 
   private Kind word() {
     boolean afterDot = previous.is(".") && previous.end() == position;
+    if (isDigit(text.charAt(position))
+        && !(afterDot && afterQualifier)
+        && floatingPoint(afterDot)) {
+      return Kind.NUMBER;
+    }
     boolean digits = true;
     while (isWordCharacter(charAt(position)) && !atDelimiter()) {
       digits &= isDigit(text.charAt(position++));
@@ -150,6 +157,17 @@ final class Lexer {
     }
     boolean beforeDot = at(".") && isWordCharacter(charAt(position + 1));
     return afterDot || beforeDot ? Kind.NAME_PART : Kind.WORD;
+  }
+
+  /** MySQL ends a number after its fraction or exponent, so 1.0SELECT holds the keyword SELECT. */
+  private boolean floatingPoint(boolean afterDot) {
+    boolean fraction =
+        afterDot || (previous.end() == position && charAt(Math.max(0, position - 1)) == '.');
+    Matcher number =
+        (fraction ? FRACTION : WITH_EXPONENT).matcher(text).region(position, text.length());
+    boolean found = number.lookingAt();
+    position = found ? number.end() : position;
+    return found;
   }
 
   private void skipBlanks() {

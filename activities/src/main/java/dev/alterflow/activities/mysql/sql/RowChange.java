@@ -17,26 +17,14 @@ public final class RowChange {
   /**
    * An optimizer hint comment up to the word BATCHED. MySQL reads one only right after the verb.
    */
-  static final Pattern HINT =
+  private static final Pattern HINT =
       Pattern.compile(
           "\\s*+/\\*\\+(?:(?!\\*/).){0,1000}?\\b(?<word>BATCHED)\\b",
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
+  private static final Pattern COMMENT =
+      Pattern.compile("(?:--|#)[^\\n]*+|/\\*.*?\\*/", Pattern.DOTALL);
   private static final Set<String> CLAUSES = Set.of("SET", "WHERE", "ORDER", "LIMIT");
-
-  private static final Set<String> NO_ALIASES =
-      Set.of(
-          "JOIN",
-          "STRAIGHT_JOIN",
-          "INNER",
-          "CROSS",
-          "LEFT",
-          "RIGHT",
-          "NATURAL",
-          "USE",
-          "FORCE",
-          "IGNORE",
-          "PARTITION");
 
   private final String sql;
   private final Cursor cursor;
@@ -77,6 +65,16 @@ public final class RowChange {
     return cursor.at("UPDATE") || cursor.at("DELETE")
         ? Optional.of(new RowChange(cursor))
         : Optional.empty();
+  }
+
+  /** Whether one of the comments in this stretch between two tokens is the hint. */
+  static boolean isHintBetween(String text, int start, int end) {
+    return end - start > "BATCHED".length()
+        && COMMENT
+            .matcher(text)
+            .region(start, end)
+            .results()
+            .anyMatch(comment -> HINT.matcher(comment.group()).lookingAt());
   }
 
   public boolean deletes() {
@@ -178,8 +176,7 @@ public final class RowChange {
     }
     Token next = cursor.peek();
     boolean aliased =
-        cursor.accept("AS")
-            || (next.isName() && !CLAUSES.contains(next.key()) && !NO_ALIASES.contains(next.key()));
+        cursor.accept("AS") || (Joins.mayBeAlias(next) && !CLAUSES.contains(next.key()));
     String name = first.isEmpty() ? "" : first.get(first.size() - 1);
     alias = aliased ? cursor.next().unquoted() : name;
     skipToClause(false);

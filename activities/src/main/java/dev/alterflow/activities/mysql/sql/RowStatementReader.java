@@ -106,9 +106,10 @@ final class RowStatementReader {
         throw cursor.refusal(
             ErrorCode.NOT_DDL, "RELEASE_ALL_LOCKS would release the job's own lock. Remove it");
       }
-      if (!batched && hasHintBetween(source, token, cursor.peek())) {
-        // It would be ignored, and the statement would lock all its rows at once.
-        throw cannotBatch(source, "the hint must come right after an opening UPDATE or DELETE");
+      if (!batched
+          && RowChange.isHintBetween(
+              source.text(), /* start= */ token.end(), /* end= */ cursor.peek().start())) {
+        throw misplacedHint(source);
       }
       boolean seeded = token.is("RAND") && cursor.at("(") && !cursor.peek(1).is(")");
       if (batched && (seeded || (STATEFUL.contains(token.key()) && cursor.at("(")))) {
@@ -124,12 +125,9 @@ final class RowStatementReader {
     }
   }
 
-  private static boolean hasHintBetween(Source source, Token before, Token after) {
-    return after.start() - before.end() > "BATCHED".length()
-        && RowChange.HINT
-            .matcher(source.text())
-            .region(/* start= */ before.end(), /* end= */ after.start())
-            .lookingAt();
+  /** The hint would be ignored, and the statement would lock all its rows at once. */
+  static AlterflowException misplacedHint(Source source) {
+    return cannotBatch(source, "the hint must come right after an opening UPDATE or DELETE");
   }
 
   private static AlterflowException cannotBatch(Source source, String reason) {

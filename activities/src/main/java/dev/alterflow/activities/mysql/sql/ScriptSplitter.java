@@ -75,6 +75,12 @@ final class ScriptSplitter {
       statement = new Source(text.substring(start, extent.end()), line, script.dialect());
     }
     requireClosed(script, extent.openComment());
+    // The comments around a statement are dropped here, so its reader would never see this one.
+    if (RowStatementReader.accepts(statement)
+        && (RowChange.isHintBetween(text, position, start)
+            || RowChange.isHintBetween(text, extent.end(), extent.next()))) {
+      throw RowStatementReader.misplacedHint(statement);
+    }
     position = extent.next();
     return statement;
   }

@@ -104,6 +104,9 @@ class RowStatementsTest {
         "UPDATE /*+ BATCHED */ (SELECT * FROM u) d JOIN t USING (i) SET a = 1",
         "UPDATE /*+ BATCHED */ t SET a = RAND(1)",
         "UPDATE IGNORE /*+ BATCHED */ t SET a = 1",
+        "DO 1; -- fill\n/*+ BATCHED */ UPDATE t SET a = 1",
+        "DELETE FROM t /*+ BATCHED */;",
+        "DELETE /* old rows */ /*+ BATCHED */ FROM t",
         "WITH c AS (SELECT 1) UPDATE /*+ BATCHED */ t SET a = 1",
         "INSERT /*+ BATCHED */ INTO t TABLE u"
       })

@@ -23,10 +23,10 @@ public final class AlterflowClient {
   public static final Duration MAX_WAIT = Duration.ofSeconds(60);
 
   /** Ordinary calls read or write a few rows; a node that takes longer is stuck. */
-  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
+  static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
 
   /** A script may hold 20,000 statements, and a plan tries each on a clone. */
-  private static final Duration SCRIPT_TIMEOUT = Duration.ofMinutes(10);
+  static final Duration SCRIPT_TIMEOUT = Duration.ofMinutes(10);
 
   private final Transport transport;
 
@@ -137,6 +137,11 @@ public final class AlterflowClient {
     return jobCall("POST", id, "/purge", null);
   }
 
+  /** Returns the calls that run one script in many databases. */
+  public RolloutClient rollouts() {
+    return new RolloutClient(transport);
+  }
+
   public List<TargetStatus> targets() {
     return transport.list(get("/v1/targets"), CALL_TIMEOUT, "targets", TargetStatus.class, "mode");
   }
@@ -223,7 +228,7 @@ public final class AlterflowClient {
     return "/v1/targets/" + encode(name);
   }
 
-  private static long waitSeconds(Duration limit) {
+  static long waitSeconds(Duration limit) {
     return Math.max(0, Math.min(limit.toSeconds(), MAX_WAIT.toSeconds()));
   }
 

@@ -9,6 +9,7 @@ public enum ErrorCode {
   TOO_LARGE(413),
   UNKNOWN_TARGET(404),
   JOB_NOT_FOUND(404),
+  ROLLOUT_NOT_FOUND(404),
   /** No such route. */
   NOT_FOUND(404),
   ILLEGAL_STATE(409),
@@ -29,6 +30,8 @@ public enum ErrorCode {
   VERIFICATION_FAILED(400),
   LOCK_TIMEOUT(400),
   DEPENDENCY_FAILED(400),
+  /** A rollout was paused because more members failed than its maxFailures allows. */
+  TOO_MANY_FAILURES(400),
   /** A paused job's statement may or may not have run, and only the operator can tell. */
   OUTCOME_UNKNOWN(400),
   /** A job was paused because the metadata went back in time, and it may be unwanted by now. */

@@ -31,6 +31,7 @@ public record Job(
     @Nullable Long revertedBy,
     @Nullable Long retryOf,
     @Nullable Long retriedBy,
+    @Nullable Long rolloutId,
     String workflowId,
     @Nullable String workflowUrl,
     Instant createdAt,

@@ -84,7 +84,7 @@ public final class AlterflowApplication extends Application<AlterflowConfigurati
 
     HttpApi api = started.register(new HttpApi(configuration.accessTokens(), environment));
     api.guardPorts(configuration.listeners().isAdminLoopbackOnly());
-    api.addRoutes(node.jobs(), node.targets(), metrics);
+    api.addRoutes(node.jobs(), node.rollouts(), node.targets(), metrics);
   }
 
   private static String addresses(Server server) {

@@ -8,6 +8,9 @@ public final class TaskQueues {
   /** Steps whose time grows with a table. */
   public static final String REORG = "ddl-reorg";
 
+  /** The workflows of rollouts and their activity, which must not take their members' workers. */
+  public static final String ROLLOUT = "ddl-rollout";
+
   private TaskQueues() {}
 
   /** The queue of one webhook, which is named by a digest of its URL. */

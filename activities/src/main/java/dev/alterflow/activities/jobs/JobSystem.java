@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.rights.ClientRights;
+import dev.alterflow.activities.jobs.rollout.Rollouts;
 import dev.alterflow.activities.jobs.schedule.Controls;
 import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.schedule.Scheduler;
@@ -37,6 +38,7 @@ public final class JobSystem implements AutoCloseable {
   private final KeptTables kept;
   private final Jobs jobs;
   private final Targets targets;
+  private final Rollouts rollouts;
   private final Reconciliation reconciliation;
 
   private JobSystem(
@@ -59,6 +61,7 @@ public final class JobSystem implements AutoCloseable {
     Submissions submissions = new Submissions(store, targetSet, guard, workflows);
     jobs = new Jobs(store, targetSet, notifier, submissions, controls, kept, leftovers, workflows);
     targets = new Targets(store, targetSet, notifier, controls, guard, leftovers);
+    rollouts = new Rollouts(store, targetSet, guard, submissions, controls, notifier, workflows);
     reconciliation = new Reconciliation(store, targetSet, scheduler, controls, guard);
   }
 
@@ -94,6 +97,10 @@ public final class JobSystem implements AutoCloseable {
 
   public ClientRights clientRights() {
     return new ClientRights(targetSet);
+  }
+
+  public Rollouts rollouts() {
+    return rollouts;
   }
 
   public Reconciliation reconciliation() {
@@ -148,6 +155,7 @@ public final class JobSystem implements AutoCloseable {
 
   @Override
   public void close() {
+    rollouts.close();
     targetSet.close();
     store.close();
   }

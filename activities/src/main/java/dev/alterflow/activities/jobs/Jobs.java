@@ -179,7 +179,7 @@ public final class Jobs {
               return view.toJob(
                   wait.jobIds(),
                   view.state().isFinal() || view.state() == JobState.PAUSED ? null : reason,
-                  workflows.url(view.request().ref()));
+                  workflows.url(view.request().ref().workflowId()));
             })
         .toList();
   }

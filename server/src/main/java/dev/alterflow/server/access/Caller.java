@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSortedSet;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,15 @@ public record Caller(String name, Role role, @Nullable Set<String> scope, Set<St
           "Job " + job.id() + " is on a target that token '" + name + "' may not use");
     }
     return job;
+  }
+
+  /** A rollout is shown and controlled as a whole, so the caller needs all of its targets. */
+  public void requireRollout(long id, List<String> targets) {
+    if (!targets.stream().allMatch(this::sees)) {
+      throw new AlterflowException(
+          ErrorCode.FORBIDDEN,
+          "Rollout " + id + " has a target that token '" + name + "' may not use");
+    }
   }
 
   private String choices() {

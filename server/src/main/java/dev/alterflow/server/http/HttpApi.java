@@ -3,6 +3,7 @@ package dev.alterflow.server.http;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.alterflow.activities.jobs.Jobs;
 import dev.alterflow.activities.jobs.Targets;
+import dev.alterflow.activities.jobs.rollout.Rollouts;
 import dev.alterflow.server.access.AdminRequests;
 import dev.alterflow.server.access.LocalRequests;
 import dev.alterflow.server.access.RouteGuard;
@@ -41,7 +42,7 @@ public final class HttpApi implements Closeable {
     this.tokens = tokens;
   }
 
-  public void addRoutes(Jobs jobs, Targets targets, NodeMetrics metrics) {
+  public void addRoutes(Jobs jobs, Rollouts rollouts, Targets targets, NodeMetrics metrics) {
     JerseyEnvironment jersey = environment.jersey();
     RequestBodies bodies = new RequestBodies(!tokens.isEmpty());
     environment.metrics().registerGauge("alterflow_waiting_requests", longPolls::count);
@@ -52,6 +53,8 @@ public final class HttpApi implements Closeable {
     jersey.register(new UnreadBodies());
     jersey.register(new SubmissionsResource(jobs, bodies));
     jersey.register(new JobResource(jobs, bodies, longPolls));
+    jersey.register(new RolloutsResource(rollouts, bodies));
+    jersey.register(new RolloutResource(rollouts, bodies, longPolls));
     jersey.register(new TargetsResource(targets, bodies, longPolls));
     jersey.register(new CallerResource());
     jersey.register(new NodeResource(metrics));

@@ -47,12 +47,22 @@ final class LongPolls implements AutoCloseable {
    */
   <T> void answer(
       AsyncResponse response, Duration limit, Function<Duration, T> wait, Predicate<T> isAnswer) {
+    answer(response, limit, wait, isAnswer, seen -> seen);
+  }
+
+  /** The same, for a reply that costs too much to build at every poll. */
+  <T> void answer(
+      AsyncResponse response,
+      Duration limit,
+      Function<Duration, T> wait,
+      Predicate<T> isAnswer,
+      Function<T, ?> reply) {
     if (held.size() >= MAX_HELD) {
       throw new AlterflowException(
           ErrorCode.UNAVAILABLE, "Too many requests are waiting on this node. Try again");
     }
     held.add(response);
-    hold(new Poll<>(response, System.nanoTime() + limit.toNanos(), wait, isAnswer));
+    hold(new Poll<>(response, System.nanoTime() + limit.toNanos(), wait, isAnswer, reply));
   }
 
   int count() {
@@ -73,7 +83,11 @@ final class LongPolls implements AutoCloseable {
   }
 
   private record Poll<T>(
-      AsyncResponse response, long deadline, Function<Duration, T> await, Predicate<T> isAnswer) {
+      AsyncResponse response,
+      long deadline,
+      Function<Duration, T> await,
+      Predicate<T> isAnswer,
+      Function<T, ?> reply) {
     Duration timeLeft() {
       return Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
     }
@@ -104,7 +118,7 @@ final class LongPolls implements AutoCloseable {
         hold(poll);
         return;
       }
-      poll.response().resume(seen);
+      poll.response().resume(poll.reply().apply(seen));
     } catch (RuntimeException e) {
       poll.response().resume(e);
     }

@@ -29,6 +29,8 @@ final class OpenApiDocument {
                     List.of(
                         SubmissionsResource.class,
                         JobResource.class,
+                        RolloutsResource.class,
+                        RolloutResource.class,
                         TargetsResource.class,
                         CallerResource.class,
                         NodeResource.class)));

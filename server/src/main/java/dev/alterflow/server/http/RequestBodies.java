@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.type.LogicalType;
 import com.google.common.base.Throwables;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.RolloutRequest;
 import dev.alterflow.server.json.JsonFaults;
 import jakarta.ws.rs.NotSupportedException;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -34,9 +35,10 @@ final class RequestBodies {
 
   /**
    * Jackson buffers unknown fields before it refuses them, so a body of millions could exhaust the
-   * heap. A valid request has fewer than a hundred tokens.
+   * heap. A valid request has fewer than a hundred tokens, apart from the names in a rollout's
+   * lists.
    */
-  private static final int MAX_TOKENS = 1000;
+  private static final int MAX_TOKENS = RolloutRequest.MAX_MEMBERS + 1000;
 
   private static final ObjectMapper STRICT = strictMapper();
 

@@ -81,10 +81,7 @@ public final class SubmissionsResource {
       @Parameter(description = "A key that was seen before returns the same jobs")
           @HeaderParam("Idempotency-Key")
           @Nullable String key) {
-    if (key != null && !IDEMPOTENCY_KEY.matcher(key).matches()) {
-      throw new AlterflowException(
-          ErrorCode.INVALID_REQUEST, "The Idempotency-Key must be 1 to 255 ASCII characters");
-    }
+    requireValidKey(key);
     Receipt receipt =
         bodies.read(
             request,
@@ -148,18 +145,29 @@ public final class SubmissionsResource {
     return new JobList(jobs.list(filter, caller.targets()));
   }
 
-  private static Submission checked(Caller caller, Submission submission) {
-    String target = caller.target(submission.target());
+  static void requireValidKey(@Nullable String key) {
+    if (key != null && !IDEMPOTENCY_KEY.matcher(key).matches()) {
+      throw new AlterflowException(
+          ErrorCode.INVALID_REQUEST, "The Idempotency-Key must be 1 to 255 ASCII characters");
+    }
+  }
+
+  static int scriptBytes(String sql) {
     try {
-      if (Utf8.encodedLength(submission.sql()) > RequestBodies.MAX_SCRIPT_BYTES) {
-        throw RequestBodies.tooLarge();
-      }
+      return Utf8.encodedLength(sql);
     } catch (IllegalArgumentException e) {
       // On its way to MySQL it would silently become a question mark.
       throw new AlterflowException(
           ErrorCode.INVALID_REQUEST,
           "'sql' holds half of a surrogate pair, which is no character",
           e);
+    }
+  }
+
+  private static Submission checked(Caller caller, Submission submission) {
+    String target = caller.target(submission.target());
+    if (scriptBytes(submission.sql()) > RequestBodies.MAX_SCRIPT_BYTES) {
+      throw RequestBodies.tooLarge();
     }
     return new Submission(target, submission.database(), submission.sql(), submission.options());
   }

@@ -10,8 +10,8 @@ import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.api.WaitingFor;
 import dev.alterflow.workflows.JobRef;
 import dev.alterflow.workflows.JobWorkflow;
+import dev.alterflow.workflows.RolloutRef;
 import dev.alterflow.workflows.TaskQueues;
-import io.grpc.Status;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
 import io.temporal.client.WorkflowClient;
@@ -44,12 +44,13 @@ final class Dispatcher implements Workflows, AutoCloseable {
   private static final int MOST_PENDING = 5000;
 
   /** How soon another node gets a workflow task that a dead or frozen node had. */
-  private static final Duration TASK_TIMEOUT = Duration.ofSeconds(5);
+  static final Duration TASK_TIMEOUT = Duration.ofSeconds(5);
 
   private final TemporalLink temporal;
   private final Notifier notifier;
   private final JobSearchAttributes attributes;
   private final boolean hasWorkers;
+  private final RolloutDispatcher rollouts;
   private final ThreadPoolExecutor starts = pool(THREADS, "workflow-start-%d");
 
   /** Apart from the other starts, so that a single job does not wait behind a long script. */
@@ -76,6 +77,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
     this.temporal = temporal;
     this.notifier = notifier;
     this.hasWorkers = hasWorkers;
+    rollouts = new RolloutDispatcher(temporal, notifier);
   }
 
   /** A workflow that finds a free worker here skips Temporal's queue, which halves its cost. */
@@ -113,8 +115,17 @@ final class Dispatcher implements Workflows, AutoCloseable {
   }
 
   @Override
-  public @Nullable String url(JobRef job) {
-    return temporal.url(job);
+  public @Nullable String url(String workflowId) {
+    return temporal.url(workflowId);
+  }
+
+  @Override
+  public void wake(RolloutRef rollout) {
+    rollouts.wake(rollout);
+  }
+
+  RolloutDispatcher rollouts() {
+    return rollouts;
   }
 
   boolean justSent(long jobId) {
@@ -127,15 +138,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
 
   /** Returns nothing if Temporal knows no such workflow. */
   Optional<WorkflowExecutionDescription> describe(JobRef job) {
-    try {
-      return Optional.of(temporal.client().newUntypedWorkflowStub(job.workflowId()).describe());
-    } catch (RuntimeException e) {
-      if (e instanceof WorkflowNotFoundException
-          || Status.fromThrowable(e).getCode() == Status.Code.NOT_FOUND) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    return temporal.describe(job.workflowId());
   }
 
   /** Gives a job whose workflow has ended, or is lost, a new one. */
@@ -160,6 +163,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
     starts.shutdownNow();
     batches.shutdownNow();
     signals.shutdownNow();
+    rollouts.close();
   }
 
   private void send(JobRequest job, boolean hasWorkflow, Consumer<JobWorkflow> signal) {

@@ -7,6 +7,7 @@ import com.uber.m3.tally.Scope;
 import dev.alterflow.activities.jobs.JobSystem;
 import dev.alterflow.activities.jobs.Jobs;
 import dev.alterflow.activities.jobs.Targets;
+import dev.alterflow.activities.jobs.rollout.Rollouts;
 import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.activities.steps.FaultPoints;
@@ -67,6 +68,8 @@ public final class Node implements AutoCloseable {
         WebhookDispatcher.PRUNE_INTERVAL,
         system::pruneDeliveries);
     Reconciler reconciler = new Reconciler(system.reconciliation(), dispatcher);
+    RolloutReconciler rolloutReconciler =
+        new RolloutReconciler(system.rollouts(), temporal, dispatcher.rollouts());
     repeat(
         reconciling,
         "Reconciling",
@@ -77,6 +80,7 @@ public final class Node implements AutoCloseable {
             attributes.check();
             workers.start();
             reconciler.run();
+            rolloutReconciler.run();
           }
         });
     system
@@ -104,6 +108,10 @@ public final class Node implements AutoCloseable {
 
   public Jobs jobs() {
     return system.jobs();
+  }
+
+  public Rollouts rollouts() {
+    return system.rollouts();
   }
 
   public Targets targets() {

@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Throwables;
 import com.uber.m3.tally.Scope;
 import dev.alterflow.api.WaitingFor;
-import dev.alterflow.workflows.JobRef;
 import dev.alterflow.workflows.Payloads;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
+import io.temporal.client.WorkflowExecutionDescription;
+import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.serviceclient.RpcRetryOptions;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
@@ -140,7 +141,7 @@ final class TemporalLink implements AutoCloseable {
   }
 
   /** The workflow's page in Temporal's web UI, if that is configured. */
-  @Nullable String url(JobRef job) {
+  @Nullable String url(String workflowId) {
     String base = settings.uiUrl();
     return base == null
         ? null
@@ -148,7 +149,20 @@ final class TemporalLink implements AutoCloseable {
             + "/namespaces/"
             + URLEncoder.encode(settings.namespace(), UTF_8)
             + "/workflows/"
-            + job.workflowId();
+            + workflowId;
+  }
+
+  /** Returns nothing if Temporal knows no such workflow. */
+  Optional<WorkflowExecutionDescription> describe(String workflowId) {
+    try {
+      return Optional.of(client().newUntypedWorkflowStub(workflowId).describe());
+    } catch (RuntimeException e) {
+      if (e instanceof WorkflowNotFoundException
+          || Status.fromThrowable(e).getCode() == Status.Code.NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   @Override

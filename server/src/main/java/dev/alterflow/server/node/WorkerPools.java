@@ -3,7 +3,9 @@ package dev.alterflow.server.node;
 import dev.alterflow.activities.jobs.JobSystem;
 import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.activities.steps.JobActivities;
+import dev.alterflow.activities.steps.RolloutActivities;
 import dev.alterflow.activities.steps.StepRunner;
+import dev.alterflow.workflows.FleetWorkflow;
 import dev.alterflow.workflows.SchemaChangeWorkflow;
 import dev.alterflow.workflows.TaskQueues;
 import io.temporal.worker.Worker;
@@ -21,7 +23,11 @@ final class WorkerPools implements AutoCloseable {
   /** Steps stop at their next checkpoint, which is about a second away. */
   private static final Duration HAND_OVER_LIMIT = Duration.ofSeconds(5);
 
+  /** More rollouts than this take turns, as each gives its worker up after some seconds. */
+  private static final int ROLLOUT_WORKERS = 8;
+
   private final WorkerFactory factory;
+  private final RolloutActivities rollouts;
   private final StepRunner runner;
   private boolean closed;
 
@@ -32,6 +38,7 @@ final class WorkerPools implements AutoCloseable {
       TemporalLink temporal,
       WebhookDispatcher webhooks) {
     runner = new StepRunner(system, faults, settings.generalWorkers(), settings.reorgWorkers());
+    rollouts = new RolloutActivities(system.rollouts());
     JobActivities steps = new JobActivities(runner, system, faults);
     factory =
         WorkerFactory.newInstance(
@@ -45,6 +52,9 @@ final class WorkerPools implements AutoCloseable {
       general.registerWorkflowImplementationTypes(SchemaChangeWorkflow.class);
       general.registerActivitiesImplementations(steps);
       webhooks.addWorkers(factory);
+      Worker fleet = factory.newWorker(TaskQueues.ROLLOUT, options(ROLLOUT_WORKERS));
+      fleet.registerWorkflowImplementationTypes(FleetWorkflow.class);
+      fleet.registerActivitiesImplementations(rollouts);
     }
     if (settings.reorgWorkers() > 0) {
       factory
@@ -67,6 +77,7 @@ final class WorkerPools implements AutoCloseable {
     // A factory that has never reached Temporal would try to now, and throw.
     if (factory.isStarted()) {
       factory.shutdown();
+      rollouts.handOver();
       runner.handOver();
       factory.awaitTermination(HAND_OVER_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
       factory.shutdownNow();

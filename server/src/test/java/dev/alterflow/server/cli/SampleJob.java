@@ -107,6 +107,7 @@ final class SampleJob {
         null,
         null,
         null,
+        null,
         "job-" + id,
         null,
         START,

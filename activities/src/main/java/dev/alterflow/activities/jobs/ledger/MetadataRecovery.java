@@ -10,6 +10,7 @@ import dev.alterflow.activities.jobs.store.KeptTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
+import dev.alterflow.activities.jobs.store.RolloutTable;
 import dev.alterflow.activities.jobs.store.ServerTable;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.TargetTable.Switches;
@@ -37,6 +38,12 @@ final class MetadataRecovery {
           ErrorCode.METADATA_RESTORED,
           "The metadata was restored or has lost commits, and the target has no record that this job ended."
               + " It may have been cancelled or replaced since. Resume it if you still want it, or cancel it");
+
+  private static final Problem ROLLOUT_HELD =
+      Problem.of(
+          ErrorCode.METADATA_RESTORED,
+          "The metadata was restored or has lost commits, and the rollout may have been cancelled or"
+              + " reverted since. Resume it if you still want it, or cancel it. No member will run twice");
 
   private final MetadataStore store;
   private final Scheduler scheduler;
@@ -72,6 +79,7 @@ final class MetadataRecovery {
             unfinished.stream()
                 .filter(job -> !outcomes.containsKey(job))
                 .forEach(job -> hold(session, job));
+            RolloutTable.pauseAllOn(session, target, ROLLOUT_HELD);
             session.afterCommit(
                 () ->
                     LOG.warn(

@@ -13,6 +13,7 @@ import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
 import dev.alterflow.workflows.JobRef;
 import java.util.ArrayList;
@@ -143,6 +144,14 @@ public final class TargetLedger {
     return select(session, "job_id, token, outcome", jobs).stream()
         .filter(row -> wanted.contains(job(row)))
         .collect(toMap(TargetLedger::job, row -> Json.read(row.text(2), JobOutcome.class)));
+  }
+
+  /** Whether the server remembers each of the jobs as done. */
+  public static boolean allDone(TargetSession session, List<JobRef> jobs) {
+    return outcomes(session, jobs).values().stream()
+            .filter(outcome -> outcome.state() == JobState.DONE)
+            .count()
+        == jobs.size();
   }
 
   /** Lets the server remember an idempotency key, in case the metadata forgets it. */

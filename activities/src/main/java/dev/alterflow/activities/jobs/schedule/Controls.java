@@ -46,25 +46,27 @@ public final class Controls {
 
   public void act(long id, JobAction action, String actor, String why) {
     store.write(
-        "update",
-        session -> {
-          OpenJob job = lock(session, id, action.path());
-          if (!Transitions.allows(action, job.state(), job.pauseRequested())) {
-            throw Transitions.refusal(action.path(), id, job.state());
-          }
-          switch (action) {
-            case PAUSE -> pause(session, job, actor);
-            case RESUME -> resume(session, job, actor);
-            case CANCEL -> {
-              job.cancel(actor, why);
-              scheduler.interrupt(session, job);
-            }
-            case CUT_OVER -> {
-              job.note(actor, action.path(), why);
-              cutOver(session, job);
-            }
-          }
-        });
+        "update", session -> act(session, lock(session, id, action.path()), action, actor, why));
+  }
+
+  /** Does the same inside a transaction that holds the locks of the job and of its target. */
+  public void act(
+      MetadataSession session, OpenJob job, JobAction action, String actor, String why) {
+    if (!Transitions.allows(action, job.state(), job.pauseRequested())) {
+      throw Transitions.refusal(action.path(), job.id(), job.state());
+    }
+    switch (action) {
+      case PAUSE -> pause(session, job, actor);
+      case RESUME -> resume(session, job, actor);
+      case CANCEL -> {
+        job.cancel(actor, why);
+        scheduler.interrupt(session, job);
+      }
+      case CUT_OVER -> {
+        job.note(actor, action.path(), why);
+        cutOver(session, job);
+      }
+    }
   }
 
   public void tune(long id, JobPatch patch, String actor) {

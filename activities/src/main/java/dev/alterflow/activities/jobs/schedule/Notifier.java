@@ -23,9 +23,11 @@ public final class Notifier {
   /** A change made by another node sends no signal here, so a waiter also polls this often. */
   private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
-  /** The subject is a job's id or a target's name. */
-  public void signal(Object subject) {
-    listeners.getOrDefault(subject, Set.of()).forEach(Semaphore::release);
+  /** The subject is a job's id, a target's name or a rollout. Returns whether anyone waited. */
+  public boolean signal(Object subject) {
+    Set<Semaphore> waiting = listeners.getOrDefault(subject, Set.of());
+    waiting.forEach(Semaphore::release);
+    return !waiting.isEmpty();
   }
 
   /** Polls until the value is enough or the time is up, and returns the last value. */

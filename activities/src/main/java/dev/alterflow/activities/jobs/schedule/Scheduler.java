@@ -6,8 +6,11 @@ import com.google.common.collect.Lists;
 import dev.alterflow.activities.jobs.store.ClaimTable;
 import dev.alterflow.activities.jobs.store.ClaimTable.Held;
 import dev.alterflow.activities.jobs.store.HistoryTable;
+import dev.alterflow.activities.jobs.store.InboxTable;
 import dev.alterflow.activities.jobs.store.JobQueue;
+import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.JobTable;
+import dev.alterflow.activities.jobs.store.MemberRef;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.jobs.store.QueueTable;
@@ -104,6 +107,9 @@ public final class Scheduler {
     if (woken && job.parked()) {
       job.expectAnswer();
     }
+    if (job.request().context().member() != null && job.settledStateChanged()) {
+      wakeRollout(session, job.request());
+    }
     JobTable.save(session, job);
     if (job.state().isSettled() || (job.parked() && !woken)) {
       session.afterCommit(() -> notifier.signal(job.id()));
@@ -173,6 +179,16 @@ public final class Scheduler {
       QueueTable.remove(session, ids);
     }
     session.afterCommit(() -> ids.forEach(notifier::signal));
+    // The jobs are of one script, and so of one member.
+    InboxTable.jobChanged(session, jobs.get(0).request());
+    wakeRollout(session, jobs.get(0).request());
+  }
+
+  private void wakeRollout(MetadataSession session, JobRequest job) {
+    MemberRef member = job.context().member();
+    if (member != null) {
+      session.afterCommit(() -> workflows.wake(member.rollout()));
+    }
   }
 
   /**

@@ -2,7 +2,7 @@ package dev.alterflow.activities.jobs.schedule;
 
 import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.api.WaitingFor;
-import dev.alterflow.workflows.JobRef;
+import dev.alterflow.workflows.RolloutRef;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +20,12 @@ public interface Workflows {
   /** Also stops the step that it is in. */
   void interrupt(JobRequest job, boolean hasWorkflow);
 
+  /** Has the rollout look at its inbox, starting its workflow if need be. */
+  void wake(RolloutRef rollout);
+
   /** Says why no workflow can make progress, while Temporal is away. */
   Optional<WaitingFor> outage();
 
   /** Returns the workflow's page in Temporal's web UI, if that is configured. */
-  @Nullable String url(JobRef job);
+  @Nullable String url(String workflowId);
 }

@@ -43,13 +43,15 @@ public record JobRequest(
    *
    * @param defaults the target's default options at that time
    * @param segments of a run of statements on rows within which the settings change; else absent
+   * @param member set for a job of a rollout, and for its retries and its revert
    */
   public record Context(
       @Nullable String database,
       SessionSettings session,
       int serverVersion,
       JobOptions defaults,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<RowRun.Segment> segments) {
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<RowRun.Segment> segments,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable MemberRef member) {
     public Context {
       segments = requireNonNullElse(segments, List.of());
     }

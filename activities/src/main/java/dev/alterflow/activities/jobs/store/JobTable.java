@@ -3,6 +3,7 @@ package dev.alterflow.activities.jobs.store;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_JOB;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_TARGET;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -87,6 +89,9 @@ public final class JobTable {
         changes.put(field, row.get(field));
       }
     }
+    if (changes.containsKey(DDL_JOB.STATE) && job.settledStateChanged()) {
+      InboxTable.jobChanged(session, job.request());
+    }
     if (!changes.isEmpty()) {
       session.sql().update(DDL_JOB).set(changes).where(DDL_JOB.JOB_ID.eq(job.id())).execute();
       row.changed(false);
@@ -119,6 +124,20 @@ public final class JobTable {
             DDL_STATEMENT.SUBMISSION_ID.eq(request.submissionId()),
             DDL_STATEMENT.JOB_ID.gt(request.id()))
         .fetch(DDL_JOB.JOB_ID);
+  }
+
+  /** Returns the databases that the target's unfinished jobs name. */
+  public static Set<String> databasesInUse(MetadataSession session, String target) {
+    return session
+        .sql()
+        .select(DDL_STATEMENT.OBJECTS_JSON)
+        .from(DDL_JOB.straightJoin(DDL_STATEMENT).on(DDL_JOB.JOB_ID.eq(DDL_STATEMENT.JOB_ID)))
+        .where(DDL_JOB.TARGET.eq(target))
+        .fetch(DDL_STATEMENT.OBJECTS_JSON)
+        .stream()
+        .flatMap(json -> Json.readList(json, NamedObject.class).stream())
+        .map(NamedObject::database)
+        .collect(toSet());
   }
 
   public static List<Long> idsOf(MetadataSession session, String target) {

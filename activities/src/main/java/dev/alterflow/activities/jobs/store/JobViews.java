@@ -119,6 +119,7 @@ public final class JobViews {
           row.get(REVERTED_BY),
           request.retryOf(),
           row.get(RETRIED_BY),
+          request.context().member() == null ? null : request.context().member().rollout().id(),
           request.ref().workflowId(),
           Objects.equals(row.get(DDL_HISTORY.HAD_WORKFLOW), false) ? null : workflowUrl,
           request.createdAt(),

@@ -81,6 +81,11 @@ public final class MetadataSession {
         .toList();
   }
 
+  /** Lets all reads of this transaction see one moment. It must come before the first of them. */
+  public void readSnapshot() {
+    sql.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+  }
+
   void begin() throws SQLException {
     execute("SET autocommit = 0, wait_timeout = " + FROZEN_SECONDS);
   }

@@ -83,6 +83,12 @@ public final class OpenJob {
     }
   }
 
+  /** Whether it has become, or ceased to be, ready or paused since it was read or saved. */
+  public boolean settledStateChanged() {
+    JobState before = WireName.parse(JobState.class, row.original().getState());
+    return before != state() && (before.isSettled() || state().isSettled());
+  }
+
   public boolean isAt(Step step) {
     return step.label().equals(row.getStep());
   }

@@ -11,7 +11,9 @@ import dev.alterflow.activities.jobs.schedule.Scheduler;
 import dev.alterflow.activities.jobs.schedule.Workflows;
 import dev.alterflow.activities.jobs.store.ClaimTable;
 import dev.alterflow.activities.jobs.store.ClaimTable.Held;
+import dev.alterflow.activities.jobs.store.InboxTable;
 import dev.alterflow.activities.jobs.store.JobRequest;
+import dev.alterflow.activities.jobs.store.MemberRef;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.QueueTable;
@@ -22,6 +24,7 @@ import dev.alterflow.activities.jobs.store.TargetTable.Switches;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
+import dev.alterflow.activities.mysql.catalog.IndirectUses;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.SchedulingMode;
@@ -31,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * Stores new jobs with their claims. Those of a target are stored one submission at a time, so that
@@ -46,10 +50,31 @@ final class Intake {
   private final TargetSet targets;
   private final Workflows workflows;
 
-  Intake(MetadataStore store, TargetSet targets, Workflows workflows) {
+  /** Runs before jobs are added, in their transaction and with their submission's id. */
+  private final BiConsumer<MetadataSession, String> precondition;
+
+  Intake(
+      MetadataStore store,
+      TargetSet targets,
+      Workflows workflows,
+      BiConsumer<MetadataSession, String> precondition) {
+    this.precondition = precondition;
     this.store = store;
     this.targets = targets;
     this.workflows = workflows;
+  }
+
+  /** Refuses a new script that would lose a variable between its jobs, or stop halfway. */
+  void requireRunnable(ScriptRequest script, List<NewJob> jobs) {
+    if (LostVariables.arePossible(script.statements())) {
+      targets.ask(
+          script.target().name(),
+          session -> {
+            LostVariables.requireNone(script.statements(), new IndirectUses(session));
+            return true;
+          });
+    }
+    requireNoForeseenRefusal(script.target(), script.server(), script.statements(), jobs);
   }
 
   /** Refuses a script that would stop halfway at one of Alterflow's own refusals. */
@@ -95,9 +120,15 @@ final class Intake {
   /** Takes the scheduling lock, and returns the ids of the jobs. */
   List<Long> add(
       MetadataSession session, List<NewJob> jobs, List<Claimed> claimed, boolean inOrder) {
+    precondition.accept(session, jobs.get(0).request().submissionId());
     Switches switches = TargetTable.lock(session, jobs.get(0).request().target());
     List<JobRequest> requests = SubmissionTable.add(session, jobs);
     JobRequest first = requests.get(0);
+    MemberRef member = first.context().member();
+    if (member != null) {
+      InboxTable.jobChanged(session, first);
+      session.afterCommit(() -> workflows.wake(member.rollout()));
+    }
     Map<Long, List<Held>> claims = new LinkedHashMap<>();
     Map<Long, List<Dependency>> dependencies = new LinkedHashMap<>();
     for (int i = 0; i < requests.size(); i++) {

@@ -4,6 +4,7 @@ import dev.alterflow.activities.change.Method;
 import dev.alterflow.activities.jobs.schedule.Revertible;
 import dev.alterflow.activities.jobs.store.JobQueue;
 import dev.alterflow.activities.jobs.store.JobRequest;
+import dev.alterflow.activities.jobs.store.MemberRef;
 import dev.alterflow.activities.jobs.store.SubmissionTable.NewJob;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
@@ -27,14 +28,27 @@ final class NewJobs {
   private NewJobs() {}
 
   static NewJob of(ScriptRequest script, Statement statement, String submissionId, String actor) {
-    return of(script, statement, submissionId, null, actor);
+    return of(script, statement, newRef(), submissionId, null, null, actor);
+  }
+
+  /** Makes a job of a rollout's member, with the token by which its target will remember it. */
+  static NewJob ofMember(
+      ScriptRequest script,
+      Statement statement,
+      String submissionId,
+      MemberRef member,
+      String token,
+      String actor) {
+    return of(script, statement, new JobRef(0, token), submissionId, null, member, actor);
   }
 
   private static NewJob of(
       ScriptRequest script,
       Statement statement,
+      JobRef ref,
       String submissionId,
       @Nullable Long retryOf,
+      @Nullable MemberRef member,
       String actor) {
     // A stored program may have a table's name, and is no change to that table. Nor is an
     // ANALYZE, which would otherwise stand in the way of reverting the ALTER before it.
@@ -59,7 +73,7 @@ final class NewJobs {
             .toList();
     JobRequest request =
         new JobRequest(
-            newRef(),
+            ref,
             submissionId,
             script.target().name(),
             statement.database() != null ? statement.database() : script.submission().database(),
@@ -71,7 +85,8 @@ final class NewJobs {
                 statement.session(),
                 script.server().version(),
                 script.target().settings().defaults(),
-                statement.run() == null ? List.of() : statement.run().segments()),
+                statement.run() == null ? List.of() : statement.run().segments(),
+                member),
             null,
             retryOf,
             actor,
@@ -88,7 +103,14 @@ final class NewJobs {
   /** Makes a job that takes the place of an earlier one of its script. */
   static NewJob retryOf(
       ScriptRequest script, Statement statement, JobRequest earlier, String actor) {
-    return of(script, statement, earlier.submissionId(), earlier.id(), actor);
+    return of(
+        script,
+        statement,
+        newRef(),
+        earlier.submissionId(),
+        earlier.id(),
+        earlier.context().member(),
+        actor);
   }
 
   static NewJob revertOf(Revertible job, JobOptions options, String actor) {

@@ -23,7 +23,6 @@ import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
-import dev.alterflow.activities.mysql.catalog.IndirectUses;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Plan;
@@ -47,10 +46,18 @@ public final class Submissions {
 
   public Submissions(
       MetadataStore store, TargetSet targets, TargetGuard guard, Workflows workflows) {
+    this(
+        store,
+        targets,
+        guard,
+        new Intake(store, targets, workflows, (session, submissionId) -> {}));
+  }
+
+  Submissions(MetadataStore store, TargetSet targets, TargetGuard guard, Intake intake) {
     this.store = store;
     this.targets = targets;
     this.guard = guard;
-    intake = new Intake(store, targets, workflows);
+    this.intake = intake;
     retries = new Retries(store, targets, guard, intake);
     keys = new IdempotencyKeys(store, targets, guard);
   }
@@ -85,15 +92,7 @@ public final class Submissions {
             .map(statement -> NewJobs.of(script, statement, submissionId, actor))
             .toList();
     List<JobRequest> requests = jobs.stream().map(NewJob::request).toList();
-    if (LostVariables.arePossible(script.statements())) {
-      targets.ask(
-          target.name(),
-          session -> {
-            LostVariables.requireNone(script.statements(), new IndirectUses(session));
-            return true;
-          });
-    }
-    intake.requireNoForeseenRefusal(target, script.server(), script.statements(), jobs);
+    intake.requireRunnable(script, jobs);
     keys.inspectBefore(target.name(), requests);
     boolean inOrder =
         jobs.size() > 1 && requireNonNullElse(script.effectiveOptions().inOrder(), true);

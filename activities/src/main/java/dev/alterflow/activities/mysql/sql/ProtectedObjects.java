@@ -79,6 +79,11 @@ public final class ProtectedObjects {
     return Optional.empty();
   }
 
+  /** Whether the schema is MySQL's own or Alterflow's. */
+  public static boolean isProtected(String schema, Set<String> alsoProtectedSchemas) {
+    return reason(ObjectName.ofSchema(schema), alsoProtectedSchemas) != null;
+  }
+
   private static void requireUnused(Statement part, Set<String> alsoProtectedSchemas) {
     Optional<String> fault =
         Optional.ofNullable(part.database())

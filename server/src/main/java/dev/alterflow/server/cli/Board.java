@@ -69,7 +69,7 @@ final class Board {
         : List.of(MARGIN + text.substring(0, space), MARGIN + text.substring(space + 1));
   }
 
-  private static String bar(double percent, Screen screen) {
+  static String bar(double percent, Screen screen) {
     int width = Math.max(5, Math.min(40, screen.columns() - 68));
     int filled = (int) (width * Math.max(0, Math.min(100, percent)) / 100);
     return "[" + "#".repeat(filled) + "-".repeat(width - filled) + "] ";

@@ -4,6 +4,7 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.OnError;
+import dev.alterflow.api.RolloutState;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.Strategy;
 import dev.alterflow.api.WireName;
@@ -32,6 +33,7 @@ abstract class Choices implements Iterable<String> {
     register(commands, CutOverMode.class);
     register(commands, OnError.class);
     register(commands, JobState.class);
+    register(commands, RolloutState.class);
     register(commands, SchedulingMode.class);
   }
 
@@ -68,6 +70,12 @@ abstract class Choices implements Iterable<String> {
   static final class States extends Choices {
     States() {
       super(JobState.values());
+    }
+  }
+
+  static final class RolloutStates extends Choices {
+    RolloutStates() {
+      super(RolloutState.values());
     }
   }
 

@@ -127,6 +127,7 @@ public final class Cli {
     all.put("retry", () -> new RetryCommand(invocation));
     all.put("revert", () -> new RevertCommand(invocation));
     all.put("purge", () -> new PurgeCommand(invocation));
+    all.put("rollout", () -> new RolloutCommand(invocation));
     all.put("target", () -> new TargetCommand(invocation));
     all.put("server", NodeCommand.Server::new);
     all.put("check", NodeCommand.Check::new);

@@ -36,6 +36,16 @@ final class ProgressView {
         screen.map(size -> Board.lines(jobs, size)).orElse(List.of()));
   }
 
+  /** Prints the news, and on a terminal one bar below them. Returns whether there is a terminal. */
+  boolean showBar(List<String> news, double percent, String text) {
+    paint(
+        news,
+        screen
+            .map(size -> List.of(Text.shorten(Board.bar(percent, size) + text, size.columns() - 1)))
+            .orElse(List.of()));
+    return screen.isPresent();
+  }
+
   void warn(long id, List<Warning> warnings) {
     paint(log.newWarnings(id, warnings), board);
   }

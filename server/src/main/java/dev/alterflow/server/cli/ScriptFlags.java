@@ -2,8 +2,6 @@ package dev.alterflow.server.cli;
 
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import dev.alterflow.api.JobOptions;
-import dev.alterflow.api.Strategy;
 import dev.alterflow.api.Submission;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -40,50 +38,10 @@ final class ScriptFlags {
       description = "The schema of names that are not qualified.")
   @Nullable String database;
 
-  @Option(
-      names = "--strategy",
-      paramLabel = "HOW",
-      order = 20,
-      completionCandidates = Choices.Strategies.class,
-      description =
-          "auto; copy, to force a shadow copy; or native, to run it as written even if that"
-              + " blocks writes.")
-  @Nullable Strategy strategy;
-
-  @Option(
-      names = "--in-order",
-      negatable = true,
-      order = 21,
-      description =
-          "Run the statements one by one and stop at a failure (the default), or run those"
-              + " together that don't conflict.")
-  @Nullable Boolean inOrder;
-
-  @Option(
-      names = "--sql-mode",
-      paramLabel = "MODES",
-      order = 22,
-      description = "The sql_mode in which the statements are read.")
-  @Nullable String sqlMode;
-
-  @Option(
-      names = "--time-zone",
-      paramLabel = "ZONE",
-      order = 23,
-      description = "The time zone in which values are converted.")
-  @Nullable String timeZone;
-
-  @Mixin RunFlags run = new RunFlags();
+  @Mixin OptionFlags options = new OptionFlags();
 
   Submission submission(Shell shell) {
-    JobOptions options =
-        run.options()
-            .strategy(strategy)
-            .inOrder(inOrder)
-            .sqlMode(sqlMode)
-            .timeZone(timeZone)
-            .build();
-    return new Submission(target, database, script(sql, file, shell), options);
+    return new Submission(target, database, script(sql, file, shell), options.build());
   }
 
   /** Returns the SQL from the argument, the file or standard input. */

@@ -83,6 +83,7 @@ final class ShowCommand implements Callable<Integer> {
         Json::write);
     facts.row("  Submitted", Quantities.time(job.createdAt()) + " by " + job.submittedBy());
     facts.row("  Submission", job.submissionId());
+    add(facts, "Rollout", job.rolloutId(), String::valueOf);
     add(facts, "Reverts", job.revertOf(), other -> "job " + other);
     add(facts, "Reverted by", job.revertedBy(), other -> "job " + other);
     add(facts, "Retry of", job.retryOf(), other -> "job " + other);

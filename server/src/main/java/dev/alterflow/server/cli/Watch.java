@@ -21,7 +21,7 @@ final class Watch {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
   /** Outlasts a node's redeployment or a failover of the metadata server. */
-  private static final Duration OUTAGE_TIMEOUT = Duration.ofMinutes(5);
+  static final Duration OUTAGE_TIMEOUT = Duration.ofMinutes(5);
 
   private final Invocation invocation;
   private final WatchFlags flags;

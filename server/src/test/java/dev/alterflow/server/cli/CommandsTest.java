@@ -9,12 +9,14 @@ import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
+import dev.alterflow.api.Rollout;
 import dev.alterflow.server.testing.NodeProcess;
 import dev.alterflow.server.testing.Stack;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -87,6 +89,56 @@ class CommandsTest {
     assertThat(run("purge", drop).expect(0).out())
         .contains("version of " + database + ".orders", "version of " + database + ".carts");
     assertThat(run("revert", drop).expect(2).err()).contains("NOT_REVERTIBLE");
+  }
+
+  @Test
+  void plansStartsAndRetriesARollout() {
+    String drifted = database + "_b";
+    try (TargetSession session = stack.connect(database)) {
+      session.execute("CREATE DATABASE " + drifted);
+      session.execute("CREATE TABLE " + drifted + ".orders (id INT PRIMARY KEY, sum INT NOT NULL)");
+    }
+    String sql = "ALTER TABLE orders ADD INDEX (total)";
+    assertThat(run("rollout", "plan", "-d", database, "-d", database + "_*", sql).expect(1).out())
+        .containsSubsequence(
+            "Group 1",
+            "Group 2, 1 member: main/" + drifted,
+            "-   `total`",
+            "+   `sum`",
+            "Would fail",
+            "1 would fail");
+
+    CommandRun started =
+        run("rollout", "start", "-d", database, "-d", drifted, sql, "--json").expect(1);
+    Rollout rollout = Json.read(started.out(), Rollout.class);
+    String id = String.valueOf(rollout.id());
+    assertThat(started.err())
+        .contains("main/" + drifted + " failed in job", "alterflow rollout retry " + id);
+    assertThat(run("rollout", "list", "--state", "paused").expect(0).out())
+        .contains("1 done, 1 failed");
+    assertThat(run("show", String.valueOf(rollout.members().get(0).jobId())).out())
+        .containsPattern("Rollout +" + id);
+    assertThat(run("rollout", "cut-over", id).expect(2).err()).contains("ILLEGAL_STATE");
+    assertThat(run("rollout", "resume", id).expect(0).out()).contains("is failed");
+
+    try (TargetSession session = stack.connect(drifted)) {
+      session.execute("ALTER TABLE orders RENAME COLUMN sum TO total");
+    }
+    CommandRun retried =
+        CommandRun.of(
+            Map.of(
+                "ALTERFLOW_URL", node.url().toString(), "ALTERFLOW_TOKEN", NodeProcess.ADMIN_TOKEN),
+            new byte[0],
+            Optional.of(Screen.CLASSIC),
+            "rollout",
+            "retry",
+            id);
+    assertThat(retried.expect(0).out())
+        .contains("[######------] Rollout " + id, "is done, 2 members: 2 done");
+    assertThat(run("rollout", "show", id).expect(0).out())
+        .containsSubsequence(sql, drifted, "done");
+    assertThat(run("rollout", "revert", id).expect(2).err()).contains("NOT_REVERTIBLE");
+    assertThat(run("rollout", "watch", "999").expect(2).err()).contains("ROLLOUT_NOT_FOUND");
   }
 
   @Test

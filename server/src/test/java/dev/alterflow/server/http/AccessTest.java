@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Json;
+import dev.alterflow.api.RolloutRequest;
 import dev.alterflow.api.Strategy;
 import dev.alterflow.api.Submission;
 import dev.alterflow.server.access.Role;
@@ -39,6 +40,16 @@ class AccessTest {
           entry("GET /v1/targets/{name}/changes", VIEWER),
           entry("GET /v1/targets/{name}/checks", VIEWER),
           entry("GET /v1/targets/{name}/leftovers", VIEWER),
+          entry("GET /v1/rollouts", VIEWER),
+          entry("GET /v1/rollouts/{id}", VIEWER),
+          entry("POST /v1/rollouts", OPERATOR),
+          entry("POST /v1/rollout-plans", OPERATOR),
+          entry("POST /v1/rollouts/{id}/pause", OPERATOR),
+          entry("POST /v1/rollouts/{id}/resume", OPERATOR),
+          entry("POST /v1/rollouts/{id}/cancel", OPERATOR),
+          entry("POST /v1/rollouts/{id}/retry", OPERATOR),
+          entry("POST /v1/rollouts/{id}/cut-over", OPERATOR),
+          entry("POST /v1/rollouts/{id}/revert", OPERATOR),
           entry("POST /v1/jobs", OPERATOR),
           entry("POST /v1/plans", OPERATOR),
           entry("PATCH /v1/jobs/{id}", OPERATOR),
@@ -59,10 +70,18 @@ class AccessTest {
   private static final String DATABASE = NODE.mysql.newDatabase();
   private static final Map<String, JsonNode> JOBS = new HashMap<>();
 
+  private static final Map<String, JsonNode> ROLLOUTS = new HashMap<>();
+
   @BeforeAll
   static void runAJobOnEachTarget() {
     for (String target : List.of("main", "other")) {
       JOBS.put(target, NODE.anonymous().as(ApiNode.token(OPERATOR)).run(creating(target, target)));
+      ROLLOUTS.put(
+          target,
+          finish(
+              NODE.admin()
+                  .with("Idempotency-Key", "walk")
+                  .post("/v1/rollouts", rollingOut(target))));
     }
   }
 
@@ -139,6 +158,22 @@ class AccessTest {
   }
 
   @Test
+  void wildcardAndListReachOnlyTheTokensTargets() {
+    Calls limited = NODE.anonymous().as(ApiNode.tokenForOther(OPERATOR));
+    assertThat(finish(limited.post("/v1/rollouts", rollingOut("*"))).findValuesAsText("target"))
+        .containsExactly("other");
+    assertThat(limited.get("/v1/rollouts").json().findValuesAsText("target")).containsOnly("other");
+    limited.post("/v1/rollouts", rollingOut("ma*")).refusal(ErrorCode.UNKNOWN_TARGET);
+    // Both names lead to one server, whose database must get the script once.
+    assertThat(
+            NODE.admin()
+                .post("/v1/rollout-plans", rollingOut("*"))
+                .json()
+                .findValuesAsText("target"))
+        .containsExactly("main");
+  }
+
+  @Test
   void dashboardNeedsNoTokenAndRunsOnlyItsOwnFiles() {
     Reply page = NODE.anonymous().get("/");
 
@@ -205,16 +240,32 @@ class AccessTest {
         route
             .substring(method.length() + 1)
             .replace("{name}", target)
-            .replace("{id}", JOBS.get(target).path("id").asText());
+            .replace(
+                "{id}",
+                (route.contains("rollouts") ? ROLLOUTS : JOBS).get(target).path("id").asText());
     String body =
         switch (route) {
           case "POST /v1/jobs", "POST /v1/plans" -> Json.write(creating(target, target + "_walk"));
+          case "POST /v1/rollouts", "POST /v1/rollout-plans" -> Json.write(rollingOut(target));
           case "PATCH /v1/jobs/{id}" -> "{\"threads\": 2}";
           case "PUT /v1/targets/{name}/mode" -> "{\"mode\": \"concurrent\"}";
           case "POST /v1/targets/{name}/leftovers/drop" -> "{\"objects\": []}";
           default -> "";
         };
     return calls.with("Idempotency-Key", "walk").send(method, path, body);
+  }
+
+  private static JsonNode finish(Reply started) {
+    String path = "/v1/rollouts/" + started.json().path("id") + "?wait=60";
+    NODE.admin().get(path);
+    JsonNode rollout = NODE.admin().get(path).json();
+    assertThat(rollout.path("state").asText()).as("%s", rollout).isEqualTo("done");
+    return rollout;
+  }
+
+  private static RolloutRequest rollingOut(String target) {
+    return RolloutRequest.of(
+        List.of(target), List.of(DATABASE), "CREATE TABLE IF NOT EXISTS rolled (id INT)");
   }
 
   private static Submission creating(String target, String table) {

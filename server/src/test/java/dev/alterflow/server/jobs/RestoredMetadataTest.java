@@ -101,7 +101,7 @@ class RestoredMetadataTest {
     }
   }
 
-  private static NodeSettings inNewNamespace(Stack stack) {
+  static NodeSettings inNewNamespace(Stack stack) {
     NodeSettings settings = stack.settings();
     NodeSettings.Temporal temporal =
         new NodeSettings.Temporal(
@@ -109,7 +109,7 @@ class RestoredMetadataTest {
     return new NodeSettings(temporal, settings.metadata(), settings.targets(), 4, 2);
   }
 
-  private static ProcessBuilder client(Stack stack, String program, String... arguments) {
+  static ProcessBuilder client(Stack stack, String program, String... arguments) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -118,7 +118,7 @@ class RestoredMetadataTest {
     return new ProcessBuilder(command);
   }
 
-  private static void run(ProcessBuilder command) throws IOException, InterruptedException {
+  static void run(ProcessBuilder command) throws IOException, InterruptedException {
     Process process = command.start();
     String errors = new String(process.getErrorStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(errors).isZero();

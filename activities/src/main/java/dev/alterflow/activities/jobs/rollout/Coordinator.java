@@ -103,6 +103,7 @@ final class Coordinator {
               ("Database %s on target %s has failed, which is one more than maxFailures allows."
                       + " Mend the cause and retry the rollout, or resume it to go on without the failed members")
                   .formatted(member.database(), member.target())));
+      MemberTable.release(session, rollout, rollout.targets());
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
-import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.sql.ProtectedObjects;
 import dev.alterflow.api.AlterflowException;
@@ -43,7 +42,13 @@ record Fleet(List<Member> members, Map<String, AlterflowException> away) {
     Set<List<String>> seen = new HashSet<>();
     for (String target : new TreeSet<>(targets)) {
       try {
-        String server = guard.ask(target, ServerFacts::read).uuid();
+        // A server that was cloned with its files has the same UUID, so that alone does not tell.
+        String server =
+            guard.ask(
+                target,
+                on ->
+                    on.one("SELECT CONCAT_WS(' ', @@server_uuid, @@server_id, @@hostname, @@port)")
+                        .text(0));
         guard.ask(target, on -> Schemas.startingWith(on, "")).stream()
             .filter(name -> patterns.matches(name) && !ProtectedObjects.isProtected(name, ours))
             .filter(name -> seen.add(List.of(server, name)))

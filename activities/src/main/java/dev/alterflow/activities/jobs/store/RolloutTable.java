@@ -147,7 +147,9 @@ public final class RolloutTable {
           .execute();
       row.changed(false);
     }
-    // HOOK
+    if (changes.containsKey(DDL_ROLLOUT.STATE)) {
+      WebhookEvents.rolloutEntered(session, rollout.id(), rollout.state(), rollout.counts());
+    }
   }
 
   /** Lists rollouts, newest first. With a scope, only those whose targets are all in it. */

@@ -79,7 +79,7 @@ public final class AlterflowApplication extends Application<AlterflowConfigurati
     started.register(metrics);
     Node node = Node.start(settings, metrics, faultPoints, metrics.temporalScope());
     started.register(node::close);
-    metrics.countJobs(node.targets());
+    metrics.countJobs(node.targets(), node.rollouts());
     HealthChecks.register(environment, node.healthChecks());
 
     HttpApi api = started.register(new HttpApi(configuration.accessTokens(), environment));

@@ -1,19 +1,18 @@
 package dev.alterflow.server.metrics;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.alterflow.activities.jobs.Targets;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
-import java.util.function.ToLongFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** How many jobs run and wait, read from the metadata server once for all gauges. */
+/**
+ * How many jobs and members of rollouts are in each state, read from the metadata server once for
+ * all gauges.
+ */
 final class JobCounts {
   /** A scrape must answer while the metadata server hangs: that is when it is needed most. */
   private static final Duration READ_LIMIT = Duration.ofSeconds(3);
@@ -21,36 +20,32 @@ final class JobCounts {
   /** Long enough for a reporter to visit every gauge. */
   private static final Duration SHELF_LIFE = Duration.ofSeconds(1);
 
-  private final Targets targets;
-  private CompletableFuture<List<Targets.Load>> reading =
-      CompletableFuture.completedFuture(List.of());
-  private Map<List<String>, Targets.Load> loads = Map.of();
+  private final Supplier<Map<Series, Long>> read;
+  private CompletableFuture<Map<Series, Long>> reading =
+      CompletableFuture.completedFuture(Map.of());
+  private @Nullable Map<Series, Long> counts;
   private long staleAt = System.nanoTime();
 
-  JobCounts(Targets targets) {
-    this.targets = targets;
+  JobCounts(Supplier<Map<Series, Long>> read) {
+    this.read = read;
   }
 
   /** Returns the count, or NaN while it is unknown: a zero would say that all is quiet. */
-  synchronized double count(String target, String queue, ToLongFunction<Targets.Load> part) {
+  synchronized double count(Series series) {
     if (System.nanoTime() - staleAt >= 0) {
       refresh();
     }
-    Targets.Load load = loads.get(List.of(target, queue));
-    return load == null ? Double.NaN : (double) part.applyAsLong(load);
+    return counts == null ? Double.NaN : (double) counts.getOrDefault(series, 0L);
   }
 
   synchronized void refresh() {
     if (reading.isDone()) {
-      reading = CompletableFuture.supplyAsync(targets::load, JobCounts::onOwnThread);
+      reading = CompletableFuture.supplyAsync(read, JobCounts::onOwnThread);
     }
     try {
-      loads =
-          Maps.uniqueIndex(
-              requireNonNull(Uninterruptibles.getUninterruptibly(reading, READ_LIMIT)),
-              load -> List.of(load.target(), load.queue()));
+      counts = Uninterruptibles.getUninterruptibly(reading, READ_LIMIT);
     } catch (ExecutionException | TimeoutException e) {
-      loads = Map.of();
+      counts = null;
     }
     staleAt = System.nanoTime() + SHELF_LIFE.toNanos();
   }

@@ -5,7 +5,9 @@ import com.uber.m3.tally.RootScopeBuilder;
 import com.uber.m3.tally.Scope;
 import com.uber.m3.tally.ScopeCloseException;
 import dev.alterflow.activities.jobs.Targets;
+import dev.alterflow.activities.jobs.rollout.Rollouts;
 import dev.alterflow.activities.jobs.store.Timings;
+import dev.alterflow.api.MemberState;
 import dev.alterflow.workflows.Step;
 import io.prometheus.metrics.config.EscapingScheme;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -35,6 +37,8 @@ public final class NodeMetrics implements Timings, Closeable {
   private static final String RUNNING = "alterflow_running_jobs";
   private static final String QUEUED = "alterflow_queued_jobs";
 
+  private static final String MEMBERS = "alterflow_rollout_members";
+
   private record Timing(String name, String label, String help) {}
 
   private final MetricRegistry registry;
@@ -54,6 +58,7 @@ public final class NodeMetrics implements Timings, Closeable {
             .reportEvery(com.uber.m3.util.Duration.ofSeconds(1));
     help.put(RUNNING, "Jobs that are running.");
     help.put(QUEUED, "Jobs that wait to start.");
+    help.put(MEMBERS, "Members of unfinished rollouts.");
     for (Kind kind : Kind.values()) {
       help.put(timing(kind).name(), timing(kind).help());
       labelValues(kind).forEach(value -> metrics.timer(series(kind, value)));
@@ -65,18 +70,18 @@ public final class NodeMetrics implements Timings, Closeable {
     return temporalScope;
   }
 
-  /** Adds the gauges of running and queued jobs. */
-  public void countJobs(Targets targets) {
-    JobCounts jobs = new JobCounts(targets);
+  /** Adds the gauges of running and queued jobs, and of the members of rollouts. */
+  public void countJobs(Targets targets, Rollouts rollouts) {
+    JobCounts jobs = new JobCounts(() -> read(targets, rollouts));
+    List<Series> gauges = new ArrayList<>();
     for (String target : targetNames) {
       for (String queue : List.of("general", "reorg")) {
-        Map<String, String> labels = Map.of(Series.TARGET, target, "queue", queue);
-        metrics.addGauge(
-            new Series(RUNNING, labels), () -> jobs.count(target, queue, Targets.Load::running));
-        metrics.addGauge(
-            new Series(QUEUED, labels), () -> jobs.count(target, queue, Targets.Load::queued));
+        gauges.add(jobSeries(RUNNING, target, queue));
+        gauges.add(jobSeries(QUEUED, target, queue));
       }
+      Arrays.stream(MemberState.values()).forEach(state -> gauges.add(memberSeries(target, state)));
     }
+    gauges.forEach(series -> metrics.addGauge(series, () -> jobs.count(series)));
     counts = jobs;
   }
 
@@ -112,6 +117,29 @@ public final class NodeMetrics implements Timings, Closeable {
     } catch (ScopeCloseException e) {
       throw new IOException(e);
     }
+  }
+
+  private static Map<Series, Long> read(Targets targets, Rollouts rollouts) {
+    Map<Series, Long> values = new HashMap<>();
+    for (Targets.Load load : targets.load()) {
+      values.put(jobSeries(RUNNING, load.target(), load.queue()), load.running());
+      values.put(jobSeries(QUEUED, load.target(), load.queue()), load.queued());
+    }
+    rollouts
+        .load()
+        .forEach(
+            (target, members) ->
+                members.forEach(
+                    (state, count) -> values.put(memberSeries(target, state), count.longValue())));
+    return values;
+  }
+
+  private static Series jobSeries(String name, String target, String queue) {
+    return new Series(name, Map.of(Series.TARGET, target, "queue", queue));
+  }
+
+  private static Series memberSeries(String target, MemberState state) {
+    return new Series(MEMBERS, Map.of(Series.TARGET, target, "state", state.wireName()));
   }
 
   private List<String> labelValues(Kind kind) {

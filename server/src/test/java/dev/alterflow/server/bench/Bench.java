@@ -94,4 +94,10 @@ class Bench {
   void batched() {
     new BatchMeasures(rig).batched();
   }
+
+  @Test
+  @Order(14)
+  void rollout() {
+    RolloutMeasures.run();
+  }
 }

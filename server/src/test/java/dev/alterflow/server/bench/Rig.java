@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** What the benchmarks run on: a durable MySQL, Temporal, and a node with a 512 MB heap. */
 final class Rig implements AutoCloseable {
-  private static final String[] DURABLE = {
+  static final String[] DURABLE = {
     "--innodb-buffer-pool-size=2G", "--loose-innodb-redo-log-capacity=1G",
         "--innodb-log-buffer-size=64M",
     "--innodb-flush-method=O_DIRECT", "--innodb-flush-log-at-trx-commit=1",

@@ -118,6 +118,8 @@ class CommandsTest {
         .contains("1 done, 1 failed");
     assertThat(run("show", String.valueOf(rollout.members().get(0).jobId())).out())
         .containsPattern("Rollout +" + id);
+    assertThat(node.client().metrics())
+        .contains("alterflow_rollout_members{state=\"failed\",target=\"main\"} 1");
     assertThat(run("rollout", "cut-over", id).expect(2).err()).contains("ILLEGAL_STATE");
     assertThat(run("rollout", "resume", id).expect(0).out()).contains("is failed");
 

@@ -13,6 +13,7 @@ import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
 import dev.alterflow.server.node.NodeSettings;
 import dev.alterflow.server.testing.Stack;
+import dev.alterflow.workflows.FleetWorkflow;
 import dev.alterflow.workflows.Payloads;
 import dev.alterflow.workflows.SchemaChangeWorkflow;
 import dev.alterflow.workflows.TaskQueues;
@@ -59,7 +60,7 @@ class RecordedFormatsTest {
                         .build())
                 .build())) {
       Worker worker = temporal.newWorker(TaskQueues.GENERAL);
-      worker.registerWorkflowImplementationTypes(SchemaChangeWorkflow.class);
+      worker.registerWorkflowImplementationTypes(SchemaChangeWorkflow.class, FleetWorkflow.class);
       WorkflowExecutionHistory history = WorkflowExecutionHistory.fromJson(Files.readString(file));
       assertThat(history.getEvents()).hasSizeGreaterThan(4);
       WorkflowReplayer.replayWorkflowExecution(history, worker);

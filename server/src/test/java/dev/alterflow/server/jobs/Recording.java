@@ -3,6 +3,7 @@ package dev.alterflow.server.jobs;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.alterflow.activities.jobs.rollout.Rollouts;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.Job;
@@ -10,6 +11,10 @@ import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Json;
+import dev.alterflow.api.Rollout;
+import dev.alterflow.api.RolloutAction;
+import dev.alterflow.api.RolloutRequest;
+import dev.alterflow.api.RolloutState;
 import dev.alterflow.server.testing.Stack;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowClient;
@@ -23,6 +28,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -47,8 +53,10 @@ class Recording {
             "INSERT INTO " + table + " SELECT n, n FROM util.seq WHERE n <= 200");
       }
       finishJobs(stack);
+      Rollout rollout = finishARollout(stack);
       leaveJobsInFlight(stack);
       Files.createDirectories(folder);
+      write("rollout", client(stack).fetchHistory(rollout.workflowId()));
       writeHistories(stack);
       stack.node().close();
       writeTables(stack);
@@ -109,6 +117,37 @@ class Recording {
           return !earlierRun(client.fetchHistory(ready.workflowId())).isEmpty();
         });
     paths.put("continued-as-new", stack.finish(stack.act(ready, JobAction.CUT_OVER)));
+  }
+
+  /** Its workflow waits for a signal once, and for its timer once. */
+  private static Rollout finishARollout(Stack stack) {
+    Rollouts rollouts = stack.node().rollouts();
+    RolloutRequest request =
+        new Tenants("tenant")
+            .on(stack.mysql(), 2)
+            .request("TRUNCATE login")
+            .withOptions(Options.MANUAL);
+    stack.targets().setPaused(Stack.TARGET, true, Stack.ACTOR);
+    Rollout rollout = rollouts.start(request, Set.of(Stack.TARGET), null, Stack.ACTOR);
+    WorkflowClient client = client(stack);
+    Tenants.await(rollouts, rollout.id(), seen -> !seen.heldTargets().isEmpty());
+    Checks.eventually(
+        "a timer",
+        () ->
+            client.fetchHistory(rollout.workflowId()).getEvents().stream()
+                .anyMatch(HistoryEvent::hasTimerFiredEventAttributes));
+    stack.targets().setPaused(Stack.TARGET, false, Stack.ACTOR);
+    Tenants.reach(rollouts, rollout.id(), RolloutState.READY);
+    Checks.eventually(
+        "a wait",
+        () ->
+            client
+                .fetchHistory(rollout.workflowId())
+                .getLastEvent()
+                .hasWorkflowTaskCompletedEventAttributes());
+    rollouts.act(rollout.id(), RolloutAction.CUT_OVER, Stack.ACTOR);
+    client.newUntypedWorkflowStub(rollout.workflowId()).getResult(Void.class);
+    return rollout;
   }
 
   /** Postponements, the removal of a bridge, and a start over. */

@@ -205,6 +205,11 @@ public final class Rollouts implements AutoCloseable {
     return get(id, ALL_MEMBERS);
   }
 
+  /** Counts the members of unfinished rollouts, by their target and state. */
+  public Map<String, Map<MemberState, Integer>> load() {
+    return store.read("list", MemberTable::countUnfinished);
+  }
+
   /** Does the work of the rollout's activity. */
   public RolloutSteps.Next advance(RolloutRef rollout, Runnable heartbeat) {
     return driver.advance(rollout, heartbeat);

@@ -1,6 +1,7 @@
 package dev.alterflow.activities.jobs.store;
 
 import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_MEMBER;
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_ROLLOUT;
 
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlMemberRecord;
 import dev.alterflow.api.MemberState;
@@ -10,7 +11,9 @@ import dev.alterflow.api.RolloutGroup;
 import dev.alterflow.api.WireName;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jooq.Condition;
@@ -183,6 +186,27 @@ public final class MemberTable {
         : session
             .sql()
             .fetchCount(DDL_MEMBER, inStates(rolloutId, states).and(DDL_MEMBER.TARGET.in(targets)));
+  }
+
+  /** Counts the members of unfinished rollouts, by their target and state. */
+  public static Map<String, Map<MemberState, Integer>> countUnfinished(MetadataSession session) {
+    Map<String, Map<MemberState, Integer>> counts = new HashMap<>();
+    session
+        .sql()
+        .select(DDL_MEMBER.TARGET, DDL_MEMBER.STATE, DSL.count())
+        .from(
+            DDL_ROLLOUT
+                .straightJoin(DDL_MEMBER)
+                .on(DDL_MEMBER.ROLLOUT_ID.eq(DDL_ROLLOUT.ROLLOUT_ID)))
+        .where(RolloutTable.UNFINISHED)
+        .groupBy(DDL_MEMBER.TARGET, DDL_MEMBER.STATE)
+        .fetch()
+        .forEach(
+            row ->
+                counts
+                    .computeIfAbsent(row.value1(), target -> new HashMap<>())
+                    .put(WireName.parse(MemberState.class, row.value2()), row.value3()));
+    return counts;
   }
 
   /** Returns the members in those states, as the API shows them. */

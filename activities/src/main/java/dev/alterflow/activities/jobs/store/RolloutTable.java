@@ -36,7 +36,7 @@ public final class RolloutTable {
   private static final List<Field<?>> FIELDS =
       DDL_ROLLOUT.fieldStream().filter(field -> !field.equals(DDL_ROLLOUT.REQUEST_JSON)).toList();
 
-  private static final Condition UNFINISHED =
+  static final Condition UNFINISHED =
       DDL_ROLLOUT.STATE.in(
           Stream.of(RolloutState.values())
               .filter(state -> !state.isFinal())

@@ -19,6 +19,7 @@ public final class Target implements AutoCloseable {
 
   private final TargetSettings settings;
   private final HikariDataSource pool;
+  private final Capacity capacity = new Capacity();
   private final AtomicBoolean probing = new AtomicBoolean();
   private volatile @Nullable MySqlException outage;
 
@@ -36,6 +37,10 @@ public final class Target implements AutoCloseable {
 
   public TargetSettings settings() {
     return settings;
+  }
+
+  public Capacity capacity() {
+    return capacity;
   }
 
   /**

@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
  * Where a copy stands. Every change before {@code position} to a row that is copied is in the
  * shadow, except to the rows of {@code deferred}.
  *
- * @param frontier the last key copied during the backfill, or the last one verified during
+ * @param frontier the key up to which all rows are copied during the backfill, or verified during
  *     verification; null at the start of each
  * @param lastKey where the backfill ends; null outside it. Rows with later keys are newer than the
  *     backfill, and come from the log.
+ * @param stripes the ranges that the backfill has yet to copy, in key order. If this is null, as in
+ *     a checkpoint of Alterflow 0.1.0, it is all from the frontier to the last key.
  * @param deferred rows that were taken out of the shadow to let a unique value move
  * @param builds the statements that add the indexes which the shadow was made without
  * @param restarts how often the copy has lost its place in the log and started again
@@ -28,6 +30,7 @@ record Checkpoint(
     LogPosition position,
     @Nullable Key frontier,
     @Nullable Key lastKey,
+    @Nullable List<KeyRange> stripes,
     long rows,
     List<Key> deferred,
     List<String> builds,
@@ -47,15 +50,6 @@ record Checkpoint(
     /** Returns the phase whose step does this one's work. */
     Phase step() {
       return this == VERIFY_SURPLUS ? VERIFY : this;
-    }
-
-    Phase next() {
-      return switch (this) {
-        case PREPARE -> BACKFILL;
-        case BACKFILL -> BUILD;
-        case BUILD -> VERIFY;
-        case VERIFY, VERIFY_SURPLUS, FOLLOW -> FOLLOW;
-      };
     }
   }
 
@@ -79,7 +73,8 @@ record Checkpoint(
 
   static Checkpoint start(Phase phase, LogPosition position, long rows, List<String> builds) {
     Trust trust = new Trust(position, Recheck.IF_UNLOGGED, null);
-    return new Checkpoint(phase, position, null, null, rows, List.of(), builds, 0, trust, null);
+    return new Checkpoint(
+        phase, position, null, null, null, rows, List.of(), builds, 0, trust, null);
   }
 
   /** The keys that the shadow has rows for. */
@@ -88,66 +83,78 @@ record Checkpoint(
       return KeyRange.WHOLE_TABLE;
     }
     List<KeyRange> ranges = new ArrayList<>();
-    if (frontier != null) {
-      ranges.add(new KeyRange(null, frontier));
+    Key after = null;
+    for (KeyRange gap : uncopied()) {
+      if (gap.after() != null && !gap.after().equals(after)) {
+        ranges.add(new KeyRange(after, gap.after()));
+      }
+      after = gap.upTo();
     }
-    if (lastKey != null) {
-      ranges.add(new KeyRange(lastKey, null));
+    if (after != null) {
+      ranges.add(new KeyRange(after, null));
     }
     return ranges;
   }
 
-  /** The keys that the backfill or the verification has yet to pass. */
-  KeyRange remaining() {
-    return new KeyRange(frontier, lastKey);
+  /** The keys that the backfill has yet to copy, in order. */
+  List<KeyRange> uncopied() {
+    return stripes != null ? stripes : List.of(new KeyRange(frontier, lastKey));
   }
 
   Checkpoint synced(LogPosition upTo, Collection<Key> stillDeferred) {
     List<Key> keys = List.copyOf(stillDeferred);
     return new Checkpoint(
-        phase, upTo, frontier, lastKey, rows, keys, builds, restarts, trust, mirrors);
+        phase, upTo, frontier, lastKey, stripes, rows, keys, builds, restarts, trust, mirrors);
   }
 
   Checkpoint withLastKey(Key key) {
     return new Checkpoint(
-        phase, position, frontier, key, rows, deferred, builds, restarts, trust, mirrors);
+        phase, position, frontier, key, stripes, rows, deferred, builds, restarts, trust, mirrors);
   }
 
   Checkpoint withRestarts(int count) {
     return new Checkpoint(
-        phase, position, frontier, lastKey, rows, deferred, builds, count, trust, mirrors);
+        phase, position, frontier, lastKey, stripes, rows, deferred, builds, count, trust, mirrors);
   }
 
   Checkpoint withTrust(Trust now) {
     return new Checkpoint(
-        phase, position, frontier, lastKey, rows, deferred, builds, restarts, now, mirrors);
+        phase, position, frontier, lastKey, stripes, rows, deferred, builds, restarts, now,
+        mirrors);
   }
 
   Checkpoint withMirrors(@Nullable MirrorState now) {
     return new Checkpoint(
-        phase, position, frontier, lastKey, rows, deferred, builds, restarts, trust, now);
+        phase, position, frontier, lastKey, stripes, rows, deferred, builds, restarts, trust, now);
   }
 
   /** Goes to the start of a phase. */
   Checkpoint at(Phase next) {
     return new Checkpoint(
-        next, position, null, null, rows, deferred, builds, restarts, trust, mirrors);
+        next, position, null, null, null, rows, deferred, builds, restarts, trust, mirrors);
   }
 
-  /** Moves the frontier; null is the end of what remained, which ends the phase. */
-  Checkpoint advanced(@Nullable Key upTo, long moreRows) {
+  Checkpoint withFrontier(Key key) {
+    return new Checkpoint(
+        phase, position, key, lastKey, stripes, rows, deferred, builds, restarts, trust, mirrors);
+  }
+
+  /** Ends the backfill if nothing is left. */
+  Checkpoint backfilled(List<KeyRange> left, long moreRows) {
+    Key upTo = left.isEmpty() ? null : left.get(0).after();
     Checkpoint moved =
         new Checkpoint(
             phase,
             position,
             upTo,
             lastKey,
+            List.copyOf(left),
             rows + moreRows,
             deferred,
             builds,
             restarts,
             trust,
             mirrors);
-    return upTo != null ? moved : moved.at(phase.next());
+    return left.isEmpty() ? moved.at(Phase.BUILD) : moved;
   }
 }

@@ -1,103 +1,108 @@
 package dev.alterflow.activities.change.copy;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.common.math.IntMath;
+import com.google.common.primitives.Ints;
+import dev.alterflow.activities.mysql.Capacity;
 import dev.alterflow.activities.mysql.catalog.Catalog;
-import dev.alterflow.activities.mysql.key.Key;
-import dev.alterflow.activities.mysql.key.KeyRange;
-import dev.alterflow.activities.mysql.key.RowKey;
-import java.math.RoundingMode;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.Future;
-import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts the table into chunks of about half a second, and runs a round of them in parallel. */
-final class Chunks {
-  private static final int DEFAULT_THREADS = 4;
-  private static final Duration TARGET_DURATION = Duration.ofMillis(500);
+/** Decides how large a copy's chunks are, on how many connections they run, and when. */
+final class Chunks implements AutoCloseable {
+  /**
+   * The binary log takes one transaction at a time, so the application's commits wait while a
+   * chunk's rows are written to it. Longer chunks are hardly faster.
+   */
+  private static final Duration TARGET_DURATION = Duration.ofMillis(60);
 
-  /** Threads idle at the end of a round, but longer rounds would make progress stale. */
-  private static final int CHUNKS_PER_THREAD = 2;
+  /**
+   * Where every commit is slow, smaller chunks would not be quicker. They shrink only past this.
+   */
+  private static final Duration MAX_DURATION = Duration.ofMillis(500);
 
-  private static final int MAX_ROWS = 200_000;
-  private static final int MAX_FIRST_ROWS = 4000;
+  private static final int MAX_ROWS = 100_000;
+  private static final int MAX_FIRST_ROWS = 2000;
 
   /** Keeps the first chunk of a table of large rows from being a huge transaction. */
-  private static final long FIRST_BYTES = 4 << 20;
-
-  /** One chunk and its result. {@code last} is true of the one that ends the phase. */
-  record Chunk<T>(KeyRange range, boolean last, T result) {}
+  private static final long FIRST_BYTES = 2 << 20;
 
   private final Copy copy;
-  private final Applier applier;
-  private int rows;
+  private final Capacity.Share share;
+  private final long rowBytes;
+  private final int firstRows;
 
-  Chunks(Copy copy, Applier applier) {
+  private volatile int rows;
+
+  /** Lowered after a chunk that was too large to succeed. Changed only between rounds. */
+  private volatile int maxRows = Integer.MAX_VALUE;
+
+  Chunks(Copy copy) {
     this.copy = copy;
-    this.applier = applier;
     Catalog.Size size = Catalog.size(copy.fence().session(), copy.tables().source().name());
-    long rowBytes = Math.max(1, size.dataBytes() / Math.max(1, size.rows()));
-    rows = (int) Math.max(10, Math.min(MAX_FIRST_ROWS, FIRST_BYTES / rowBytes));
+    rowBytes = Math.max(1, size.dataBytes() / Math.max(1, size.rows()));
+    firstRows = Ints.constrainToRange((int) (FIRST_BYTES / rowBytes), 10, MAX_FIRST_ROWS);
+    rows = firstRows;
+    share = copy.target().capacity().join();
   }
 
-  /** The size that would take about half a second. */
+  long rowBytes() {
+    return rowBytes;
+  }
+
+  /** The size that would take about the right time. */
   int rows() {
     return rows;
   }
 
-  void shrink() {
-    rows = Math.max(1, rows / 4);
+  int maxRows() {
+    return maxRows;
   }
 
-  /** How many chunks make a full round. */
-  int perRound() {
-    return threads() * CHUNKS_PER_THREAD;
+  /** Keeps the next chunks smaller than one of that size, which has failed. */
+  void shrink(int failedRows) {
+    maxRows = Math.max(1, failedRows / 2);
   }
 
-  private int threads() {
-    return requireNonNullElse(copy.supervisor().options().threads(), DEFAULT_THREADS);
+  void regrow() {
+    maxRows = Ints.saturatedCast(2L * maxRows);
   }
 
-  /** Runs up to {@code count} chunks from the frontier on. */
-  <T> List<Chunk<T>> run(
-      RowKey key, int count, int size, BiFunction<Workers.Worker, KeyRange, T> work) {
+  int connections() {
+    Integer threads = threads();
+    return threads != null ? threads : share.connections();
+  }
+
+  /**
+   * Runs a chunk of up to that size when the target has room for it, and learns from its time. A
+   * job that sets {@code threads} gets them, and does not wait.
+   */
+  <T> T run(int size, Supplier<T> chunk) {
+    return threads() != null ? timed(size, chunk) : share.inTurn(() -> timed(size, chunk));
+  }
+
+  /** Tells the target's capacity what a round achieved that no rate limit held back. */
+  void report(Round round) {
+    if (threads() == null) {
+      share.report(round.started(), round.rows());
+    }
+  }
+
+  @Override
+  public void close() {
+    share.close();
+  }
+
+  private @Nullable Integer threads() {
+    return copy.supervisor().options().threads();
+  }
+
+  private <T> T timed(int size, Supplier<T> chunk) {
     long started = System.nanoTime();
-    int threads = threads();
-    List<Chunk<Future<T>>> running = new ArrayList<>();
-    KeyRange remaining = copy.checkpoint().remaining();
-    Key boundary;
-    do {
-      boundary = key.boundary(copy.fence().session(), remaining, size).orElse(null);
-      KeyRange range = boundary == null ? remaining : new KeyRange(remaining.after(), boundary);
-      Future<T> result =
-          applier.workers().start(running.size() % threads, worker -> work.apply(worker, range));
-      running.add(new Chunk<>(range, boundary == null, result));
-      remaining = new KeyRange(boundary, remaining.upTo());
-    } while (boundary != null && running.size() < count);
-    List<Chunk<T>> chunks =
-        running.stream()
-            .map(
-                chunk ->
-                    new Chunk<>(
-                        chunk.range(), chunk.last(), applier.workers().await(chunk.result())))
-            .toList();
-    int perThread = IntMath.divide(chunks.size(), threads, RoundingMode.CEILING);
-    double ideal =
-        (double) size
-            * perThread
-            * TARGET_DURATION.toNanos()
-            / Math.max(1, System.nanoTime() - started);
-    rows = (int) Math.max(1, Math.min(MAX_ROWS, Math.min(3.0 * size, ideal)));
-    return chunks;
-  }
-
-  /** Returns the frontier after these chunks, or null if they end the phase. */
-  static @Nullable Key end(List<? extends Chunk<?>> chunks) {
-    Chunk<?> chunk = chunks.get(chunks.size() - 1);
-    return chunk.last() ? null : chunk.range().upTo();
+    T result = chunk.get();
+    double rowsPerNano = (double) size / Math.max(1, System.nanoTime() - started);
+    double least = Math.min(firstRows, rowsPerNano * MAX_DURATION.toNanos());
+    double ideal = Math.max(least, rowsPerNano * TARGET_DURATION.toNanos());
+    rows = Ints.constrainToRange((int) Math.min(2.0 * size, ideal), 1, MAX_ROWS);
+    return result;
   }
 }

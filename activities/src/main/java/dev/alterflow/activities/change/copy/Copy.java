@@ -16,11 +16,13 @@ import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.check.SqlLogBin;
 import dev.alterflow.activities.mysql.check.UnloggedWrites;
 import dev.alterflow.activities.mysql.key.Key;
+import dev.alterflow.activities.mysql.key.KeyRange;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** A copy as one attempt sees it: its fence, its tables and its checkpoint. */
 final class Copy {
@@ -60,8 +62,13 @@ final class Copy {
     return checkpoint;
   }
 
-  void advance(@Nullable Key frontier, long moreRows) {
-    checkpoint = checkpoint.advanced(frontier, moreRows);
+  /** Notes what the backfill has yet to copy. Nothing ends the phase. */
+  void backfilled(List<KeyRange> uncopied, long moreRows) {
+    checkpoint = checkpoint.backfilled(uncopied, moreRows);
+  }
+
+  void verified(Key upTo) {
+    checkpoint = checkpoint.withFrontier(upTo);
   }
 
   void enter(Phase phase) {
@@ -165,6 +172,16 @@ final class Copy {
       throw e;
     }
     saveAndReport();
+  }
+
+  /** Like {@link #withApplier}, for work that goes through the whole table. */
+  void withChunks(BiConsumer<Applier, Chunks> work) {
+    withApplier(
+        applier -> {
+          try (Chunks chunks = new Chunks(this)) {
+            work.accept(applier, chunks);
+          }
+        });
   }
 
   private void setRecheck(Recheck recheck) {

@@ -8,9 +8,6 @@ import dev.alterflow.activities.change.control.ControlRow;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.change.control.Fingerprint.Verdict;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
-import dev.alterflow.activities.change.shadow.IndexBuilds;
-import dev.alterflow.activities.change.shadow.ShadowTable;
-import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -19,7 +16,6 @@ import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.activities.mysql.binlog.OwnWrites;
 import dev.alterflow.activities.mysql.binlog.PositionLostException;
 import dev.alterflow.activities.mysql.catalog.Catalog;
-import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Json;
@@ -87,16 +83,19 @@ public final class ShadowCopy {
 
   public Optional<Applied> backfill() {
     return inPhase(
-        Phase.BACKFILL, copy -> copy.withApplier(applier -> new Backfill(copy, applier).run()));
+        Phase.BACKFILL,
+        copy -> copy.withChunks((applier, chunks) -> new Backfill(copy, applier, chunks).run()));
   }
 
   public Optional<Applied> buildIndexes() {
-    return inPhase(Phase.BUILD, this::build);
+    return inPhase(Phase.BUILD, ShadowCopy::build);
   }
 
   public Optional<Applied> verify() {
     return inPhase(
-        Phase.VERIFY, copy -> copy.withApplier(applier -> new Verification(copy, applier).run()));
+        Phase.VERIFY,
+        copy ->
+            copy.withChunks((applier, chunks) -> new Verification(copy, applier, chunks).run()));
   }
 
   /** Catches up once with the application's writes. */
@@ -144,38 +143,12 @@ public final class ShadowCopy {
     }
   }
 
-  /**
-   * Nothing is synced during a build, but the log is read: a build can take hours, and some servers
-   * purge each log file as soon as nobody reads it. What was read is applied before the step ends.
-   */
-  private void build(Copy copy) {
-    if (!copy.checkpoint().builds().isEmpty()) {
-      copy.withApplier(
-          applier -> {
-            addIndexes(copy);
-            applier.catchUpKeepingWorker();
-          });
-    }
-    copy.advance(null, 0);
-    copy.save();
-  }
-
-  private void addIndexes(Copy copy) {
-    TargetSession session = copy.fence().session();
-    WorkingTables working = tables.working();
-    IndexBuilds.widenSortBuffer(session, copy.checkpoint().rows());
-    supervisor.stopWaitingAfter(Duration.ofSeconds(2));
-    for (String build : ShadowTable.remaining(session, working, copy.checkpoint().builds())) {
-      try (Watchdog watchdog =
-          Watchdog.watch(context.target(), session, Watchdog.Limits.NONE, supervisor::toldToStop)) {
-        supervisor.between(
-            "statement",
-            () ->
-                session.executeAs(context.statement().session(), working.shadow().schema(), build));
-      } catch (MySqlException e) {
-        supervisor.checkStop();
-        throw e;
-      }
+  private static void build(Copy copy) {
+    if (copy.checkpoint().builds().isEmpty()) {
+      copy.enter(Phase.VERIFY);
+      copy.save();
+    } else {
+      copy.withChunks((applier, chunks) -> new IndexBuild(copy, applier, chunks).run());
     }
   }
 

@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
-import dev.alterflow.activities.change.copy.Chunks.Chunk;
+import dev.alterflow.activities.change.copy.ChunkCursor.Chunk;
+import dev.alterflow.activities.change.copy.Workers.Worker;
 import dev.alterflow.activities.change.rows.Differences;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.TableName;
@@ -14,9 +15,14 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.WarningCode;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 
 /**
  * The step {@code verify}: compares every row of both tables, between rounds. If they sort their
@@ -26,7 +32,7 @@ import java.util.Set;
 final class Verification {
 
   /** A chunk with more differences than this is compared again in smaller ones. */
-  private static final int MAX_DIFFERENCES = 20_000;
+  static final int MAX_DIFFERENCES = 20_000;
 
   private static final Duration CATCH_UP_LIMIT = Duration.ofSeconds(5);
 
@@ -37,10 +43,15 @@ final class Verification {
   /** The rows that were repaired last. Their range is compared again before the frontier moves. */
   private Set<Key> repaired = Set.of();
 
-  Verification(Copy copy, Applier applier) {
+  Verification(Copy copy, Applier applier, Chunks chunks) {
     this.copy = copy;
     this.applier = applier;
-    chunks = new Chunks(copy, applier);
+    this.chunks = chunks;
+  }
+
+  /** The key along which the first pass goes. */
+  static RowKey firstKey(RowMapping mapping) {
+    return mapping.reordersKeys() ? mapping.oldKey() : mapping.sourceKey();
   }
 
   void run() {
@@ -56,38 +67,77 @@ final class Verification {
     copy.supervisor().reach("before-compare");
     RowMapping mapping = applier.mapping();
     boolean secondPass = copy.checkpoint().phase() == Phase.VERIFY_SURPLUS;
-    boolean firstOfTwo = mapping.reordersKeys() && !secondPass;
-    RowKey walked =
-        secondPass ? mapping.newKey() : firstOfTwo ? mapping.oldKey() : mapping.sourceKey();
-    List<Chunk<Differences>> compared =
-        chunks.run(
-            walked,
-            chunks.perRound(),
-            chunks.rows(),
-            (worker, range) ->
-                secondPass
-                    ? worker.comparison().surplus(range, MAX_DIFFERENCES)
-                    : worker.comparison().differences(range, MAX_DIFFERENCES));
+    ChunkCursor cursor =
+        new ChunkCursor(
+            secondPass ? mapping.newKey() : firstKey(mapping), copy.checkpoint().frontier());
+    List<Differences> found = compareRound(cursor, secondPass);
     copy.supervisor().reach("after-compare");
     Optional<Set<Key>> unexplained =
         applier.unexplained(
-            compared.stream().flatMap(chunk -> chunk.result().keys().stream()).collect(toSet()));
+            found.stream().flatMap(chunk -> chunk.keys().stream()).collect(toSet()));
     if (unexplained.isEmpty()) {
       return;
     }
     if (!unexplained.get().isEmpty()) {
       repair(unexplained.get());
-    } else if (compared.stream().allMatch(chunk -> chunk.result().complete())) {
+    } else if (found.stream().allMatch(Differences::complete)) {
       repaired = Set.of();
-      Key frontier = Chunks.end(compared);
-      if (frontier == null && firstOfTwo) {
-        copy.enter(Phase.VERIFY_SURPLUS);
+      chunks.regrow();
+      Key frontier = cursor.frontier();
+      if (frontier != null) {
+        copy.verified(frontier);
       } else {
-        copy.advance(frontier, 0);
+        copy.enter(mapping.reordersKeys() && !secondPass ? Phase.VERIFY_SURPLUS : Phase.FOLLOW);
       }
     } else {
-      chunks.shrink();
+      chunks.shrink(chunkRows());
     }
+  }
+
+  /** Returns what was found in each chunk that the cursor has handed out, which is at least one. */
+  private List<Differences> compareRound(ChunkCursor cursor, boolean secondPass) {
+    Round round = new Round();
+    List<Differences> found = Collections.synchronizedList(new ArrayList<>());
+    AtomicInteger differences = new AtomicInteger();
+    Predicate<Worker> compareNext =
+        worker -> {
+          int size = chunkRows();
+          return chunks.run(
+              size,
+              () -> {
+                Chunk chunk = cursor.next(worker.session(), size).orElse(null);
+                if (chunk == null) {
+                  return false;
+                }
+                Differences some =
+                    secondPass
+                        ? worker.comparison().surplus(chunk.range(), MAX_DIFFERENCES)
+                        : worker.comparison().differences(chunk.range(), MAX_DIFFERENCES);
+                found.add(some);
+                round.count(size);
+                return differences.addAndGet(some.keys().size()) < MAX_DIFFERENCES;
+              });
+        };
+    long worthwhile = 1 + copy.checkpoint().rows() / chunkRows();
+    List<Future<Worker>> running = new ArrayList<>();
+    for (int i = 0; i < Math.min(worthwhile, chunks.connections()); i++) {
+      running.add(
+          applier
+              .workers()
+              .start(
+                  i,
+                  worker -> {
+                    round.repeat(() -> compareNext.test(worker));
+                    return worker;
+                  }));
+    }
+    running.forEach(applier.workers()::await);
+    chunks.report(round);
+    return found;
+  }
+
+  private int chunkRows() {
+    return Math.min(chunks.rows(), chunks.maxRows());
   }
 
   private void repair(Set<Key> keys) {

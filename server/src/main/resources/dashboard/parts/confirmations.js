@@ -78,12 +78,13 @@ export function removal(job) {
 
 export function cutOver(job, refresh) {
   const removed = removal(job);
+  const early = job.waitingFor?.until && h('p.warn-text', 'Its window is closed. The cut-over overrides that.');
   return askAfter(`jobs/${job.id}/detail`, (detail) => ({
     title: `Cut over job ${job.id}?`,
     content: removed
-      ? about(job, h('p', removed), warnings(job.warnings), detail.reason && h('p.muted', detail.reason))
+      ? about(job, h('p', removed), early, warnings(job.warnings), detail.reason && h('p.muted', detail.reason))
       : about(job, h('p', 'The change takes effect, and the application sees it at once.'),
-        warnings(job.warnings), diff(detail.diff)),
+        early, warnings(job.warnings), diff(detail.diff)),
     verb: 'Cut over now',
     danger: removed !== null,
     act: () => post(job.id, 'cut-over').finally(refresh),

@@ -41,13 +41,14 @@ function tune(job, refresh) {
   // A held DROP gets no cut-over field: changing it would run the DROP without a confirmation.
   const copies = job.method === 'copy' || (job.method == null && !removal(job) && !job.type.endsWith('data'));
   const paced = job.type === 'batched_data' ? ['maxRowsPerSecond', 'batchSize'] : [];
-  const names = [...(copies ? COPY_OPTIONS : paced), 'maxLockWaitMillis'];
+  const names = [...(copies ? COPY_OPTIONS : paced), 'maxLockWaitMillis', 'window'];
   ask({
     title: `Tune job ${job.id}`,
     content: [
       optionFields(job.options, names),
       h('p.muted', 'Clear a field to restore its default.',
-        copies && ' 0 rows per second means no limit. With cut-over auto, a ready job swaps at once.'),
+        copies && ' 0 rows per second means no limit. With cut-over auto, a ready job swaps at once.',
+        job.waitingFor?.until && ' With a window that is open, the change takes effect at once.'),
     ],
     verb: 'Apply',
     act: async (values) => {

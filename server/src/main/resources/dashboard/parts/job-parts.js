@@ -55,7 +55,9 @@ export function progress(job) {
 export function holdUp({ state, blockedBy, waitingFor }) {
   if (blockedBy.length === 0 && !waitingFor && state !== 'ready') return null;
   return h('div.hold-up',
-    state === 'ready' && h('div', 'Nothing has changed yet. It waits for its cut-over.'),
+    state === 'ready' && h('div', waitingFor?.until
+      ? ['It goes on by itself at ', time(waitingFor.until), ', your time.']
+      : 'Nothing has changed yet. It waits for its cut-over.'),
     blockedBy.length > 0 && h('div', 'Waits for ', jobLinks(blockedBy)),
     waitingFor && h('div', waitingFor.message,
       h('span.muted', ` · for ${format.since(waitingFor.since)}`)));

@@ -8,6 +8,7 @@ const YES_NO = [['true', 'yes'], ['false', 'no']];
 const OPTIONS = [
   { name: 'strategy', label: 'Strategy', choices: ['auto', 'copy', 'native'] },
   { name: 'cutOver', label: 'Cut-over', choices: ['auto', 'manual'] },
+  { name: 'window', label: 'Window', hint: 'As in Mon-Fri 22:00-05:00 Europe/Berlin' },
   { name: 'maxRowsPerSecond', label: 'Rows per second', min: 0 },
   { name: 'threads', label: 'Threads', min: 1 },
   { name: 'batchSize', label: 'Rows in a chunk', min: 1 },
@@ -23,12 +24,12 @@ const OPTIONS = [
 /** The fields of all options, or of the named ones. */
 export function optionFields(values, names) {
   const shown = OPTIONS.filter(({ name }) => !names || names.includes(name));
-  return h('div.fields', shown.map(({ name, label, choices, min }) => {
+  return h('div.fields', shown.map(({ name, label, choices, min, hint }) => {
     const value = values[name] ?? '';
     const type = min === undefined ? 'text' : 'number';
     return field(label, choices
       ? select({ name, value }, [['', 'default'], ...choices])
-      : h('input', { name, type, min, value, placeholder: 'default' }));
+      : h('input', { name, type, min, value, placeholder: 'default' }), hint);
   }));
 }
 

@@ -32,6 +32,8 @@ public enum ErrorCode {
   DEPENDENCY_FAILED(400),
   /** A rollout was paused because more members failed than its maxFailures allows. */
   TOO_MANY_FAILURES(400),
+  /** The window closed during a build in place. A job has this only while it is planned again. */
+  WINDOW_CLOSED(400),
   /** A paused job's statement may or may not have run, and only the operator can tell. */
   OUTCOME_UNKNOWN(400),
   /** A job was paused because the metadata went back in time, and it may be unwanted by now. */

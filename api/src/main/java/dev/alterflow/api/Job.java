@@ -36,4 +36,11 @@ public record Job(
     @Nullable String workflowUrl,
     Instant createdAt,
     @Nullable Instant startedAt,
-    @Nullable Instant finishedAt) {}
+    @Nullable Instant finishedAt) {
+  /**
+   * Whether it is ready and stays so until a person acts. One that waits for its window does not.
+   */
+  public boolean awaitsCutOver() {
+    return state == JobState.READY && (waitingFor == null || waitingFor.until() == null);
+  }
+}

@@ -17,7 +17,8 @@ public record JobOptions(
     @Nullable Boolean inOrder,
     @Nullable OnError onError,
     @Nullable Integer lockTimeoutSeconds,
-    @Nullable Integer maxLockWaitMillis) {
+    @Nullable Integer maxLockWaitMillis,
+    @Nullable String window) {
   public static final int MAX_THREADS = 32;
   public static final int MAX_BATCH_SIZE = 1_000_000;
 
@@ -35,6 +36,7 @@ public record JobOptions(
     requireRange("maxRowsPerSecond", maxRowsPerSecond, 0, 1_000_000_000);
     requireRange("lockTimeoutSeconds", lockTimeoutSeconds, 0, 31_536_000);
     requireRange("maxLockWaitMillis", maxLockWaitMillis, 50, MAX_LOCK_WAIT_MILLIS);
+    Window.parse(window);
   }
 
   /** Returns these options, with those that are not set taken from {@code other}. */
@@ -51,7 +53,8 @@ public record JobOptions(
         inOrder != null ? inOrder : other.inOrder,
         onError != null ? onError : other.onError,
         lockTimeoutSeconds != null ? lockTimeoutSeconds : other.lockTimeoutSeconds,
-        maxLockWaitMillis != null ? maxLockWaitMillis : other.maxLockWaitMillis);
+        maxLockWaitMillis != null ? maxLockWaitMillis : other.maxLockWaitMillis,
+        window != null ? window : other.window);
   }
 
   public static Builder builder() {
@@ -72,7 +75,8 @@ public record JobOptions(
         .inOrder(inOrder)
         .onError(onError)
         .lockTimeoutSeconds(lockTimeoutSeconds)
-        .maxLockWaitMillis(maxLockWaitMillis);
+        .maxLockWaitMillis(maxLockWaitMillis)
+        .window(window);
   }
 
   private static void requireRange(String name, @Nullable Number value, long least, long most) {
@@ -97,6 +101,7 @@ public record JobOptions(
     private @Nullable OnError onError;
     private @Nullable Integer lockTimeoutSeconds;
     private @Nullable Integer maxLockWaitMillis;
+    private @Nullable String window;
 
     private Builder() {}
 
@@ -160,6 +165,12 @@ public record JobOptions(
       return this;
     }
 
+    /** Sets when the change may take effect, in the form that {@link Window} describes. */
+    public Builder window(@Nullable String value) {
+      window = value;
+      return this;
+    }
+
     public JobOptions build() {
       return new JobOptions(
           strategy,
@@ -173,7 +184,8 @@ public record JobOptions(
           inOrder,
           onError,
           lockTimeoutSeconds,
-          maxLockWaitMillis);
+          maxLockWaitMillis,
+          window);
     }
   }
 }

@@ -16,10 +16,11 @@ public record JobPatch(
     @Nullable Long maxRowsPerSecond,
     @Nullable CutOverMode cutOver,
     @Nullable Integer maxLockWaitMillis,
+    @Nullable String window,
     @Nullable List<String> reset) {
   /** The names that {@code reset} accepts. */
   public static final List<String> OPTIONS =
-      List.of("threads", "batchSize", "maxRowsPerSecond", "cutOver", "maxLockWaitMillis");
+      List.of("threads", "batchSize", "maxRowsPerSecond", "cutOver", "maxLockWaitMillis", "window");
 
   public JobPatch {
     if (reset != null && reset.stream().anyMatch(name -> name == null || !OPTIONS.contains(name))) {
@@ -35,7 +36,7 @@ public record JobPatch(
       @Nullable Integer batchSize,
       @Nullable Long maxRowsPerSecond,
       @Nullable CutOverMode cutOver) {
-    this(threads, batchSize, maxRowsPerSecond, cutOver, null, null);
+    this(threads, batchSize, maxRowsPerSecond, cutOver, null, null, null);
   }
 
   /** Returns the options that the patch sets, or refuses a value that is out of range. */
@@ -46,6 +47,7 @@ public record JobPatch(
         .maxRowsPerSecond(maxRowsPerSecond)
         .cutOver(cutOver)
         .maxLockWaitMillis(maxLockWaitMillis)
+        .window(window)
         .build();
   }
 
@@ -58,6 +60,7 @@ public record JobPatch(
             .maxRowsPerSecond(resets("maxRowsPerSecond") ? null : options.maxRowsPerSecond())
             .cutOver(resets("cutOver") ? null : options.cutOver())
             .maxLockWaitMillis(resets("maxLockWaitMillis") ? null : options.maxLockWaitMillis())
+            .window(resets("window") ? null : options.window())
             .build();
     return toOptions().orElse(kept);
   }
@@ -65,6 +68,11 @@ public record JobPatch(
   /** Whether the patch sets or resets {@code cutOver}. */
   public boolean changesCutOver() {
     return cutOver != null || resets("cutOver");
+  }
+
+  /** Whether the patch sets or resets {@code window}. */
+  public boolean changesWindow() {
+    return window != null || resets("window");
   }
 
   private boolean resets(String option) {

@@ -15,7 +15,10 @@ public enum JobState implements WireName {
     return this == DONE || this == FAILED || this == CANCELLED;
   }
 
-  /** Whether the job stays as it is until a person acts; waiting for a job ends here. */
+  /**
+   * Whether the job stays as it is until a person acts or its window opens; waiting for a job ends
+   * here.
+   */
   public boolean isSettled() {
     return isFinal() || this == READY || this == PAUSED;
   }

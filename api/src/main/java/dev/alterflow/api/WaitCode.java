@@ -6,6 +6,8 @@ public enum WaitCode {
   FREE_SLOT,
   /** The job ahead of it, with which it does not conflict, as the target is in queue mode. */
   QUEUE_MODE,
+  /** The job's window to open. The job is {@code ready}, and goes on by itself. */
+  WINDOW,
   /** Another session to release a table. */
   METADATA_LOCK,
   /** An operator: a copy found no moment to swap within its time. */

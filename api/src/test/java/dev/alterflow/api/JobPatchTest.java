@@ -31,7 +31,7 @@ class JobPatchTest {
     assertInvalid(() -> JobOptions.builder().maxLockWaitMillis(49).build(), "from 50 to 60000");
     assertInvalid(() -> JobOptions.builder().maxLockWaitMillis(60_001).build(), "from 50 to 60000");
     assertInvalid(
-        () -> new JobPatch(null, null, null, null, null, List.of("sqlMode")).toOptions(),
+        () -> new JobPatch(null, null, null, null, null, null, List.of("sqlMode")).toOptions(),
         "threads, batchSize");
   }
 

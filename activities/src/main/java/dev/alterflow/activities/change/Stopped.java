@@ -57,6 +57,13 @@ public sealed class Stopped extends RuntimeException {
     }
   }
 
+  /** The job's window is closed, and the change has not taken effect, or not all of it. */
+  public static final class WindowClosed extends Stopped {
+    public WindowClosed() {
+      super("its window", Duration.ZERO);
+    }
+  }
+
   /** The checkpoint on the target is at an earlier step than the job, or gone. */
   public static final class CopyBehind extends Stopped {
     public CopyBehind() {

@@ -27,6 +27,9 @@ public interface Supervisor {
 
   boolean cutOverRequested();
 
+  /** Whether the job's window forbids the change to take effect now. Answers at once. */
+  boolean outsideWindow();
+
   /** Stops unless the session leads to the server that the change is meant for. */
   void checkServer(TargetSession session);
 
@@ -74,6 +77,17 @@ public interface Supervisor {
     if (shouldStop()) {
       throw new Stopped("stopped");
     }
+  }
+
+  default void checkWindow() {
+    if (outsideWindow()) {
+      throw new Stopped.WindowClosed();
+    }
+  }
+
+  /** Whether a statement that is running must be cancelled. Answers at once. */
+  default boolean mustCancel() {
+    return toldToStop() || outsideWindow();
   }
 
   /** Sleeps, and then stops if it should. Keep it short. */

@@ -93,6 +93,8 @@ final class Failures {
       run.update(job -> job.forgetPlan(job.ruledOut()));
     } else if (stopped instanceof Stopped.MethodFailed failed) {
       run.between("give-way", () -> run.update(job -> ruleOut(job, failed)));
+    } else if (stopped instanceof Stopped.WindowClosed) {
+      run.update(OpenJob::waitForWindow);
     } else if (stopped instanceof Stopped.CopyBehind) {
       run.update(job -> job.enter(Step.PREPARE));
     } else if (stopped instanceof Stopped.CutOverMissed missed) {

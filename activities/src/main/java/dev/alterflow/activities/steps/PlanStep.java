@@ -21,8 +21,6 @@ import dev.alterflow.api.JobState;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.WarningCode;
 import dev.alterflow.workflows.Route;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -61,9 +59,8 @@ final class PlanStep {
       if (setback == null) {
         throw refusal;
       }
-      Duration spent = Duration.between(context.startedAt(), Instant.now());
-      if (setback.is(ErrorCode.LOCK_TIMEOUT)
-          && spent.compareTo(LockWaits.timeout(job.options())) < 0) {
+      if (setback.is(ErrorCode.WINDOW_CLOSED)
+          || (setback.is(ErrorCode.LOCK_TIMEOUT) && !LockWaits.isTimeUp(context))) {
         // No other method will do, but this one only had bad luck.
         return planWithout(context, session, Set.of());
       }

@@ -199,6 +199,11 @@ final class StepRun implements Supervisor {
   }
 
   @Override
+  public boolean outsideWindow() {
+    return job.outsideWindow();
+  }
+
+  @Override
   public void checkServer(TargetSession session) {
     Optional<Recognised> found = guard.checkForStep(target, session, job.request().ref());
     server = found.orElse(null);
@@ -271,7 +276,14 @@ final class StepRun implements Supervisor {
   public void stopWaitingFor(Set<WaitCode> codes) {
     WaitingFor shown = job.waitingFor();
     if (shown != null && codes.stream().anyMatch(shown::is)) {
-      update(OpenJob::stopWaiting);
+      update(
+          open -> {
+            boolean forWindow = open.waitsForWindow();
+            open.stopWaiting();
+            if (forWindow) {
+              open.waitForWindow();
+            }
+          });
     }
   }
 

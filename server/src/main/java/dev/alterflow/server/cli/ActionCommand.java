@@ -57,7 +57,7 @@ abstract class ActionCommand implements Callable<Integer> {
   }
 
   @Command(
-      description = "Let a ready job take effect: swap in its copy, or run its DROP or TRUNCATE.",
+      description = "Let a ready job take effect now, even outside its window.",
       footer = "  alterflow cut-over 42 && alterflow watch 42 --until-done")
   static final class CutOver extends ActionCommand {
     CutOver(Invocation invocation) {

@@ -121,7 +121,11 @@ final class JobText {
           case "truncate_table" -> "remove every row of " + names;
           default -> "apply the change";
         };
-    return "To " + effect + ": alterflow cut-over " + job.id();
+    return "To "
+        + effect
+        + (job.awaitsCutOver() ? "" : " now, outside its window")
+        + ": alterflow cut-over "
+        + job.id();
   }
 
   static String ids(List<Long> ids) {

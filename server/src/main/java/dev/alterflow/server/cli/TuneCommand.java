@@ -16,7 +16,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Change the speed, the cut-over or the lock wait of an unfinished job.",
+    description =
+        "Change the speed, the cut-over, the window or the lock wait of an unfinished job.",
     footer = {
       "  alterflow tune 42 --threads 2 --max-rows-per-second 5000",
       "  alterflow tune 42 --cut-over manual",
@@ -34,7 +35,7 @@ final class TuneCommand implements Callable<Integer> {
       names = "--reset",
       paramLabel = "OPTION",
       split = ",",
-      order = 35,
+      order = 36,
       description = "Give these options their defaults again, as in --reset threads,batch-size.")
   List<String> reset = new ArrayList<>();
 
@@ -49,7 +50,7 @@ final class TuneCommand implements Callable<Integer> {
       throw new AlterflowException(
           ErrorCode.INVALID_REQUEST,
           "Say what to change: --threads, --batch-size, --max-rows-per-second, --cut-over,"
-              + " --max-lock-wait-millis or --reset");
+              + " --max-lock-wait-millis, --window or --reset");
     }
     Job job = invocation.connect().tune(id, patch);
     invocation.answer(

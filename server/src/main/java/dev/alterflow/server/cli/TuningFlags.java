@@ -37,7 +37,15 @@ final class TuningFlags {
           "How long one request for the table's lock may stall the table; 250 by default.")
   @Nullable Integer maxLockWaitMillis;
 
+  @Option(
+      names = "--window",
+      paramLabel = "WHEN",
+      order = 35,
+      description = "Take effect only then, as in 'Mon-Fri 22:00-05:00 Europe/Berlin'.")
+  @Nullable String window;
+
   JobPatch patch(List<String> reset) {
-    return new JobPatch(threads, batchSize, maxRowsPerSecond, cutOver, maxLockWaitMillis, reset);
+    return new JobPatch(
+        threads, batchSize, maxRowsPerSecond, cutOver, maxLockWaitMillis, window, reset);
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Follows jobs until they end, one is ready, or the user's timeout ends. */
+/** Follows jobs until they end, one needs a cut-over, or the user's timeout ends. */
 final class Watch {
   /** Small jobs end within this, so the first polls come quickly. */
   private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
@@ -105,7 +105,7 @@ final class Watch {
 
   private boolean isOver() {
     return jobs.unfinished() == 0
-        || (!flags.untilDone && jobs.all().stream().anyMatch(job -> job.state() == JobState.READY));
+        || (!flags.untilDone && jobs.all().stream().anyMatch(Job::awaitsCutOver));
   }
 
   private ExitStatus status(List<Job> last) {
@@ -134,7 +134,7 @@ final class Watch {
       out.line("Once the cause is mended, go on with: alterflow retry " + failed.get(0));
     }
     for (Job job : last) {
-      if (job.state() == JobState.READY) {
+      if (job.awaitsCutOver()) {
         out.line("Job " + job.id() + " has changed nothing yet. " + JobText.cutOverAdvice(job));
       }
     }

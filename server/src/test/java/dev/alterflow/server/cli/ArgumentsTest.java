@@ -50,7 +50,7 @@ class ArgumentsTest {
         "submit x -t main -d shop --strategy copy --cut-over MANUAL --replica-safe --threads 3"
             + " --batch-size 4 --max-rows-per-second 5 --sql-mode= --time-zone -03:00"
             + " --no-in-order --on-error pause --lock-timeout-seconds 6"
-            + " --max-lock-wait-millis 700";
+            + " --max-lock-wait-millis 700 --window always";
     run(flags.split(" ")).expect(0);
     JobOptions options =
         new JobOptions(
@@ -65,7 +65,8 @@ class ArgumentsTest {
             false,
             OnError.PAUSE,
             6,
-            700);
+            700,
+            "always");
     assertThat(submitted()).isEqualTo(new Submission("main", "shop", "x", options));
 
     run("submit", "x", "--no-replica-safe", "--in-order").expect(0);

@@ -109,7 +109,9 @@ class NoHarmTest {
                   .orElseThrow()
                   .group(1));
 
-      stack.jobs().tune(job.id(), new JobPatch(null, null, null, null, advised, null), Stack.ACTOR);
+      stack
+          .jobs()
+          .tune(job.id(), new JobPatch(null, null, null, null, advised, null, null), Stack.ACTOR);
 
       stack.finish(job);
     } finally {

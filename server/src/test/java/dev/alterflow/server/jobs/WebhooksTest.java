@@ -114,12 +114,11 @@ class WebhooksTest {
       assertThat(good.await(1, of(job)).get(0).event().event()).isEqualTo("done");
     }
 
-    // The request times out, and the event comes again.
     faulty.replyWith(Receiver.ACCEPT);
+    unanswered.forEach(HttpExchange::close);
     assertThat(faulty.await(2, of(first)))
         .extracting(Receiver.Request::body)
         .containsOnly(good.await(1, of(first)).get(0).body());
-    unanswered.forEach(HttpExchange::close);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.alterflow.activities.change.control;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Stopped;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -10,7 +11,9 @@ import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobOptions;
+import dev.alterflow.api.Window;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -25,6 +28,19 @@ public final class LockWaits {
   public static Duration timeout(JobOptions options) {
     return Duration.ofSeconds(
         requireNonNullElse(options.lockTimeoutSeconds(), DEFAULT_TIMEOUT_SECONDS));
+  }
+
+  /**
+   * Whether a job whose tries each start over has used up its lock timeout. That counts from the
+   * job's start, or from the last opening of its window, as it may have waited for days before.
+   */
+  public static boolean isTimeUp(ChangeContext context) {
+    JobOptions options = context.supervisor().options();
+    Instant now = Instant.now();
+    Instant earliest = now.minus(timeout(options));
+    Window window = Window.parse(options.window());
+    return !context.startedAt().isAfter(earliest)
+        && (window == null || window.nextOpening(earliest).isAfter(now));
   }
 
   /** For how long one request for the lock may stall the table. */

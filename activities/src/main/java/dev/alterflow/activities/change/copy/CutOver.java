@@ -93,7 +93,7 @@ final class CutOver {
       forgetSnapshots();
     }
     supervisor.stopWaitingFor(Set.of(WaitCode.METADATA_LOCK));
-    throw new Stopped("a manual cut-over", Duration.ZERO);
+    throw new Stopped("a manual cut-over, or its window", Duration.ZERO);
   }
 
   /** Shows the obstacle and returns how long to wait, or ends the cut-over if its time is up. */

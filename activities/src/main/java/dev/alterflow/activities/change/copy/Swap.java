@@ -174,7 +174,7 @@ final class Swap {
     }
     carryAutoIncrement(checkSource());
     copy.fence().recordSwapPosition(second, end);
-    if (elapsed().compareTo(lastStart) > 0) {
+    if (elapsed().compareTo(lastStart) > 0 || supervisor.outsideWindow()) {
       return Result.OUT_OF_TIME;
     }
     supervisor.between("rename", () -> execute(handover, watchdog));

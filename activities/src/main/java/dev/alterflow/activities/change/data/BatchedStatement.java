@@ -95,6 +95,7 @@ public final class BatchedStatement extends DataChange {
           pace.awaitChunk(
               Math.min(size, requireNonNullElse(supervisor.options().batchSize(), MAX_ROWS)));
       stuck.start();
+      supervisor.checkWindow();
       Optional<ChunkWriter.Written> written = writer.write(checkpoint, size, mayWait);
       mayWait = written.isEmpty() && size == 1;
       if (written.isPresent()) {

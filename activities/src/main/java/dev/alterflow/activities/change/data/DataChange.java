@@ -56,6 +56,7 @@ public abstract sealed class DataChange implements Effect permits RowTransaction
   public Applied apply(Set<String> alsoProtectedSchemas) {
     try (Fence fence = Fence.take(context, connect())) {
       if (verdict(fence) == Verdict.NOT_APPLIED) {
+        supervisor.checkWindow();
         IndirectUses catalog = new IndirectUses(fence.session());
         catalog
             .all(IndirectUses.namedBy(context.statement()))

@@ -43,6 +43,7 @@ final class Pace implements AutoCloseable {
       }
       supervisor.waitFor(hold.get().code(), hold.get().message());
       fence.ping();
+      supervisor.checkWindow();
       supervisor.shareWorker();
       supervisor.sleep(POLL);
       supervisor.time(Supervisor.Timer.THROTTLED, POLL);

@@ -47,7 +47,7 @@ public final class RowTransaction extends DataChange {
     supervisor.reach("before-statement");
     Limits limits = new Limits(LockWaits.maxWait(supervisor.options()), null);
     try (Watchdog watchdog =
-        Watchdog.watch(context.target(), session, limits, supervisor::toldToStop)) {
+        Watchdog.watch(context.target(), session, limits, supervisor::mustCancel)) {
       begin(session, IDLE_SECONDS);
       Deque<Statement> parts = new ArrayDeque<>(context.statement().parts());
       while (!parts.isEmpty()) {
@@ -55,6 +55,7 @@ public final class RowTransaction extends DataChange {
       }
     }
     supervisor.checkStop();
+    supervisor.checkWindow();
     fence.recordCheckpoint(DataCheckpoint.COMPLETE);
     supervisor.between("commit", () -> session.execute("COMMIT"));
     supervisor.reach("after-statement");

@@ -50,6 +50,7 @@ record CheckedLock(
   private Optional<String> tryOnce(Consumer<Watchdog> statements) {
     Supervisor supervisor = context.supervisor();
     TargetSession session = fence.session();
+    supervisor.checkWindow();
     checks.forEach(OrphanCheck::catchUp);
     supervisor.confirm();
     supervisor.reach("before-lock");
@@ -72,7 +73,8 @@ record CheckedLock(
               () -> {
                 LogPosition end = BinaryLog.end(session);
                 if (!checks.stream().allMatch(check -> check.finish(end, left.get()))
-                    || left.get().isNegative()) {
+                    || left.get().isNegative()
+                    || supervisor.outsideWindow()) {
                   return false;
                 }
                 statements.accept(watchdog);

@@ -23,7 +23,6 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.Strategy;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -74,6 +73,7 @@ public final class NativeRun {
 
   private void runInAGap() {
     TargetSession session = fence.session();
+    supervisor.checkWindow();
     if (!change.prepare(fence)) {
       change.tidy(session, false);
       throw new Stopped.PlanOutdated();
@@ -81,9 +81,10 @@ public final class NativeRun {
     List<ObjectName> locks = MetadataLocks.affected(session, context.statement());
     fence.recordIntent(Fingerprint.take(session, context.statement()));
     Optional<String> holder = LockWaits.awaitGap(supervisor, session, locks);
-    if (holder.isPresent() || supervisor.shouldStop()) {
+    if (holder.isPresent() || supervisor.shouldStop() || supervisor.outsideWindow()) {
       fence.recordIntent(null);
       supervisor.checkStop();
+      supervisor.checkWindow();
       throw LockWaits.tryLater(supervisor, holder.orElseThrow(() -> new Stopped("stopped")));
     }
     run(session, locks);
@@ -97,7 +98,7 @@ public final class NativeRun {
     if (method == Method.INPLACE) {
       supervisor.stopWaitingAfter(FIRST_LOCK.plus(maxWait));
     }
-    Watchdog watchdog = Watchdog.watch(context.target(), session, limits, supervisor::toldToStop);
+    Watchdog watchdog = Watchdog.watch(context.target(), session, limits, supervisor::mustCancel);
     try (watchdog) {
       change.run(session);
     } catch (MySqlException e) {
@@ -107,6 +108,9 @@ public final class NativeRun {
       // DDL is atomic, and a cancellation that comes too late is ignored, so an error is a verdict.
       fence.recordIntent(null);
       Reason cancelled = watchdog.cancelled().orElse(null);
+      if (cancelled == Reason.STOPPED && !supervisor.toldToStop() && supervisor.outsideWindow()) {
+        throw outlastedWindow();
+      }
       if (cancelled == Reason.STOPPED) {
         // The job may have been resumed since, but this is still no fault of the method.
         throw new Stopped("stopped");
@@ -130,8 +134,7 @@ public final class NativeRun {
         return tooSlow("The build of " + table + " could not get its lock at the end");
       }
       // Each try starts the build, and the wait for its lock, over.
-      Duration spent = Duration.between(context.startedAt(), Instant.now());
-      if (spent.compareTo(LockWaits.timeout(supervisor.options())) >= 0) {
+      if (LockWaits.isTimeUp(context)) {
         return LockWaits.timedOut(
             supervisor, "The statement on " + table + " lost its lock at the end");
       }
@@ -159,6 +162,18 @@ public final class NativeRun {
     return isLastResort()
         ? new AlterflowException(problem, error)
         : new Stopped.MethodFailed(problem, Set.of(Method.INPLACE, Method.BLOCKING));
+  }
+
+  /**
+   * The build might outlast every window. A copy can do the same work before the next one opens.
+   */
+  private Stopped outlastedWindow() {
+    return method == Method.INPLACE && !isLastResort()
+        ? new Stopped.MethodFailed(
+            Problem.of(
+                ErrorCode.WINDOW_CLOSED, "The window closed during the build, which was cancelled"),
+            Set.of(method))
+        : new Stopped.WindowClosed();
   }
 
   private Stopped tooSlow(String message) {

@@ -15,7 +15,6 @@ import dev.alterflow.activities.jobs.store.Timings;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.SchedulingMode;
 import dev.alterflow.api.WaitCode;
-import dev.alterflow.api.WaitingFor;
 import dev.alterflow.workflows.Decision;
 import dev.alterflow.workflows.Decision.Kind;
 import dev.alterflow.workflows.JobRef;
@@ -132,10 +131,23 @@ public final class Admission {
     if (step == Step.PLAN) {
       return answer(job, Kind.RUN);
     }
-    if (step == Step.FOLLOW || (job.destroysAtOnce() && !job.cutOverRequested())) {
+    boolean heldForOperator =
+        job.heldForOperator() && (step == Step.FOLLOW || job.destroysAtOnce());
+    boolean heldForWindow = !heldForOperator && mustWaitForWindow(job, step);
+    // The follow step shows a throttle or an outage beside the window, and ends that wait itself.
+    boolean showsMore =
+        step == Step.FOLLOW && job.waitsForWindow() && !job.waitsFor(WaitCode.WINDOW);
+    if (heldForWindow && !showsMore) {
+      job.waitForWindow();
+    } else if (!heldForWindow && job.waitsForWindow()) {
+      job.stopWaiting();
+    }
+    if (step == Step.FOLLOW || heldForOperator || heldForWindow) {
       job.setSlot(Slot.NONE);
       job.moveTo(JobState.READY);
-      return step == Step.FOLLOW ? answer(job, Kind.RUN) : waitFor(job, "a manual cut-over");
+      return step == Step.FOLLOW
+          ? answer(job, Kind.RUN)
+          : waitFor(job, heldForWindow ? "its window" : "a manual cut-over");
     }
     if (step != Step.APPLY && step != Step.CUT_OVER && !takeSlot(session, job)) {
       job.moveTo(JobState.QUEUED);
@@ -143,8 +155,7 @@ public final class Admission {
           WaitCode.FREE_SLOT, "All reorg slots of target " + job.request().target() + " are taken");
       return waitFor(job, "a free reorg slot");
     }
-    WaitingFor waiting = job.waitingFor();
-    if (waiting != null && waiting.is(WaitCode.FREE_SLOT)) {
+    if (job.waitsFor(WaitCode.FREE_SLOT)) {
       job.stopWaiting();
     }
     job.moveTo(JobState.RUNNING);
@@ -152,6 +163,16 @@ public final class Admission {
       job.enter(step); // Saves a small job one commit.
     }
     return answer(job, Kind.RUN);
+  }
+
+  /**
+   * An attempt that was cut off may have made its change, or half of it. So the step is let in once
+   * more to find that out, and then stops by itself for the window.
+   */
+  private static boolean mustWaitForWindow(OpenJob job, Step step) {
+    boolean changesTable = step == Step.APPLY || step == Step.REBUILD;
+    boolean mayHaveRun = job.isAt(step) && !job.waitsForWindow();
+    return (step == Step.FOLLOW || (changesTable && !mayHaveRun)) && job.outsideWindow();
   }
 
   /** A slot that comes free goes to a waiting job at once, so a free one means that none waits. */

@@ -64,6 +64,8 @@ public final class Controls {
       }
       case CUT_OVER -> {
         job.note(actor, action.path(), why);
+        job.requestCutOver(true);
+        job.overrideWindow(true);
         cutOver(session, job);
       }
     }
@@ -96,8 +98,13 @@ public final class Controls {
           if (patch.changesCutOver()) {
             job.requestCutOver(job.options().cutOver() != CutOverMode.MANUAL);
           }
+          if (patch.changesWindow()) {
+            job.overrideWindow(false);
+          }
           if (job.state() == JobState.READY && job.cutOverRequested()) {
             cutOver(session, job);
+          } else if (job.state() == JobState.READY) {
+            scheduler.wake(session, job); // It may now wait for something else.
           } else {
             JobTable.save(session, job);
           }
@@ -165,7 +172,6 @@ public final class Controls {
 
   /** The job leaves {@code ready} at once, so that a client can go straight back to waiting. */
   private void cutOver(MetadataSession session, OpenJob job) {
-    job.requestCutOver(true);
     job.moveTo(JobState.RUNNING);
     if (!job.targetPaused()) {
       job.stopWaiting();

@@ -19,6 +19,7 @@ import dev.alterflow.api.Problem;
 import dev.alterflow.api.WaitCode;
 import dev.alterflow.api.WaitingFor;
 import dev.alterflow.api.Warning;
+import dev.alterflow.api.Window;
 import dev.alterflow.api.WireName;
 import dev.alterflow.workflows.Route;
 import dev.alterflow.workflows.Step;
@@ -256,8 +257,39 @@ public final class OpenJob {
     }
   }
 
+  /** Whether its swap is due now: it is not held for an operator, and its window allows it. */
   public boolean cutOverRequested() {
-    return row.getCutOverRequested();
+    return !heldForOperator() && !outsideWindow();
+  }
+
+  /** Whether it has a manual cut-over, or has missed one, and nobody has asked for it since. */
+  public boolean heldForOperator() {
+    return !row.getCutOverRequested();
+  }
+
+  /** Whether its window is closed, and no operator has overridden that. */
+  public boolean outsideWindow() {
+    Window window = Window.parse(options().window());
+    return window != null && !row.getWindowOverridden() && !window.isOpen(Instant.now());
+  }
+
+  public void overrideWindow(boolean overridden) {
+    row.setWindowOverridden(overridden);
+  }
+
+  /** Shows that it waits for its window, and when that opens. */
+  public void waitForWindow() {
+    String text = options().window();
+    Window window = Window.parse(text);
+    if (window != null) {
+      Instant now = Instant.now();
+      // The window may have opened since the caller looked, and must not be slept through.
+      Instant opening = window.isOpen(now) ? now : window.nextOpening(now);
+      waitFor(
+          WaitCode.WINDOW,
+          "Its window " + text + " opens on " + window.localTime(opening),
+          opening);
+    }
   }
 
   /**
@@ -274,6 +306,7 @@ public final class OpenJob {
 
   public void requestCutOver(boolean requested) {
     row.setCutOverRequested(requested);
+    overrideWindow(false);
   }
 
   /** Whether its work must stop: it is being paused or rolled back, or the brake is on. */
@@ -293,7 +326,11 @@ public final class OpenJob {
   /** Records that the workflow has asked for admission, and so has seen every wake-up so far. */
   public void answer(boolean parks) {
     row.setWorkflowStarted(true);
-    row.setWakeAt(null);
+    // The reconciler wakes the job when its window opens, so no workflow needs a timer for that.
+    WaitingFor waiting = waitingFor();
+    Instant opening =
+        parks && waiting != null && waiting.is(WaitCode.WINDOW) ? waiting.until() : null;
+    row.setWakeAt(opening == null ? null : Columns.time(opening));
     row.setParked(parks);
     if (parks) {
       stopWantingLock();
@@ -318,13 +355,30 @@ public final class OpenJob {
     return Columns.parse(row.getWaitingJson(), WaitingFor.class);
   }
 
+  public boolean waitsFor(WaitCode code) {
+    WaitingFor waiting = waitingFor();
+    return waiting != null && waiting.is(code);
+  }
+
   /** Waits of the same code count as one. */
   public void waitFor(WaitCode code, String message) {
+    // A ready copy can be throttled while it waits for its window. It still goes on by itself.
+    WaitingFor before = waitingFor();
+    waitFor(code, message, before != null && state() == JobState.READY ? before.until() : null);
+  }
+
+  /** Whether it shows when its window opens, even if something else holds it up as well. */
+  public boolean waitsForWindow() {
+    WaitingFor waiting = waitingFor();
+    return waiting != null && waiting.until() != null;
+  }
+
+  private void waitFor(WaitCode code, String message, @Nullable Instant until) {
     WaitingFor before = waitingFor();
     boolean same = before != null && before.is(code);
     Instant since =
         before != null && same ? before.since() : Instant.now().truncatedTo(ChronoUnit.MILLIS);
-    row.setWaitingJson(Json.write(new WaitingFor(code.name(), message, since)));
+    row.setWaitingJson(Json.write(new WaitingFor(code.name(), message, since, until)));
   }
 
   /** Returns for how long its step has tried for a lock, and starts that clock if need be. */

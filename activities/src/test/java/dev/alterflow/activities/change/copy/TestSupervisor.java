@@ -45,6 +45,11 @@ public final class TestSupervisor implements Supervisor {
   }
 
   @Override
+  public boolean outsideWindow() {
+    return false;
+  }
+
+  @Override
   public void checkServer(TargetSession session) {
     fenced = session;
   }

@@ -52,3 +52,7 @@ workers: {general: 16, reorg: 4}
 # controls targets. Add 'targets: [main]' to confine a token to those.
 tokens:
   - {name: admin, role: admin, token: "${ALTERFLOW_TOKEN}"}
+
+# Addresses that are told when a job or rollout is ready, pauses, fails or is done.
+webhooks: []
+#  - {url: "${HOOK_URL}", secret: "${HOOK_SECRET}", events: [ready, paused, failed, done]}

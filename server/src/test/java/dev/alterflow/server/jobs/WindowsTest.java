@@ -130,7 +130,7 @@ class WindowsTest {
     try (TargetSession holder = stack.connect(database)) {
       // The lock stands in for a long build: either way the statement is still running.
       once(
-          "rebuild:before-statement",
+          "apply:before-statement",
           id -> {
             hold(holder);
             setWindow(id, closed);

@@ -140,9 +140,8 @@ class WindowsTest {
               database,
               "ALTER TABLE ledger ADD INDEX late (ref(3))",
               window(open).maxLockWaitMillis(60_000).build());
-      stack.await(job, "to be planned again", seen -> "copy".equals(seen.method()));
+      assertThat(awaitWindow(job).method()).isEqualTo("copy");
     }
-    awaitWindow(job);
     assertThat(contents()).doesNotContain("late");
     stack.finish(stack.act(job, JobAction.CUT_OVER));
   }

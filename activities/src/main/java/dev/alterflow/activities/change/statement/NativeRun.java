@@ -172,7 +172,7 @@ public final class NativeRun {
         ? new Stopped.MethodFailed(
             Problem.of(
                 ErrorCode.WINDOW_CLOSED, "The window closed during the build, which was cancelled"),
-            Set.of(method))
+            Set.of(Method.INPLACE, Method.BLOCKING))
         : new Stopped.WindowClosed();
   }
 

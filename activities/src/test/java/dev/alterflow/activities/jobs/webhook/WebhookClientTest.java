@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 class WebhookClientTest {
   @Test
   void givesUpOnAReceiverThatNeverAnswers() throws IOException, InterruptedException {
-    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket silent =
+        new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
       URI url = URI.create("http://127.0.0.1:" + silent.getLocalPort() + "/");
       WebhookClient client =
           new WebhookClient(new Webhook("silent", url, null, Set.of()), Duration.ofMillis(200));

@@ -8,19 +8,28 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import com.sun.net.httpserver.HttpExchange;
+import dev.alterflow.activities.jobs.rollout.Rollouts;
 import dev.alterflow.activities.jobs.webhook.Deliveries;
 import dev.alterflow.activities.jobs.webhook.Webhook;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobAction;
+import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Problem;
+import dev.alterflow.api.RolloutAction;
+import dev.alterflow.api.RolloutState;
 import dev.alterflow.api.WebhookEvent;
 import dev.alterflow.server.node.NodeSettings;
 import dev.alterflow.server.testing.Receiver;
 import dev.alterflow.server.testing.Stack;
 import java.security.GeneralSecurityException;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import javax.crypto.Mac;
@@ -84,6 +93,38 @@ class WebhooksTest {
     String signed = done.headers().getFirst("Alterflow-Timestamp") + "." + done.body();
     assertThat(done.headers().getFirst("Alterflow-Signature"))
         .isEqualTo("sha256=" + HexFormat.of().formatHex(mac.doFinal(signed.getBytes(UTF_8))));
+  }
+
+  @Test
+  void rolloutSpeaksForItsMembers() {
+    Rollouts rollouts = stack.node().rollouts();
+    Tenants tenants = new Tenants("hooked").on(stack.mysql(), 3);
+    LocalTime later = LocalTime.now(ZoneOffset.UTC).plusHours(5).truncatedTo(ChronoUnit.MINUTES);
+    JobOptions closed =
+        JobOptions.builder().window(later + "-" + later.plusHours(1) + " UTC").build();
+    long id =
+        rollouts
+            .start(
+                tenants.request(Tenants.COUNT).withOptions(closed),
+                Set.of(Stack.TARGET),
+                null,
+                Stack.ACTOR)
+            .id();
+    Tenants.reach(rollouts, id, RolloutState.READY);
+
+    rollouts.act(id, RolloutAction.CUT_OVER, Stack.ACTOR);
+
+    WebhookEvent done =
+        good.await(1, event -> event.rollout() != null && event.event().equals("done"))
+            .get(0)
+            .event();
+    assertThat(done.rollout()).isEqualTo(new WebhookEvent.RolloutFacts(id, Map.of("done", 3)));
+    assertThat(good.requests(event -> event.rollout() != null))
+        .extracting(request -> request.event().text())
+        .containsExactly(
+            "Alterflow rollout " + id + " is ready. Members: 1 ready, 2 waiting.",
+            "Alterflow rollout " + id + " is done. Members: 3 done.");
+    assertThat(good.requests(event -> event.text().contains("hooked"))).isEmpty();
   }
 
   @Test

@@ -63,11 +63,12 @@ public final class WebhookEvents {
 
   static void jobEntered(MetadataSession session, OpenJob job) {
     JobState state = job.state();
+    JobRequest request = job.request();
     List<String> receivers = session.receiversOf(state);
-    if (receivers.isEmpty()) {
+    // A rollout speaks for its members, whose jobs would flood a channel with thousands of events.
+    if (receivers.isEmpty() || request.context().member() != null) {
       return;
     }
-    JobRequest request = job.request();
     Problem error = state == JobState.DONE ? null : job.error();
     WaitingFor waiting = state.isFinal() ? null : job.waitingFor();
     WebhookEvent.JobFacts facts =

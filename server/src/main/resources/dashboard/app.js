@@ -11,6 +11,9 @@ import { dateTime } from './format.js';
 import { activityPage } from './pages/activity.js';
 import { historyPage } from './pages/history.js';
 import { jobPage } from './pages/job.js';
+import { newRolloutPage } from './pages/new-rollout.js';
+import { rolloutPage } from './pages/rollout.js';
+import { rolloutsPage } from './pages/rollouts.js';
 import { signInPage } from './pages/sign-in.js';
 import { submitPage } from './pages/submit.js';
 import { targetsPage } from './pages/targets.js';
@@ -26,6 +29,9 @@ const ROUTES = [
   [/^\/?$/, activityPage],
   [/^\/jobs\/(\d+)$/, jobPage],
   [/^\/history$/, historyPage],
+  [/^\/rollouts$/, rolloutsPage],
+  [/^\/rollouts\/new$/, newRolloutPage],
+  [/^\/rollouts\/(\d+)$/, rolloutPage],
   [/^\/targets$/, targetsPage],
   [/^\/submit$/, submitPage],
   [/(?:)/, missingPage],

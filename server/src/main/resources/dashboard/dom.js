@@ -71,8 +71,9 @@ function create(parent, child) {
 }
 
 function update(node, old, child) {
+  if (old === child) return;
   if (typeof child === 'string') {
-    if (old !== child) node.textContent = child.replace(DECEPTIVE, spelledOut);
+    node.textContent = child.replace(DECEPTIVE, spelledOut);
     return;
   }
   const before = old?.properties ?? {};

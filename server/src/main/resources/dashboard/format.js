@@ -42,6 +42,12 @@ export function clip(text, length) {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
+/** Lists the first names, as in 'a, b and 3 more'. */
+export function someOf(names, most) {
+  const rest = names.length - most;
+  return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${count(rest)} more` : '');
+}
+
 export function objectName({ database, name }) {
   return name == null ? database : `${database}.${name}`;
 }

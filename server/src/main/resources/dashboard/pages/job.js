@@ -2,12 +2,13 @@ import { get, queryOf } from '../api.js';
 import { may } from '../caller.js';
 import { h } from '../dom.js';
 import { count, objectName, subject, words } from '../format.js';
-import { facts, panel, sqlBlock, table, time } from '../parts/blocks.js';
+import { facts, panel, sqlBlock, table, time, workflowLink } from '../parts/blocks.js';
 import { controls } from '../parts/controls.js';
 import { diff } from '../parts/diff.js';
 import * as parts from '../parts/job-parts.js';
 import { problem, warnings } from '../parts/notes.js';
 import { ratePlot } from '../parts/rate-plot.js';
+import { rolloutLink } from '../parts/rollout-parts.js';
 import { backfillPauses, timeline } from '../parts/timeline.js';
 
 const MOST_EVENTS = 500;
@@ -84,10 +85,11 @@ function summary(job) {
     ['Reverted by', job.revertedBy && parts.jobLink(job.revertedBy)],
     ['Retry of', job.retryOf && parts.jobLink(job.retryOf)],
     ['Retried as', job.retriedBy && parts.jobLink(job.retriedBy)],
+    ['Rollout', job.rolloutId && rolloutLink(job.rolloutId)],
     ['Options', options.length > 0 && options.join(', ')],
     ['History of', job.objects.length > 0 && objectLinks(job)],
     ['Script', h('a', { href: script }, 'All its jobs')],
-    ['Temporal workflow', workflow(job)],
+    ['Temporal workflow', workflowLink(job)],
   ]);
 }
 
@@ -103,12 +105,6 @@ function objectLinks({ target, objects }) {
     return [index > 0 && ', ', h('a', { href: `#/history${query}` }, objectName(object))];
   });
   return [links, objects.length > MOST_OBJECTS && ', …'];
-}
-
-/** Links only to http and https: an address with another scheme could run script in this page. */
-function workflow({ workflowId, workflowUrl }) {
-  if (!/^https?:\/\//i.test(workflowUrl ?? '')) return workflowId;
-  return h('a', { href: workflowUrl, target: '_blank', rel: 'noopener noreferrer' }, workflowId);
 }
 
 function eventLog(events) {

@@ -8,6 +8,7 @@ export function bar() {
     caller && h('nav', { 'aria-label': 'Pages' },
       tab('#/', 'Activity'),
       tab('#/history', 'History'),
+      tab('#/rollouts', 'Rollouts'),
       tab('#/targets', 'Targets'),
       may('operator') && tab('#/submit', 'New change')),
     caller && hasToken() && h('div.caller',

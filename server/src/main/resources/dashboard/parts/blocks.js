@@ -33,6 +33,12 @@ export function sqlBlock(sql) {
   return h('pre.sql', { tabindex: 0 }, clip(sql, LONGEST_SQL));
 }
 
+/** Links only to http and https: an address with another scheme could run script in this page. */
+export function workflowLink({ workflowId, workflowUrl }) {
+  if (!/^https?:\/\//i.test(workflowUrl ?? '')) return workflowId;
+  return h('a', { href: workflowUrl, target: '_blank', rel: 'noopener noreferrer' }, workflowId);
+}
+
 export function field(label, control, hint) {
   return h('label.field', h('span', label), control, hint && h('small.muted', hint));
 }

@@ -89,7 +89,8 @@ final class Browser implements AutoCloseable {
 
   /** Loads the page again without a half-written script, so that the next test starts afresh. */
   void forgetDraft() {
-    driver.executeScript("sessionStorage.removeItem('alterflow.draft')");
+    driver.executeScript(
+        "['draft', 'rollout-draft'].forEach(name => sessionStorage.removeItem('alterflow.' + name))");
     driver.navigate().refresh();
     awaitText(".caller", "Sign out");
   }

@@ -39,7 +39,7 @@ class DashboardTest {
 
     browser.signIn(NodeProcess.VIEWER_TOKEN);
     browser.awaitTexts("[aria-label=main] button", "Run checks", "Find leftovers");
-    browser.awaitTexts("#bar nav a", "Activity", "History", "Targets");
+    browser.awaitTexts("#bar nav a", "Activity", "History", "Rollouts", "Targets");
     assertThat(browser.evaluate("localStorage.length + document.cookie")).isEqualTo("0");
 
     browser.signIn(NodeProcess.ADMIN_TOKEN);

@@ -177,6 +177,26 @@ class RolloutTest {
   }
 
   @Test
+  void copyThatGivesUpOnItsLockWaitsForAnotherCutOver() {
+    Tenants tenants = new Tenants("busy").on(stack.mysql(), 1);
+    JobOptions impatient = Options.MANUAL.toBuilder().lockTimeoutSeconds(1).build();
+    long id = start(tenants.request("ALTER TABLE login FORCE").withOptions(impatient), MAIN);
+    long job = reach(id, RolloutState.READY).members().get(0).jobId();
+    try (TargetSession holder = stack.connect(tenants.name(1))) {
+      holder.execute("BEGIN");
+      holder.query("SELECT * FROM login");
+      act(id, RolloutAction.CUT_OVER);
+      reach(id, RolloutState.READY);
+      assertThat(stack.jobs().events(job))
+          .filteredOn(event -> event.type().equals("cut-over"))
+          .hasSize(1);
+    }
+
+    act(id, RolloutAction.CANCEL);
+    reach(id, RolloutState.CANCELLED);
+  }
+
+  @Test
   void pauseResumeAndCancelReachTheMembersJobs() {
     Tenants tenants = new Tenants("stop").on(stack.mysql(), 3);
     try (TargetSession holder = stack.connect(tenants.name(2))) {

@@ -30,9 +30,11 @@ import dev.alterflow.api.JobState;
 import dev.alterflow.api.MemberState;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.RolloutState;
+import dev.alterflow.api.WaitCode;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Moves a rollout on, in a transaction that holds its lock. It reads only the members that its
@@ -112,12 +114,30 @@ final class Coordinator {
     MemberJobs jobs = MemberJobs.read(session, member.submissionId());
     // A cut-over is a standing request, as a script's later statements become ready one by one.
     if (entry.action() != null && entry.action() != JobAction.CUT_OVER) {
-      jobs = act(session, rollout, member, jobs, entry.action(), entry.actor());
+      jobs =
+          act(
+              session,
+              rollout,
+              member,
+              jobs,
+              entry.action(),
+              entry.actor(),
+              job -> entry.action() != JobAction.RESUME || !mayHaveRun(job));
     }
     if (member.cutOverRequested()
         && !rollout.isStopped()
         && jobs.unfinished().stream().anyMatch(job -> job.state() == JobState.READY)) {
-      jobs = act(session, rollout, member, jobs, JobAction.CUT_OVER, rollout.actedBy());
+      // A copy that has given up on its lock waits for an operator, who must ask again.
+      boolean askedAgain = entry.action() == JobAction.CUT_OVER;
+      jobs =
+          act(
+              session,
+              rollout,
+              member,
+              jobs,
+              JobAction.CUT_OVER,
+              rollout.actedBy(),
+              job -> askedAgain || !job.waitsFor(WaitCode.LOCK_TIMEOUT));
     }
     if (!jobs.unfinished().isEmpty()) {
       record(session, rollout, member, jobs.whileUnfinished(session));
@@ -130,19 +150,20 @@ final class Coordinator {
     }
   }
 
-  /** Does the action to each job that allows it, and returns the jobs as they are then. */
+  /** Does the action to each wanted job that allows it, and returns the jobs as they are then. */
   private MemberJobs act(
       MetadataSession session,
       OpenRollout rollout,
       Member member,
       MemberJobs jobs,
       JobAction action,
-      String actor) {
+      String actor,
+      Predicate<OpenJob> wanted) {
     TargetTable.lock(session, member.target());
     for (MemberJob unfinished : jobs.unfinished()) {
       JobTable.lock(session, unfinished.id())
           .filter(job -> Transitions.allows(action, job.state(), job.pauseRequested()))
-          .filter(job -> action != JobAction.RESUME || !mayHaveRun(job))
+          .filter(wanted)
           .ifPresent(
               job -> controls.act(session, job, action, actor, "With rollout " + rollout.id()));
     }

@@ -24,10 +24,15 @@ public final class Schemas {
                     "YES".equals(row.textOrNull("default_encryption"))));
   }
 
+  /**
+   * The index on schemas starts with the catalog. Without naming that, each job would read the
+   * names of all schemas, of which a server with one for each tenant has thousands.
+   */
   public static List<String> startingWith(TargetSession session, String prefix) {
     return session
         .query(
-            "SELECT schema_name FROM information_schema.schemata WHERE schema_name LIKE ? ESCAPE '|'",
+            "SELECT schema_name FROM information_schema.schemata"
+                + " WHERE catalog_name = 'def' AND schema_name LIKE ? ESCAPE '|'",
             Catalog.likePrefix(prefix))
         .stream()
         .map(row -> row.text(0))

@@ -13,6 +13,20 @@ class CatalogTest {
   private final MySqlServer server = MySqlServer.shared();
 
   @Test
+  void findingSchemasByPrefixReadsNoOthers() {
+    String prefix = server.newDatabase() + "_";
+    try (TargetSession root = server.root()) {
+      for (int n = 10; n < 60; n++) {
+        root.execute("CREATE DATABASE " + prefix + n);
+      }
+      String reads = "SHOW SESSION STATUS LIKE 'Handler_read_next'";
+      long before = Long.parseLong(root.one(reads).text(1));
+      assertThat(Schemas.startingWith(root, prefix + 42)).containsExactly(prefix + 42);
+      assertThat(Long.parseLong(root.one(reads).text(1)) - before).isLessThan(50);
+    }
+  }
+
+  @Test
   void aDefinitionIncludesForeignKeysTriggersAndChecks() {
     String schema = server.newDatabase();
     try (TargetSession session = server.session()) {

@@ -39,7 +39,7 @@ function fields(draft) {
   const names = (name, value) => h('input', { name, value, required: true, spellcheck: 'false' });
   const only = caller.targets.length === 1 ? caller.targets[0] : '';
   return [
-    field('Targets', names('targets', draft.targets ?? only), `* or some of ${someOf(caller.targets, 5)}`),
+    field('Targets', names('targets', draft.targets ?? only), `* for all, or names: ${someOf(caller.targets, 5)}`),
     field('Databases', names('databases', draft.databases), 'As in tenant_*, billing'),
     LIMITS.map(({ name, label, usual, min, hint }) =>
       field(label, h('input', { name, type: 'number', min, value: draft[name], placeholder: usual }), hint)),

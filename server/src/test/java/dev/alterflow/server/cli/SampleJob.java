@@ -64,6 +64,11 @@ final class SampleJob {
     return this;
   }
 
+  SampleJob waitingForWindow(String message) {
+    waitingFor = new WaitingFor("WINDOW", message, START, START.plusSeconds(3600));
+    return this;
+  }
+
   SampleJob copied(long rows) {
     progress = new Progress(rows, 1_000_000, (double) rows / 10_000, 9100.4, 70L);
     return this;

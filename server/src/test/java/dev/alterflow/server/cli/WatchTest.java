@@ -72,6 +72,15 @@ class WatchTest {
   }
 
   @Test
+  void keepsWatchingAJobThatWaitsForItsWindow() {
+    Job waiting = job(1, READY).waitingForWindow("Its window opens on Monday").build();
+    node.then(200, waiting).then(200, waiting).then(200, job(1, DONE).build());
+
+    assertThat(run("watch", "1").expect(0).out())
+        .containsSubsequence("opens on Monday", "Job 1 done");
+  }
+
+  @Test
   void aHeldDropNamesEveryTableThatItsCutOverRemoves() {
     node.then(200, job(1, READY).drops("a", "b").build());
 

@@ -47,6 +47,7 @@ class RolloutPagesTest {
     browser.awaitText(".note.bad", "DUPLICATE_ROWS");
     browser.eventually(() -> browser.find(".facts a[href^='#/rollouts/']").click());
 
+    browser.awaitText("h1", "Rollout #");
     run("UPDATE " + prefix + "3.login SET email = id");
     browser.press(".controls", "Retry");
     browser.press("dialog", "Retry");

@@ -147,6 +147,31 @@ class WindowsTest {
   }
 
   @Test
+  void foreignKeyIsNotAddedOnceTheWindowHasClosed() {
+    Checks.run(
+        stack,
+        database,
+        "CREATE TABLE parent (id INT PRIMARY KEY)",
+        "CREATE TABLE child (id INT PRIMARY KEY)");
+    Job job;
+    try (TargetSession holder = stack.connect(database)) {
+      holder.execute("START TRANSACTION");
+      holder.query("SELECT id FROM child");
+      job =
+          stack.submit(
+              database,
+              "ALTER TABLE child ADD FOREIGN KEY (id) REFERENCES parent (id)",
+              window(open).build());
+      Checks.awaitWaiting(stack, job, WaitCode.METADATA_LOCK.name());
+      setWindow(job.id(), closed);
+      awaitWindow(job);
+    }
+    Checks.run(stack, database, "INSERT INTO child VALUES (1)", "INSERT INTO parent VALUES (1)");
+
+    stack.finish(stack.act(job, JobAction.CUT_OVER));
+  }
+
+  @Test
   void transactionThatOutlastsTheWindowIsRolledBack() {
     String before = contents();
     once("apply:before-statement", id -> setWindow(id, closed));

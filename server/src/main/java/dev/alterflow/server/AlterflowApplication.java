@@ -9,6 +9,7 @@ import dev.alterflow.activities.steps.FaultPoints;
 import dev.alterflow.api.Json;
 import dev.alterflow.server.config.AlterflowConfiguration;
 import dev.alterflow.server.config.ConfigurationFile;
+import dev.alterflow.server.gateway.Gateway;
 import dev.alterflow.server.http.HttpApi;
 import dev.alterflow.server.metrics.HealthChecks;
 import dev.alterflow.server.metrics.NodeMetrics;
@@ -21,6 +22,7 @@ import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import net.sourceforge.argparse4j.inf.Namespace;
 import org.eclipse.jetty.server.NetworkConnector;
@@ -77,8 +79,11 @@ public final class AlterflowApplication extends Application<AlterflowConfigurati
         new NodeMetrics(
             environment.metrics(), settings.targets().stream().map(TargetSettings::name).toList());
     started.register(metrics);
+    // A port that is taken must be found before the workers take on jobs.
+    List<Gateway> gateways = configuration.gateways().stream().map(Gateway::new).toList();
     Node node = Node.start(settings, metrics, faultPoints, metrics.temporalScope());
     started.register(node::close);
+    gateways.forEach(gateway -> started.register(gateway).serve(node.jobs(), node.clientRights()));
     metrics.countJobs(node.targets(), node.rollouts());
     HealthChecks.register(environment, node.healthChecks());
 

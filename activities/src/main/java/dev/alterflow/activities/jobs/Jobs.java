@@ -13,6 +13,7 @@ import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.submit.Submissions;
+import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
@@ -74,6 +75,14 @@ public final class Jobs {
   public Receipt submit(Submission submission, @Nullable String idempotencyKey, String actor) {
     Submissions.Accepted accepted = submissions.submit(submission, idempotencyKey, actor);
     return new Receipt(showAccepted(accepted.ids()), accepted.repeated());
+  }
+
+  /**
+   * Returns the id of the job for one statement from a client's connection, whose session has those
+   * settings. If the actor has an unfinished job for the same statement, no second one is made.
+   */
+  public long submitOrJoin(Submission statement, SessionSettings settings, String actor) {
+    return submissions.submitOrJoin(statement, settings, actor);
   }
 
   public List<Plan> plan(Submission submission) {

@@ -1,11 +1,13 @@
 package dev.alterflow.server.config;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.alterflow.activities.mysql.TargetSettings;
 import dev.alterflow.server.access.Caller;
 import dev.alterflow.server.access.Tokens;
+import dev.alterflow.server.gateway.GatewaySettings;
 import dev.alterflow.server.node.NodeSettings;
 import io.dropwizard.core.Configuration;
 import java.util.ArrayList;
@@ -64,6 +66,20 @@ public final class AlterflowConfiguration extends Configuration {
     return new Tokens(holders, configured);
   }
 
+  /** Returns the gateway of each target that has one. */
+  public List<GatewaySettings> gateways() {
+    List<GatewaySettings> gateways = new ArrayList<>();
+    for (TargetSettings target : targetSettings()) {
+      Key key = new Key("targets").child(target.name()).child("gateway");
+      GatewayConfiguration gateway =
+          requireNonNull(requireNonNull(targets).get(target.name())).gateway();
+      if (gateway != null) {
+        gateways.add(gateway.settings(key, target));
+      }
+    }
+    return gateways;
+  }
+
   public Listeners listeners() {
     return Listeners.of(getServerFactory());
   }
@@ -71,6 +87,7 @@ public final class AlterflowConfiguration extends Configuration {
   /** Refuses what a node could not start with, without connecting to anything. */
   void verify() {
     nodeSettings();
+    gateways();
     if (accessTokens().isEmpty()) {
       listeners().requireLoopback();
     }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param retention how long a replaced or dropped table is kept
  * @param hideKeptTables whether such a table moves out of the application's schema
  * @param defaults options for the jobs that do not set them
+ * @param gateway a port on which MySQL clients reach this target
  */
 record TargetConfiguration(
     @Nullable String url,
@@ -34,7 +35,8 @@ record TargetConfiguration(
     @Nullable Throttle throttle,
     @Nullable Duration retention,
     @Nullable Boolean hideKeptTables,
-    @Nullable JobOptions defaults) {
+    @Nullable JobOptions defaults,
+    @Nullable GatewayConfiguration gateway) {
   /** Ten years: a longer time would overflow the dates that it is added to. */
   private static final int MAX_DAYS = 3650;
 

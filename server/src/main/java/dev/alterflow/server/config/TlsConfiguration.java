@@ -65,7 +65,7 @@ record TlsConfiguration(
     }
   }
 
-  private static File file(Key key, @Nullable String name) {
+  static File file(Key key, @Nullable String name) {
     File file = new File(key.required(name));
     if (!file.isFile() || !file.canRead()) {
       throw key.refusal("names no readable file: " + name);

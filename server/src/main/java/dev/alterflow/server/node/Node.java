@@ -7,6 +7,7 @@ import com.uber.m3.tally.Scope;
 import dev.alterflow.activities.jobs.JobSystem;
 import dev.alterflow.activities.jobs.Jobs;
 import dev.alterflow.activities.jobs.Targets;
+import dev.alterflow.activities.jobs.rights.ClientRights;
 import dev.alterflow.activities.jobs.rollout.Rollouts;
 import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.store.Timings;
@@ -112,6 +113,10 @@ public final class Node implements AutoCloseable {
 
   public Rollouts rollouts() {
     return system.rollouts();
+  }
+
+  public ClientRights clientRights() {
+    return system.clientRights();
   }
 
   public Targets targets() {

@@ -24,6 +24,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -125,6 +126,32 @@ public final class SubmissionTable {
     DdlRequestKeyRecord row =
         new DdlRequestKeyRecord(keyDigest, submission.bodyDigest(), submission.submissionId());
     session.sql().insertInto(DDL_REQUEST_KEY).set(row).onDuplicateKeyUpdate().set(row).execute();
+  }
+
+  /**
+   * Returns an unfinished job of the same submitter for the same statement, unless it is failing.
+   */
+  public static Optional<Long> unfinishedLike(MetadataSession session, JobRequest request) {
+    return session
+        .sql()
+        .select(DDL_JOB.JOB_ID)
+        .from(DDL_JOB)
+        .straightJoin(DDL_STATEMENT)
+        .on(DDL_STATEMENT.JOB_ID.eq(DDL_JOB.JOB_ID))
+        .where(
+            DDL_JOB.STATE.ne(JobState.ROLLING_BACK.wireName()),
+            DDL_STATEMENT.TARGET.eq(request.target()),
+            DDL_STATEMENT.SUBMITTED_BY.eq(request.submittedBy()),
+            DDL_STATEMENT.SQL_TEXT.eq(request.sql()))
+        .orderBy(DDL_JOB.JOB_ID)
+        .fetch(DDL_JOB.JOB_ID)
+        .stream()
+        .filter(
+            id ->
+                Objects.equals(
+                    JobTable.request(session, id).context().database(),
+                    request.context().database()))
+        .findFirst();
   }
 
   private static DdlStatementRecord statementRow(JobRequest request) {

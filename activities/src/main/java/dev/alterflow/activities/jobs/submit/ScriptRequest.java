@@ -10,6 +10,7 @@ import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.TargetSet;
+import dev.alterflow.activities.mysql.sql.ClientStatement;
 import dev.alterflow.activities.mysql.sql.ProtectedObjects;
 import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.ServerSyntax;
@@ -58,6 +59,17 @@ record ScriptRequest(
             return new ScriptRequest(target, submission, server, statements);
           }
         });
+  }
+
+  /** Reads one statement from a client's connection, whose session has those settings. */
+  static ScriptRequest ofClient(
+      TargetSet targets, Submission submission, SessionSettings settings, String metadataSchema) {
+    Target target = targets.get(requireNonNull(submission.target()));
+    ServerFacts server = targets.ask(target.name(), ServerFacts::read);
+    List<Statement> statements =
+        ClientStatement.read(submission.sql(), submission.database(), settings, server.version());
+    statements.forEach(statement -> ProtectedObjects.require(statement, Set.of(metadataSchema)));
+    return new ScriptRequest(target, submission, server, statements);
   }
 
   /** Returns the options as submitted, without the target's defaults. */

@@ -2,6 +2,7 @@ package dev.alterflow.activities.jobs.submit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import dev.alterflow.activities.change.plan.RevertPlan;
 import dev.alterflow.activities.jobs.claims.ClaimRules;
 import dev.alterflow.activities.jobs.claims.Claimed;
@@ -21,8 +22,10 @@ import dev.alterflow.activities.jobs.store.SubmissionTable.Earlier;
 import dev.alterflow.activities.jobs.store.SubmissionTable.NewJob;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.mysql.ServerFacts;
+import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
+import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Plan;
@@ -116,6 +119,32 @@ public final class Submissions {
       IdempotencyKeys.recordOnTarget(target, key.digest(), accepted.ids().get(0));
     }
     return accepted;
+  }
+
+  /**
+   * Returns the id of the job for one statement from a client's connection. If the actor already
+   * has an unfinished job for it, as after a lost connection, that is the job.
+   */
+  public long submitOrJoin(Submission submission, SessionSettings settings, String actor) {
+    ScriptRequest script = ScriptRequest.ofClient(targets, submission, settings, store.schema());
+    Target target = script.target();
+    Optional<Recognised> server = guard.checkForSubmission(target);
+    Statement statement = Iterables.getOnlyElement(script.statements());
+    NewJob job = NewJobs.of(script, statement, UUID.randomUUID().toString(), actor);
+    intake.requireRunnable(script, List.of(job));
+    keys.inspectBefore(target.name(), List.of(job.request()));
+    return store.transact(
+        "add",
+        session -> {
+          Intake.lock(session, target, server, 1);
+          Optional<Long> same = SubmissionTable.unfinishedLike(session, job.request());
+          if (same.isPresent()) {
+            return same.get();
+          }
+          List<Claimed> claimed =
+              intake.claims(session, target, script.server(), script.statements());
+          return intake.add(session, List.of(job), claimed, false).get(0);
+        });
   }
 
   /** Says what each statement would do, and which unfinished jobs it would wait for. */

@@ -130,6 +130,17 @@ final class RowStatementReader {
     return cannotBatch(source, "the hint must come right after an opening UPDATE or DELETE");
   }
 
+  /** Whether the hint BATCHED stands anywhere in the rest of the statement, rightly or not. */
+  static boolean hasHint(Cursor cursor) {
+    while (!cursor.atEnd()) {
+      if (RowChange.isHintBetween(
+          cursor.source().text(), cursor.next().end(), cursor.peek().start())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static AlterflowException cannotBatch(Source source, String reason) {
     return source.refusalAt(
         0, ErrorCode.INVALID_REQUEST, "the statement cannot be BATCHED, as " + reason);

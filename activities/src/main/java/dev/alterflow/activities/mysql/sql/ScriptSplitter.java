@@ -85,6 +85,21 @@ final class ScriptSplitter {
     return statement;
   }
 
+  /** Returns the one statement of a text that has no delimiters, less the comments around it. */
+  static Source only(Source whole) {
+    String text = whole.text();
+    Lexer lexer = new Lexer(text, whole.dialect(), 0, null);
+    Token first = lexer.next();
+    int start = lexer.openComment() >= 0 ? lexer.openComment() : first.start();
+    Extent extent = new ScriptSplitter(text, program -> true).measure(whole, lexer, first);
+    requireClosed(whole, extent.openComment());
+    Token after = lexer.next();
+    if (!after.isEnd()) {
+      throw whole.syntaxErrorAt(after.start(), "Expected the end of the statement");
+    }
+    return new Source(text.substring(start, extent.end()), 1, whole.dialect());
+  }
+
   private Extent measure(Source script, Lexer lexer, Token first) {
     Nesting nesting = new Nesting(first);
     Token token = first;

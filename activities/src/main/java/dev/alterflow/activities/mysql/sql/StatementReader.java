@@ -52,6 +52,11 @@ final class StatementReader {
         || ((cursor.at("CHARSET") || cursor.at("ENCRYPTION")) && !optionFollows);
   }
 
+  /** Whether this word after CREATE, ALTER, DROP or RENAME names an object that no job changes. */
+  static boolean isOtherObject(Token object) {
+    return OTHER_OBJECTS.contains(object.key());
+  }
+
   private StatementType statement() {
     Token verb = cursor.next();
     return switch (verb.key()) {
@@ -237,7 +242,7 @@ final class StatementReader {
   }
 
   private AlterflowException otherObject(String verb, Token object) {
-    return OTHER_OBJECTS.contains(object.key())
+    return isOtherObject(object)
         ? notDdl(verb + " " + object.key())
         : cursor
             .source()

@@ -19,13 +19,17 @@ public final class Throttle implements AutoCloseable {
 
   private record Load(String serverUuid, long threadsRunning, long historyLength) {}
 
-  /** MySQL's own Threads_running also counts every log reader and the idle event scheduler. */
+  /**
+   * MySQL's own Threads_running also counts every log reader and the idle event scheduler. And it
+   * counts the gateway's clients, which wait in GET_LOCK for the very jobs that would be held up.
+   */
   private static final String LOAD =
       """
       SELECT @@server_uuid,
         (SELECT COUNT(*) FROM performance_schema.threads
           WHERE processlist_id <> CONNECTION_ID()
             AND processlist_command NOT IN ('Sleep', 'Daemon', 'Connect', 'Binlog Dump', 'Binlog Dump GTID')
+            AND NOT processlist_state <=> 'User lock'
             AND processlist_user NOT IN ('system user', 'event_scheduler'))
       """;
 

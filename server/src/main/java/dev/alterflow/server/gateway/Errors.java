@@ -1,0 +1,98 @@
+package dev.alterflow.server.gateway;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
+import dev.alterflow.activities.mysql.MySqlException;
+import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.api.ErrorCode;
+import dev.alterflow.api.Job;
+import dev.alterflow.api.JobState;
+import dev.alterflow.api.Problem;
+import dev.alterflow.api.WarningCode;
+import dev.alterflow.server.gateway.protocol.ErrorPacket;
+import dev.alterflow.server.gateway.protocol.TargetConnection;
+import java.io.IOException;
+import java.sql.SQLException;
+
+/** Turns what went wrong into the error that a MySQL client expects. */
+final class Errors {
+  private static final int ER_UNKNOWN_ERROR = 1105;
+  private static final int ER_SIGNAL_EXCEPTION = 1644;
+
+  /** The longest MESSAGE_TEXT that SIGNAL takes. */
+  private static final int MAX_SIGNAL_LENGTH = 128;
+
+  private Errors() {}
+
+  /** The job's id comes first in a message of ours, as some clients cut it at 512 bytes. */
+  static SQLException of(Job job) {
+    Problem problem = job.error();
+    if (job.state() == JobState.CANCELLED || problem == null) {
+      String notes =
+          job.warnings().stream()
+              .filter(
+                  warning ->
+                      warning.is(WarningCode.PARTLY_APPLIED)
+                          || warning.is(WarningCode.OUTCOME_UNKNOWN))
+              .map(warning -> ". " + warning.message())
+              .collect(joining());
+      return error(
+          MySqlException.QUERY_INTERRUPTED,
+          "Query execution was interrupted: Alterflow job " + job.id() + " was cancelled" + notes);
+    }
+    return problem.is(ErrorCode.MYSQL_ERROR) && problem.mysqlErrno() != null
+        ? error(problem.mysqlErrno(), problem.message())
+        : own(problem, "Alterflow job " + job.id() + " failed");
+  }
+
+  /** For a statement that made no job. */
+  static SQLException refusal(Problem problem) {
+    return own(problem, "Alterflow refuses the statement");
+  }
+
+  /** Also leaves the error in the session, for SHOW ERRORS and GET DIAGNOSTICS. */
+  static ErrorPacket packet(SQLException error, TargetConnection target) throws IOException {
+    if (error instanceof ErrorPacket packet) {
+      return packet;
+    }
+    String message = String.valueOf(error.getMessage());
+    String state = requireNonNullElse(error.getSQLState(), "HY000");
+    ErrorPacket packet = ErrorPacket.of(error.getErrorCode(), state, message);
+    try {
+      if (!CharMatcher.ascii().matchesAllOf(message)) {
+        byte[] converted =
+            target.queryValue(("SELECT " + Quote.text(message) + " LIMIT 1").getBytes(US_ASCII));
+        packet =
+            converted == null ? packet : ErrorPacket.of(error.getErrorCode(), state, converted);
+      }
+      target.query(
+          "SIGNAL SQLSTATE '%s' SET MYSQL_ERRNO = %d, MESSAGE_TEXT = %s"
+              .formatted(
+                  state,
+                  error.getErrorCode(),
+                  Quote.text(Ascii.truncate(message, MAX_SIGNAL_LENGTH, "..."))));
+      return packet;
+    } catch (ErrorPacket signalled) {
+      return packet;
+    }
+  }
+
+  private static SQLException own(Problem problem, String what) {
+    int errno = problem.is(ErrorCode.SYNTAX_ERROR) ? MySqlException.SYNTAX_ERROR : ER_UNKNOWN_ERROR;
+    return error(
+        requireNonNullElse(problem.mysqlErrno(), errno),
+        what + " (" + problem.code() + "): " + problem.message());
+  }
+
+  /** A job keeps only the number of MySQL's error. The driver knows the SQLSTATE of each. */
+  private static SQLException error(int errno, String message) {
+    String state =
+        errno == ER_SIGNAL_EXCEPTION ? "45000" : MysqlErrorNumbers.mysqlToSqlstate(errno);
+    return new SQLException(message, state, errno);
+  }
+}

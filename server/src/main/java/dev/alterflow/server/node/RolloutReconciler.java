@@ -1,6 +1,5 @@
 package dev.alterflow.server.node;
 
-import com.google.common.collect.Iterables;
 import dev.alterflow.activities.jobs.rollout.Rollouts;
 import dev.alterflow.api.RolloutAction;
 import dev.alterflow.workflows.RolloutRef;
@@ -51,7 +50,7 @@ final class RolloutReconciler implements Runnable {
           }
         });
     List<RolloutRef> page = rollouts.unfinished(lastDescribed, MOST_DESCRIBED);
-    lastDescribed = page.size() < MOST_DESCRIBED ? 0 : Iterables.getLast(page).id();
+    lastDescribed = page.size() < MOST_DESCRIBED ? 0 : page.get(page.size() - 1).id();
     page.forEach(this::repair);
   }
 

@@ -3,7 +3,6 @@ package dev.alterflow.activities.jobs.rollout;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import dev.alterflow.activities.jobs.schedule.Conflicts;
 import dev.alterflow.activities.jobs.store.ClaimTable;
 import dev.alterflow.activities.jobs.store.MemberJob;
@@ -71,18 +70,18 @@ record MemberJobs(List<MemberJob> jobs) {
   /** Says how the script has ended. */
   Status afterScript() {
     if (inEffect().isEmpty() && !reverted().isEmpty()) {
-      return status(MemberState.REVERTED, Iterables.getLast(jobs));
+      return status(MemberState.REVERTED, newest(jobs));
     }
     List<MemberJob> own = jobs.stream().filter(job -> job.revertOf() == null).toList();
     return first(own, JobState.FAILED)
         .map(job -> status(MemberState.FAILED, job))
         .or(() -> first(own, JobState.CANCELLED).map(job -> status(MemberState.CANCELLED, job)))
-        .orElseGet(() -> status(MemberState.DONE, Iterables.getLast(own)));
+        .orElseGet(() -> status(MemberState.DONE, newest(own)));
   }
 
   /** Says how a revert stands between its jobs. The member waits if it has more to undo. */
   Status afterRevert() {
-    MemberJob last = Iterables.getLast(jobs);
+    MemberJob last = newest(jobs);
     if (inEffect().isEmpty()) {
       return new Status(
           reverted().isEmpty() ? MemberState.CANCELLED : MemberState.REVERTED, last.id(), null);
@@ -115,6 +114,10 @@ record MemberJobs(List<MemberJob> jobs) {
         .map(MemberJob::revertOf)
         .filter(Objects::nonNull)
         .collect(toSet());
+  }
+
+  static MemberJob newest(List<MemberJob> jobs) {
+    return jobs.get(jobs.size() - 1);
   }
 
   private static Optional<MemberJob> first(List<MemberJob> jobs, JobState state) {

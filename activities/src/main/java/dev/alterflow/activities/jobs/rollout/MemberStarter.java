@@ -3,7 +3,6 @@ package dev.alterflow.activities.jobs.rollout;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.alterflow.activities.jobs.schedule.Workflows;
@@ -164,7 +163,7 @@ final class MemberStarter implements AutoCloseable {
           Problem.of(
               ErrorCode.NOT_REVERTIBLE, "The change is still in place. " + whyFinal(obstacle)));
     }
-    submissions.revert(rollout, member, Iterables.getLast(jobs.inEffect()).id(), options);
+    submissions.revert(rollout, member, MemberJobs.newest(jobs.inEffect()).id(), options);
     return Optional.empty();
   }
 

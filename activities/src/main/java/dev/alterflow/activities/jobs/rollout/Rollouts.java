@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.schedule.Controls;
@@ -186,7 +185,7 @@ public final class Rollouts implements AutoCloseable {
                     new RolloutRequest(
                         null, request.databases(), sql, request.options(), null, null, null),
                     listed));
-            names += request.databases().size() + Iterables.getLast(page).members().size();
+            names += request.databases().size() + page.get(page.size() - 1).members().size();
             if (names >= MOST_LISTED_NAMES) {
               break;
             }

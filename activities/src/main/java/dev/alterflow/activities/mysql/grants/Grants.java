@@ -63,8 +63,9 @@ public final class Grants {
     boolean restricted =
         revoked.keySet().stream()
             .anyMatch(key -> key.equalsIgnoreCase(schema) && includes(revoked.get(key), privilege));
-    if (hasGlobal(privilege) && !restricted) {
-      return true;
+    // Roles can add up to both a revoke and a grant on one schema. MySQL may then obey the revoke.
+    if (restricted || hasGlobal(privilege)) {
+      return !restricted;
     }
     List<String> candidates = grantsThatMayApply(folded(schema));
     return !candidates.isEmpty()
@@ -73,7 +74,10 @@ public final class Grants {
 
   /** Whether it has the privilege on a table or a routine, by a grant of any level. */
   public boolean has(String privilege, ObjectName object) {
-    return has(privilege, object.schema()) || includes(onObjects.get(key(object)), privilege);
+    // With a role active, MySQL 9.6 does not always honour a grant on one routine.
+    boolean counts = object.kind() == ObjectName.Kind.TABLE || !rolesActive;
+    return has(privilege, object.schema())
+        || (counts && includes(onObjects.get(key(object)), privilege));
   }
 
   /** The names and patterns of schemas that its grants spell out. */

@@ -63,9 +63,10 @@ class RightsDifferentialTest {
         "SET GLOBAL read_only = OFF, mandatory_roles = '', log_bin_trust_function_creators = ON, table_encryption_privilege_check = OFF");
   }
 
-  /** More seeds run with -Dseeds=200. */
+  /** More seeds run with -Dseeds=200. The last two add up roles in ways that MySQL gets wrong. */
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("seeds", 8));
+    return IntStream.concat(
+        IntStream.range(0, Integer.getInteger("seeds", 6)), IntStream.of(41, 43));
   }
 
   @ParameterizedTest
@@ -101,7 +102,17 @@ class RightsDifferentialTest {
               + (random.nextBoolean() ? "ANSI" : "")
               + "'");
       try {
-        assertThat(differences(client, false)).as("with %s", client.query("SHOW GRANTS")).isEmpty();
+        System.out.println(
+            "G "
+                + seed
+                + " "
+                + String.join(
+                    "\nG " + seed + " ",
+                    Iterables.concat(grants, Iterables.concat(client.query("SHOW GRANTS")))));
+        List<String> differences = differences(client, false);
+        assertThat(differences)
+            .withFailMessage("%s%nwith %s", differences, client.query("SHOW GRANTS"))
+            .isEmpty();
       } finally {
         // partial_revokes cannot be switched off while an account has one.
         String user = Account.parse(client.query("SELECT CURRENT_USER()").get(0).get(0)).user();

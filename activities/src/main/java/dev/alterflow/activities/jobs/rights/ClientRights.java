@@ -1,17 +1,15 @@
 package dev.alterflow.activities.jobs.rights;
 
-import com.google.common.base.CharMatcher;
 import dev.alterflow.activities.mysql.Account;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TargetSet;
+import dev.alterflow.activities.mysql.sql.ClientStatement;
 import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.DefinerClause;
 import dev.alterflow.activities.mysql.sql.Dialect;
-import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.Token;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +40,7 @@ public final class ClientRights {
       throws SQLException {
     Lookup lookup = new Lookup(targets, target);
     try (Client client = Client.open(session)) {
-      Statement statement = read(client, lookup, database, sql);
+      Statement statement = read(client, database, sql);
       client.requireWritable();
       requireForLocalOptimize(client, sql);
       TableRights tables = new TableRights(client, lookup, statement);
@@ -83,12 +81,8 @@ public final class ClientRights {
     }
   }
 
-  /**
-   * The text will be submitted as a script, in which delimiters and some comments have a meaning
-   * that MySQL does not give them. So it must read as the same one statement in both ways.
-   */
-  private static Statement read(Client client, Lookup lookup, @Nullable String database, String sql)
-      throws SQLException {
+  /** Reads the text as its submission will, so that what is checked is what will run. */
+  private static Statement read(Client client, @Nullable String database, String sql) {
     Dialect dialect = client.dialect();
     Token verb = new Cursor(sql, dialect).next();
     // OPTIMIZE runs as ALTER TABLE, but takes the privileges of ANALYZE.
@@ -98,14 +92,7 @@ public final class ClientRights {
             : sql;
     SessionSettings settings =
         new SessionSettings(client.sqlMode(), SessionSettings.UTC, true, null, null);
-    List<Statement> statements =
-        Script.read(text, database, settings, dialect.serverVersion(), lookup);
-    if (statements.size() != 1
-        || !hasSameTokens(statements.get(0).cursor(), new Cursor(text, dialect))) {
-      throw Denied.unsure(
-          "it does not read as one statement. Remove delimiters and the markers of migration tools");
-    }
-    return statements.get(0);
+    return ClientStatement.read(text, database, settings, dialect.serverVersion()).get(0);
   }
 
   private static void requireForLocalOptimize(Client client, String sql) throws SQLException {
@@ -116,22 +103,5 @@ public final class ClientRights {
         && !client.grants().hasGlobal("OPTIMIZE_LOCAL_TABLE")) {
       throw Denied.global("OPTIMIZE_LOCAL_TABLE");
     }
-  }
-
-  private static boolean hasSameTokens(Cursor read, Cursor sent) {
-    while (!read.atEnd()) {
-      if (!withoutLineEnds(read.next()).equals(withoutLineEnds(sent.next()))) {
-        return false;
-      }
-    }
-    sent.accept(";");
-    return sent.atEnd();
-  }
-
-  /** A script's CRLF is read as LF, even in a string. */
-  private static String withoutLineEnds(Token token) {
-    return token.kind() == Token.Kind.STRING
-        ? CharMatcher.anyOf("\r\n").removeFrom(token.text())
-        : token.text();
   }
 }

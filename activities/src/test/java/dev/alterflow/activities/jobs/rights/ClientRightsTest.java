@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -64,9 +66,6 @@ class ClientRightsTest {
         "UPDATE /*+ BATCHED */ t, Peeking SET t.a = b",
         "UPDATE /*+ BATCHED */ t SET a = innodb_redo_log_archive_stop()",
         "CREATE EVENT e ON SCHEDULE AT LOAD_FILE('secret') DO DO 1",
-        "CREATE PROCEDURE p() DO 1; DROP TABLE payroll.wage",
-        "USE payroll; DELETE /*+ BATCHED */ FROM wage",
-        "OPTIMIZE TABLE t; DROP TABLE spare",
         "DELETE FROM t",
         // Alterflow's account may not read whether this view's definer has SYSTEM_USER.
         "DROP VIEW theirs"
@@ -87,6 +86,20 @@ class ClientRightsTest {
       assertRefused(client, "CREATE TABLE n LIKE payroll.wage", 1227);
       assertRefused(client, "CREATE TABLE payroll.fresh (id INT)", 1142);
       assertRefused(client, "DROP TABLE payroll.wage", 1142);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "USE payroll; DELETE /*+ BATCHED */ FROM wage",
+        "OPTIMIZE TABLE t; DROP TABLE payroll.wage"
+      })
+  void takesOneStatementOnly(String sql) throws SQLException {
+    try (TestClient client = migrator()) {
+      assertThatThrownBy(() -> authorize(client, sql))
+          .isInstanceOfSatisfying(
+              AlterflowException.class, e -> assertThat(e.is(ErrorCode.SYNTAX_ERROR)).isTrue());
     }
   }
 

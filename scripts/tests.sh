@@ -30,6 +30,8 @@ run_tests() {
   else
     provide_test_servers
     provide_browser
+    provide_django
+    provide_knex
     # Error Prone sees only what is compiled, so no class of an earlier build may be left.
     goals=(-Pchecks clean verify)
   fi

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Finds or installs the programs that the other parts run.
-: "${tools:?}"
+: "${root:?}" "${tools:?}"
 
 has() { command -v "$1" >/dev/null; }
 
@@ -15,7 +15,7 @@ require_build_tools() {
 }
 
 mysql_serves() {
-  has mysqld && has mysql && has mysql_tzinfo_to_sql || return 1
+  has mysqld && has mysql && has mysqldump && has mysql_tzinfo_to_sql || return 1
   local banner
   banner=$(mysqld --no-defaults --version 2>/dev/null) || return 1
   [[ $banner != *MariaDB* && $banner =~ Ver\ ([0-9.]+) ]] || return 1
@@ -56,7 +56,7 @@ provide_mysql() {
   local version=${MYSQL_VERSION:-8.4}
   [[ $version =~ ^[0-9]+(\.[0-9]+)*$ ]] || fail "MYSQL_VERSION must look like 8.0.33, not '$version'."
   provide mysql_serves "mysql-$version" \
-    "MySQL ${MYSQL_VERSION:-8.0.19 or later}, with mysqld, mysql and mysql_tzinfo_to_sql on the PATH" \
+    "MySQL ${MYSQL_VERSION:-8.0.19 or later}, with mysqld, mysql, mysqldump and mysql_tzinfo_to_sql on the PATH" \
     "mysql-server=$version" "mysql-client=$version"
 }
 
@@ -85,4 +85,35 @@ provide_time_zones() {
 
 provide_browser() {
   { has chromium && has chromedriver; } || install_debian_packages chromium chromium-driver
+}
+
+django_version=6.0.3
+
+# django-admin lies beside the Python that runs it.
+django_serves() {
+  has django-admin && [[ $(django-admin --version 2>/dev/null) == "$django_version" ]] &&
+    "$(dirname "$(command -v django-admin)")/python" -c 'import MySQLdb' 2>/dev/null
+}
+
+provide_django() {
+  provide django_serves django \
+    "Django $django_version and mysqlclient, with django-admin on the PATH" \
+    "django=$django_version" mysqlclient=2.2.8
+}
+
+npm_serves() { has node && has npm; }
+
+provide_knex() {
+  local prefix=$tools/knex packages=$root/scripts/knex
+  provide npm_serves nodejs "Node.js, with node and npm on the PATH" nodejs
+  # The copy is made last, so that an installation that was cut short is repeated.
+  if ! cmp -s "$packages/package-lock.json" "$prefix/installed.json"; then
+    say "Installing Knex into $prefix"
+    mkdir -p "$prefix"
+    cp "$packages"/package{,-lock}.json "$prefix"
+    (cd "$prefix" && npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier >&2) ||
+      fail "npm could not install Knex."
+    cp "$packages/package-lock.json" "$prefix/installed.json"
+  fi
+  export PATH=$prefix/node_modules/.bin:$PATH NODE_PATH=$prefix/node_modules
 }

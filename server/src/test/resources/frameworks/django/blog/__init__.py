@@ -1,0 +1,1 @@
+"""An application that consists of its migrations."""

@@ -1,0 +1,1 @@
+"""Django looks for migrations only in a regular package."""

@@ -1,0 +1,2 @@
+ALTER TABLE author DROP bio;
+ALTER TABLE post MODIFY views INT NOT NULL;

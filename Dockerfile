@@ -14,6 +14,6 @@ USER 10001:10001
 ENV PATH=/opt/alterflow/bin:$PATH JAVA_OPTS=-Xmx512m
 # A node unpacks its native libraries into /tmp. With a read-only root file system, mount a writable
 # folder there, without noexec.
-EXPOSE 8080
+EXPOSE 8080 3307
 ENTRYPOINT ["alterflow"]
 CMD ["server", "/etc/alterflow/alterflow.yml"]

@@ -1,5 +1,5 @@
 # Alterflow with its own MySQL and Temporal, on this machine's loopback only.
-# docs/deployment.md says how to set the four secrets.
+# docs/deployment.md says how to set the secrets.
 name: alterflow
 
 x-temporal-tools: &temporal-tools
@@ -17,10 +17,13 @@ services:
       - --enforce-gtid-consistency=ON
       - --innodb-buffer-pool-size=512M
       - --max-connections=500
+      # A swap of a table that is being written creates triggers for a few seconds.
+      - --log-bin-trust-function-creators=ON
     environment:
       MYSQL_ROOT_PASSWORD: ${MYSQL_ROOT_PASSWORD:?see docs/deployment.md}
       ALTERFLOW_MYSQL_PASSWORD: ${ALTERFLOW_MYSQL_PASSWORD:?see docs/deployment.md}
       TEMPORAL_MYSQL_PASSWORD: ${TEMPORAL_MYSQL_PASSWORD:?see docs/deployment.md}
+      MIGRATOR_MYSQL_PASSWORD: ${MIGRATOR_MYSQL_PASSWORD:-}
     ports:
       - 127.0.0.1:${MYSQL_PORT:-3306}:3306
     volumes:
@@ -83,6 +86,7 @@ services:
       TEMPORAL_UI_URL: http://127.0.0.1:${TEMPORAL_UI_PORT:-8233}
     ports:
       - 127.0.0.1:${ALTERFLOW_PORT:-8080}:8080
+      - 127.0.0.1:${GATEWAY_PORT:-3307}:3307
     volumes:
       - ./deploy/compose/alterflow.yml:/etc/alterflow/alterflow.yml:ro
     cap_drop: [ALL]

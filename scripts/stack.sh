@@ -6,7 +6,7 @@
 choose_port() {
   local server=$1 variable=$2
   local port=${!variable:-$3}
-  if running "$server"; then return; fi
+  if running "$server" && [[ -f $state/$variable ]]; then return; fi
   if ! [[ $port =~ ^[1-9][0-9]{0,4}$ ]] || ((port > 65535)); then
     fail "$variable must be a port number, not '$port'."
   fi
@@ -42,6 +42,8 @@ ALTER USER root@localhost IDENTIFIED BY '$(<"$state/password")';
 CREATE USER IF NOT EXISTS alterflow@'%' IDENTIFIED BY '$(<"$state/password")';
 GRANT ALL ON *.* TO alterflow@'%';
 CREATE DATABASE IF NOT EXISTS alterflow;
+CREATE USER IF NOT EXISTS migrator@'%' IDENTIFIED BY '$(<"$state/password")';
+GRANT ALL ON *.* TO migrator@'%';
 SQL
   cat >"$state/client.cnf" <<CNF
 [client]
@@ -97,7 +99,11 @@ temporal:
   uiUrl: "http://127.0.0.1:$(port TEMPORAL_UI)"
 metadata: {url: "${url}alterflow", user: alterflow, password: "$(<"$state/password")"}
 targets:
-  main: {url: "$url", user: alterflow, password: "$(<"$state/password")"}
+  main:
+    url: "$url"
+    user: alterflow
+    password: "$(<"$state/password")"
+    gateway: {port: $(port GATEWAY), users: [migrator]}
 YAML
   # The node runs a copy, as the next build would replace the jar under it.
   cp "$root/server/target/alterflow.jar" "$state/alterflow.jar"
@@ -117,6 +123,7 @@ start_stack() {
   choose_port temporal DEV_TEMPORAL_UI_PORT 8233
   choose_port node DEV_NODE_PORT 8080
   choose_port node DEV_ADMIN_PORT 8081
+  choose_port node DEV_GATEWAY_PORT 13307
   build_jar
   # A running node has the addresses of the other two, which may change as they start.
   if ! { running mysql && running temporal &&
@@ -145,9 +152,15 @@ Dashboard and API  http://127.0.0.1:$(port NODE)/
 Temporal's web UI  http://127.0.0.1:$(port TEMPORAL_UI)/
 Temporal           127.0.0.1:$(port TEMPORAL)
 MySQL              127.0.0.1:$(port MYSQL), as root; the password is in .dev/state/password
+Gateway            127.0.0.1:$(port GATEWAY), as migrator, with the same password
 
+Point your migrations at the gateway, and each schema change runs as a job. For example:
+  flyway -url=jdbc:mysql://127.0.0.1:$(port GATEWAY)/shop -user=migrator -password=... migrate
+docs/frameworks.md has the settings for Liquibase, Django, Knex and Prisma.
+
+./dev gateway          opens a SQL prompt through the gateway
 ./dev alterflow jobs   runs the command line
-./dev mysql            opens a SQL prompt
+./dev mysql            opens a SQL prompt on MySQL itself
 ./dev down             stops the servers
 TEXT
 }
@@ -166,4 +179,11 @@ run_mysql() {
   running mysql || fail "MySQL is not running. Start it with ./dev up."
   provide_mysql
   sql "$@"
+}
+
+run_gateway() {
+  running node || fail "No node is running. Start one with ./dev up."
+  provide_mysql
+  # Without --comments, clients before 8.1 strip the hint BATCHED.
+  sql --port="$(port GATEWAY)" --user=migrator --comments "$@"
 }

@@ -67,7 +67,7 @@ run_recording() {
 }
 
 run_bench() {
-  local parts=(idle load keys flood jobs scale transaction queue history eight children batched rollout) part
+  local parts=(idle load keys flood jobs scale transaction queue history eight children batched rollout gateway) part
   for part in "$@"; do
     [[ " ${parts[*]} " == *" $part "* ]] || fail "There is no part '$part'. Choose from: ${parts[*]}."
   done

@@ -21,6 +21,13 @@ targets:
     url: "jdbc:mysql://mysql:3306/"
     user: alterflow
     password: "${ALTERFLOW_MYSQL_PASSWORD}"
+    gateway:
+      port: 3307
+      bindHost: 0.0.0.0
+      users: [migrator]
+      # Encrypts, but proves nothing to a client. Give certFile and keyFile instead before you
+      # publish the port beyond the host's loopback.
+      tls: {selfSigned: true}
 
 tokens:
   - {name: admin, role: admin, token: "${ALTERFLOW_TOKEN}"}

@@ -20,3 +20,13 @@ CREATE USER temporal IDENTIFIED BY $(literal "$TEMPORAL_MYSQL_PASSWORD");
 GRANT ALL ON temporal.* TO temporal;
 GRANT ALL ON temporal_visibility.* TO temporal;
 SQL
+
+# The account that may sign in at the gateway. Without a password it is not made.
+if [[ -n ${MIGRATOR_MYSQL_PASSWORD:-} ]]; then
+  MYSQL_PWD=$MYSQL_ROOT_PASSWORD mysql --user=root <<SQL
+CREATE USER migrator IDENTIFIED BY $(literal "$MIGRATOR_MYSQL_PASSWORD");
+GRANT ALL ON shop.* TO migrator;
+-- Lets jobs create views and triggers with migrator as their definer.
+/*!80200 GRANT SET_ANY_DEFINER ON *.* TO alterflow */;
+SQL
+fi

@@ -100,4 +100,10 @@ class Bench {
   void rollout() {
     RolloutMeasures.run();
   }
+
+  @Test
+  @Order(14)
+  void gateway() {
+    new GatewayMeasures(rig).gateway();
+  }
 }

@@ -9,6 +9,7 @@ import com.google.common.math.Quantiles;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.testing.MySqlServer;
+import dev.alterflow.activities.testing.ServerProcess;
 import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobOptions;
@@ -37,7 +38,12 @@ final class Rig implements AutoCloseable {
 
   private final MySqlServer mysql = MySqlServer.start(DURABLE);
   private final Stack stack = Stack.builder().mysql(mysql).maxReorgJobs(8).build();
-  private final AlterflowClient client = stack.startProcess().client();
+  private final int gatewayPort = ServerProcess.freePort();
+  private final AlterflowClient client = stack.startProcess(gatewayPort, "root").client();
+
+  int gatewayPort() {
+    return gatewayPort;
+  }
 
   MySqlServer mysql() {
     return mysql;

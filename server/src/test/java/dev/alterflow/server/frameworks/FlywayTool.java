@@ -4,16 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 
 /** Flyway's free edition has no undo, so it goes back by a further migration, and by clean. */
 final class FlywayTool implements MigrationTool {
-  static Flyway upTo(Database database, int version) {
+  /** Its copies last until the test lifts their limit. */
+  static Flyway slowlyUpTo(Database database, int version) {
+    return configure(database, version)
+        .initSql("SET @alterflow_options = '{\"maxRowsPerSecond\": 10, \"batchSize\": 10}'")
+        .load();
+  }
+
+  private static Flyway upTo(Database database, int version) {
+    return configure(database, version).load();
+  }
+
+  private static FluentConfiguration configure(Database database, int version) {
     return Flyway.configure()
         .dataSource(database.url(), Database.USER, Database.PASSWORD)
         .locations("filesystem:" + FILES.resolve("sql"))
         .target(Integer.toString(version))
-        .cleanDisabled(false)
-        .load();
+        .cleanDisabled(false);
   }
 
   @Override

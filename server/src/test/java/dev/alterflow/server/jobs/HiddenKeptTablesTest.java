@@ -52,7 +52,7 @@ class HiddenKeptTablesTest {
 
   @BeforeAll
   static void start() {
-    stack = Stack.builder().main(Options.hidingKeptTables(Map.of())).build();
+    stack = Stack.builder().hideKeptTables().build();
   }
 
   @AfterAll
@@ -184,9 +184,9 @@ class HiddenKeptTablesTest {
   }
 
   private static Target hiding(MySqlServer primary, Map<String, Login> replicas) {
+    TargetSettings usual = TargetSettings.withDefaults("main", primary.login());
     return new Target(
-        Options.hidingKeptTables(replicas)
-            .apply(TargetSettings.withDefaults("main", primary.login())));
+        Stack.hidingKeptTables(Options.target(replicas, usual.retention()).apply(usual)));
   }
 
   private static boolean hides(MySqlServer primary, Target target) {

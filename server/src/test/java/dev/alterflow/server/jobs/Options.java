@@ -24,19 +24,6 @@ final class Options {
     return JobOptions.builder().maxRowsPerSecond(rowsPerSecond).build();
   }
 
-  static UnaryOperator<TargetSettings> hidingKeptTables(Map<String, Login> replicas) {
-    return target ->
-        new TargetSettings(
-            target.name(),
-            target.login(),
-            replicas,
-            target.maxReorgJobs(),
-            target.throttle(),
-            target.retention(),
-            true,
-            target.defaults());
-  }
-
   static UnaryOperator<TargetSettings> target(Map<String, Login> replicas, Duration retention) {
     return target ->
         new TargetSettings(

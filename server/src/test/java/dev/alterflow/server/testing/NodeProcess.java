@@ -34,13 +34,13 @@ public final class NodeProcess implements AutoCloseable {
   private final AlterflowClient client = new AlterflowClient(url(), ADMIN_TOKEN);
   private final ServerProcess process;
 
-  private NodeProcess(NodeSettings settings) {
+  private NodeProcess(NodeSettings settings, Map<String, Object> gateway) {
     Scratch folder = Scratch.create("node");
     Path configuration = folder.resolve("alterflow.yml");
     process = new ServerProcess(folder, command("server", configuration.toString()));
     try {
       // JSON is YAML too.
-      Files.writeString(configuration, Json.write(configuration(settings)));
+      Files.writeString(configuration, Json.write(configuration(settings, gateway)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -49,7 +49,12 @@ public final class NodeProcess implements AutoCloseable {
 
   /** Returns once the API answers. Each of the three tokens is named after its role. */
   public static NodeProcess start(NodeSettings settings) {
-    return new NodeProcess(settings);
+    return new NodeProcess(settings, Map.of());
+  }
+
+  /** Starts a node whose target "main" has a gateway on that port, for that account. */
+  static NodeProcess startWithGateway(NodeSettings settings, int port, String user) {
+    return new NodeProcess(settings, Map.of("port", port, "users", List.of(user)));
   }
 
   /** The command that does what {@code java -jar alterflow.jar} does with those arguments. */
@@ -79,7 +84,12 @@ public final class NodeProcess implements AutoCloseable {
     return command;
   }
 
-  private Map<String, Object> configuration(NodeSettings settings) {
+  private Map<String, Object> configuration(NodeSettings settings, Map<String, Object> gateway) {
+    Map<String, Map<String, Object>> targets =
+        settings.targets().stream().collect(toMap(TargetSettings::name, NodeProcess::target));
+    if (!gateway.isEmpty()) {
+      targets.get(Stack.TARGET).put("gateway", gateway);
+    }
     return Map.of(
         "server",
         Map.of("applicationConnectors", connectors(port), "adminConnectors", connectors(adminPort)),
@@ -88,7 +98,7 @@ public final class NodeProcess implements AutoCloseable {
         "metadata",
         login(settings.metadata(), Map.of()),
         "targets",
-        settings.targets().stream().collect(toMap(TargetSettings::name, NodeProcess::target)),
+        targets,
         "workers",
         Map.of("general", settings.generalWorkers(), "reorg", settings.reorgWorkers()),
         "tokens",

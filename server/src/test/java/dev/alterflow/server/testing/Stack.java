@@ -156,6 +156,13 @@ public final class Stack implements AutoCloseable {
     return process;
   }
 
+  /** Starts a node in a JVM of its own, with a gateway to "main" for that account. */
+  public synchronized NodeProcess startProcess(int gatewayPort, String user) {
+    NodeProcess process = NodeProcess.startWithGateway(settings, gatewayPort, user);
+    cleanUp.push(process::close);
+    return process;
+  }
+
   /** Applies to all nodes in this JVM, until it is set back to {@link FaultPoints#NONE}. */
   public void setFaultPoints(FaultPoints hook) {
     faultPoints = hook;
@@ -252,6 +259,18 @@ public final class Stack implements AutoCloseable {
         .noneMatch(warning -> warning.code().equals("REPAIRED"));
   }
 
+  public static TargetSettings hidingKeptTables(TargetSettings target) {
+    return new TargetSettings(
+        target.name(),
+        target.login(),
+        target.replicas(),
+        target.maxReorgJobs(),
+        target.throttle(),
+        target.retention(),
+        true,
+        target.defaults());
+  }
+
   public static boolean isUnavailable(Throwable failure) {
     return failure instanceof AlterflowException refusal && refusal.is(ErrorCode.UNAVAILABLE);
   }
@@ -323,6 +342,12 @@ public final class Stack implements AutoCloseable {
     public Builder webhooks(Webhook... all) {
       webhooks = List.of(all);
       return this;
+    }
+
+    /** Has "main" move its kept tables out of the application's schema. */
+    public Builder hideKeptTables() {
+      UnaryOperator<TargetSettings> before = main;
+      return main(defaults -> hidingKeptTables(before.apply(defaults)));
     }
 
     public Builder addTarget(TargetSettings target) {

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param maxReorgJobs how many copies and index builds run there at once
  * @param throttle when a copy waits
  * @param retention how long a replaced or dropped table is kept
- * @param hideKeptTables whether such a table moves out of the application's schema
+ * @param hideKeptTables whether such a table moves out of the application's schema; by default, if
+ *     there is a gateway
  * @param defaults options for the jobs that do not set them
  * @param gateway a port on which MySQL clients reach this target
  */
@@ -92,7 +93,7 @@ record TargetConfiguration(
         key.child("maxReorgJobs").within(maxReorgJobs, usual.maxReorgJobs(), 1, 1000),
         throttle == null ? usual.throttle() : throttle.limits(key.child("throttle")),
         duration(key.child("retention"), retention, usual.retention()),
-        requireNonNullElse(hideKeptTables, usual.hideKeptTables()),
+        requireNonNullElse(hideKeptTables, gateway != null),
         requireNonNullElse(defaults, usual.defaults()));
   }
 

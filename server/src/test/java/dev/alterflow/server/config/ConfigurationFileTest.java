@@ -48,6 +48,17 @@ class ConfigurationFileTest {
 
   @TempDir Path folder;
 
+  @ParameterizedTest
+  @CsvSource({"'', true", "'hideKeptTables: false,', false"})
+  void targetWithAGatewayHidesKeptTablesUnlessToldNotTo(String setting, boolean hides) {
+    String target =
+        "targets: {main: {url: 'jdbc:mysql://db/', user: t, %s gateway: {port: 3307, users: [m]}}}";
+
+    assertThat(read(METADATA + target.formatted(setting)).nodeSettings().targets())
+        .extracting(TargetSettings::hideKeptTables)
+        .containsExactly(hides);
+  }
+
   @Test
   void everySettingHasItsDefault() {
     AlterflowConfiguration configuration = read(LEAST);

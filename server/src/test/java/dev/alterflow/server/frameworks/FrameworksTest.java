@@ -17,6 +17,7 @@ import dev.alterflow.server.testing.Background;
 import dev.alterflow.server.testing.NodeProcess;
 import dev.alterflow.server.testing.Snapshot;
 import dev.alterflow.server.testing.Stack;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
@@ -93,9 +94,8 @@ class FrameworksTest {
     migrateBoth(flyway, Migration.CREATE);
     liveBlog.fill();
     twinBlog.fill();
-    Runnable slowRun = () -> FlywayTool.slowlyUpTo(live, 2).migrate();
 
-    Future<?> first = Background.run("first run", slowRun);
+    Future<?> first = Background.run("first run", () -> FlywayTool.slowlyUpTo(live, 2).migrate());
     await(
         "the copy",
         () ->
@@ -110,12 +110,16 @@ class FrameworksTest {
     await("the first run's sessions to end", () -> sessions("TRUE") == 0);
     node.restart();
 
-    Future<?> second = Background.run("second run", slowRun);
+    Future<?> second = Background.run("second run", () -> flyway.migrate(live, Migration.WIDEN));
     await("the second run to wait", () -> sessions("info LIKE '%waiting_for_alterflow%'") == 1);
     node.client().tune(copy.id(), new JobPatch(null, 5000, 0L, null));
     Background.join(second, Stack.TIMEOUT);
 
-    assertThat(copies()).extracting(Job::id).containsExactly(copy.id());
+    Instant ended = node.client().job(copy.id()).finishedAt();
+    assertThat(jobs())
+        .filteredOn(job -> job.sql().equals(copy.sql()) && job.createdAt().isBefore(ended))
+        .extracting(Job::id)
+        .containsExactly(copy.id());
     // MySQL cannot roll a migration back, so the statement before the interrupted one ran twice.
     try (TargetSession session = stack.connect(twin.name())) {
       session.execute("UPDATE post SET views = views + 1000 WHERE id = 1");
@@ -124,10 +128,14 @@ class FrameworksTest {
     assertAlike(flyway);
   }
 
-  private List<Job> copies() {
+  private List<Job> jobs() {
     return node.client().jobs(JobFilter.ALL).stream()
-        .filter(job -> live.name().equals(job.database()) && "copy".equals(job.method()))
+        .filter(job -> live.name().equals(job.database()))
         .toList();
+  }
+
+  private List<Job> copies() {
+    return jobs().stream().filter(job -> "copy".equals(job.method())).toList();
   }
 
   private static long sessions(String condition) {

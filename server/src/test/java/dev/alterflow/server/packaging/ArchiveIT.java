@@ -61,7 +61,7 @@ class ArchiveIT {
     installation.export("ALTERFLOW_MYSQL_PASSWORD", "it's \\ \"odd\" $HOME");
     installation.succeed(
         "mysql -e 'DROP USER IF EXISTS alterflow'\n"
-            + "MYSQL_ROOT_PASSWORD= TEMPORAL_MYSQL_PASSWORD=other '"
+            + "MYSQL_ROOT_PASSWORD= TEMPORAL_MYSQL_PASSWORD=other MIGRATOR_MYSQL_PASSWORD=third '"
             + Installation.CHECKOUT.resolve("deploy/compose/create-accounts.sh")
             + "'");
   }

@@ -48,6 +48,12 @@ export function someOf(names, most) {
   return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${count(rest)} more` : '');
 }
 
+/** A job that came through the gateway was submitted by "gateway:" and the MySQL account. */
+export function submitter({ submittedBy }, length = Infinity) {
+  const account = submittedBy.replace(/^gateway:/, '');
+  return clip(account, length) + (account === submittedBy ? '' : ' through the gateway');
+}
+
 export function objectName({ database, name }) {
   return name == null ? database : `${database}.${name}`;
 }

@@ -3,7 +3,7 @@
 import { get, listJobs, queryOf } from '../api.js';
 import { caller } from '../caller.js';
 import { h } from '../dom.js';
-import { count, since } from '../format.js';
+import { count, since, submitter } from '../format.js';
 import { blockers } from '../parts/blockers.js';
 import { panel, select, table } from '../parts/blocks.js';
 import { controls } from '../parts/controls.js';
@@ -98,7 +98,7 @@ function queuedRow(job, refresh) {
   return row(job, refresh,
     parts.progress(job),
     parts.holdUp(job),
-    h('div.muted', `submitted ${since(job.createdAt)} ago by ${job.submittedBy}`));
+    h('div.muted', `submitted ${since(job.createdAt)} ago by ${submitter(job)}`));
 }
 
 function row(job, refresh, ...status) {

@@ -1,7 +1,7 @@
 import { get, queryOf } from '../api.js';
 import { may } from '../caller.js';
 import { h } from '../dom.js';
-import { count, objectName, subject, words } from '../format.js';
+import { count, objectName, subject, submitter, words } from '../format.js';
 import { facts, panel, sqlBlock, table, time, workflowLink } from '../parts/blocks.js';
 import { controls } from '../parts/controls.js';
 import { diff } from '../parts/diff.js';
@@ -76,7 +76,7 @@ function summary(job) {
     ['Step', job.method === 'batched' ? null : job.step],
     ['The change', effect(job)],
     [job.method === 'batched' ? 'Rows walked' : 'Rows copied', job.progress && count(job.progress.rowsCopied)],
-    ['Submitted', [time(job.createdAt), ` by ${job.submittedBy}`]],
+    ['Submitted', [time(job.createdAt), ` by ${submitter(job)}`]],
     ['Started', time(job.startedAt)],
     ['Finished', time(job.finishedAt)],
     ['Schema version', job.schemaVersion],

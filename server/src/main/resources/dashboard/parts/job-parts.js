@@ -86,7 +86,7 @@ export function jobTable(jobs) {
       job.retriedBy && h('div.muted', 'Retried as ', jobLink(job.retriedBy)),
       job.revertedBy && h('div.muted', 'Reverted by ', jobLink(job.revertedBy))),
     h('td.tight', job.method),
-    h('td.tight', format.clip(job.submittedBy, 24)),
+    h('td.tight', format.submitter(job, 24)),
     h('td.tight', time(job.finishedAt)),
     h('td.tight', took(job)))));
 }

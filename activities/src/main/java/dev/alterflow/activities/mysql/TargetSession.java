@@ -188,14 +188,18 @@ public final class TargetSession implements AutoCloseable {
         settings.foreignKeyChecks() ? 1 : 0,
         harmless ? named : "utf8mb4",
         requireNonNullElse(settings.collation(), named));
+    // If MySQL refuses the SET, none is assigned. It would refuse to restore them too, and the
+    // connection that is then dropped would pass for an outage, to be retried without end.
+    Map<String, String> assigned = Map.of();
     try {
       if (!settings.variables().isEmpty()) {
         execute("SET " + assignments(settings.variables()));
+        assigned = settings.variables();
       }
       return run.apply(sql);
     } finally {
       if (!driver.getSession().isClosed()) {
-        restoreVariables(settings.variables());
+        restoreVariables(assigned);
         restoreSemantics();
       }
     }

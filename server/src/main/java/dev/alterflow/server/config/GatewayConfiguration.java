@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param port the port to listen on
  * @param bindHost the address to listen on; 127.0.0.1 by default
  * @param users the accounts that may sign in, each as a name or as name@host
- * @param tls the gateway's certificate; required beyond loopback
+ * @param tls the gateway's certificate, with which it admits no client without TLS; required beyond
+ *     loopback
  * @param maxConnections how many clients may be connected at once
  * @param signInTimeout how long a client may take to sign in
  */
@@ -82,6 +83,7 @@ record GatewayConfiguration(
         address,
         accounts(key.child("users")),
         tls == null ? null : tls.context(key.child("tls")),
+        tls != null,
         key.child("maxConnections")
             .within(maxConnections, GatewaySettings.DEFAULT_MAX_CONNECTIONS, 1, 10_000),
         signInTimeout == null

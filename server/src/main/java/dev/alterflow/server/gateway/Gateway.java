@@ -65,7 +65,7 @@ public final class Gateway implements Closeable {
         new SignIn.Rules(
             new ListedAccounts(settings.users()),
             Objects.requireNonNullElseGet(settings.tls(), OwnKeys::selfSigned),
-            !address.getAddress().isLoopbackAddress());
+            settings.requiresTls());
     targetAddress = new TargetAddress(settings.login());
     wakeLocks = new WakeLocks(settings.login());
     deadlines.setRemoveOnCancelPolicy(true);

@@ -19,6 +19,7 @@ public record GatewaySettings(
     InetSocketAddress address,
     Set<String> users,
     @Nullable SSLContext tls,
+    boolean requiresTls,
     int maxConnections,
     Duration signInTimeout) {
   /** Below MySQL's default max_connections of 151, which leaves room for the jobs themselves. */

@@ -16,6 +16,7 @@ import dev.alterflow.server.gateway.protocol.ErrorPacket;
 import dev.alterflow.server.gateway.protocol.PacketChannel;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,7 @@ final class PreparedChanges {
       return text;
     }
     client.target().requirePreparable(text);
-    return keep(text, true).getBytes(US_ASCII);
+    return keep(text, true).map(placeholder -> placeholder.getBytes(US_ASCII)).orElse(text);
   }
 
   /** Serves a PREPARE statement. */
@@ -85,19 +86,21 @@ final class PreparedChanges {
     }
     // MySQL checks the change, and drops an earlier statement of that name even if it refuses it.
     client.target().queryValue(statement);
-    String placeholder;
+    Optional<String> placeholder;
     try {
       placeholder = keep(text, false);
     } catch (SQLException | AlterflowException e) {
       client.target().queryValue(around("DEALLOCATE PREPARE ", preparation.name(), ""));
       throw e;
     }
-    client
-        .relay()
-        .run(
-            around(
-                "PREPARE ", preparation.name(), " FROM '" + placeholder.replace("'", "''") + "'"),
-            form);
+    byte[] prepare =
+        placeholder
+            .map(
+                sql ->
+                    around(
+                        "PREPARE ", preparation.name(), " FROM '" + sql.replace("'", "''") + "'"))
+            .orElse(statement);
+    client.relay().run(prepare, form);
   }
 
   /**
@@ -124,7 +127,7 @@ final class PreparedChanges {
 
   private boolean isChange(byte[] text) {
     return !new QueryScan(text, 0).startsPlainly()
-        && new ClientText(text, client.serverVersion()).kind() == ClientText.Kind.CHANGE;
+        && ClientText.kindOf(text, client.serverVersion()) == ClientText.Kind.CHANGE;
   }
 
   /** Returns the bytes that MySQL would parse. It converts a variable to the connection's set. */
@@ -150,21 +153,26 @@ final class PreparedChanges {
     return text;
   }
 
-  /** Returns the placeholder. */
-  private String keep(byte[] text, boolean byProtocol) throws SQLException {
+  /** Returns the placeholder, or nothing if the statement is one for the target after all. */
+  private Optional<String> keep(byte[] text, boolean byProtocol) throws SQLException {
     if (text.length > MAX_KEPT_BYTES - BYTES_PER_ENTRY) {
       throw tooLarge();
     }
     SessionState state = SessionState.read(client.target());
     Cursor cursor =
         new Cursor(state.decode(client, text), Dialect.of(client.serverVersion(), state.sqlMode()));
+    boolean creates = cursor.at("CREATE");
     if (cursor.skipPast("?")) {
+      if (creates) {
+        // CREATE TABLE ... SELECT, which never becomes a job.
+        return Optional.empty();
+      }
       throw new AlterflowException(
           ErrorCode.INVALID_REQUEST,
           "A statement that becomes a job takes no parameters. Write the values into it");
     }
     kept.put(++count, new Change(text, state, byProtocol));
-    return "SET SESSION sql_mode = '" + NOTE + count + "'";
+    return Optional.of("SET SESSION sql_mode = '" + NOTE + count + "'");
   }
 
   private static byte[] around(String before, byte[] text, String after) {

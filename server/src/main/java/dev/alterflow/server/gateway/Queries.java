@@ -115,7 +115,7 @@ final class Queries {
   }
 
   private void statement(byte[] text, AnswerForm form) throws IOException, SQLException {
-    switch (new ClientText(text, client.serverVersion()).kind()) {
+    switch (ClientText.kindOf(text, client.serverVersion())) {
       case CHANGE -> changes.run(text, form);
       case PREPARE -> prepared.byName(text, form);
       case ADMIN -> admin.run(text, form);

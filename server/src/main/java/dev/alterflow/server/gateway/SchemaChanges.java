@@ -3,6 +3,7 @@ package dev.alterflow.server.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.sql.ClientStatement;
 import dev.alterflow.activities.mysql.sql.Cursor;
@@ -72,6 +73,12 @@ final class SchemaChanges {
                       services.jobs().submitOrJoin(submission, settings.session(), client.actor()));
       if (job.state() != JobState.DONE) {
         throw Errors.of(job);
+      }
+      if (statement.type() == StatementType.ALTER_DATABASE
+          && statement.changes().get(0).schema().equals(state.database())) {
+        // Only this updates the session's character_set_database, by which LOAD DATA reads a file.
+        String use = "USE " + Quote.identifier(statement.changes().get(0).schema());
+        state.inUtf8(client.target(), () -> client.target().query(use));
       }
     }
     client.relay().run(success(approved.get()).getBytes(UTF_8), form);

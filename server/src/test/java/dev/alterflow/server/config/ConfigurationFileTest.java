@@ -296,6 +296,11 @@ class ConfigurationFileTest {
           """
           pasword: s3cret                | 'targets.main.pasword' is unknown
           maxReorgJobs: 0                | 'targets.main.maxReorgJobs' must be from 1
+          gateway: {users: [a]}          | 'targets.main.gateway.port' is missing
+          gateway: {port: 1, users: []}  | 'targets.main.gateway.users' must name at least one
+          gateway: {port: 1, users: [a], bindHost: 0.0.0.0} | beyond loopback a gateway requires TLS
+          gateway: {port: 1, users: [a], tls: {certFile: pom.xml, keyFile: pom.xml}} | needs a PEM certificate
+          gateway: {port: 1, users: [a], signInTimeout: 0s} | must be from 1 second
           retention: 24                  | 'targets.main.retention' must be a duration
           retention: soon                | 'targets.main.retention' must be a duration
           retention: 9999999d            | at most 3650 days

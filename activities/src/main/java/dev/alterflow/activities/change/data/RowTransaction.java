@@ -119,7 +119,8 @@ public final class RowTransaction extends DataChange {
       throw new AlterflowException(
           ErrorCode.NOT_DDL,
           ("Line %d of the job uses LAST_INSERT_ID(), but no statement of this run has generated an"
-                  + " id, and each job has a connection of its own. Select the id from its table")
+                  + " id, and each job has a connection of its own. Select the id from its table,"
+                  + " or send the script through the gateway")
               .formatted(part.line()));
     }
   }

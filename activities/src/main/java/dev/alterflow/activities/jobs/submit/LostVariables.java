@@ -77,7 +77,8 @@ final class LostVariables {
           ErrorCode.NOT_DDL,
           ("The statement in line %d leads through %s to a trigger or routine that uses %s. An"
                   + " earlier job sets that variable, and each job has a connection of its own."
-                  + " Set it again in the same run of statements, without the hint BATCHED")
+                  + " Set it again in the same run of statements, without the hint BATCHED,"
+                  + " or send the script through the gateway")
               .formatted(part.line(), use.name(), Collections.min(named)));
     }
   }

@@ -46,6 +46,9 @@ public final class ClientText {
   /** The longest end of a compound statement is END LOOP label. */
   private static final int TOKENS_OF_AN_END = 3;
 
+  /** Most statements show their kind within this many bytes, and a long one need not be copied. */
+  private static final int HEAD_LENGTH = 1024;
+
   /** What a statement is to the gateway. */
   public enum Kind {
     /** A schema change or a batched statement. */
@@ -81,11 +84,15 @@ public final class ClientText {
     usual = Dialect.of(serverVersion, "");
   }
 
-  /** Returns the kind of the first statement. Its first words read alike under all settings. */
-  public Kind kind() {
-    // Some character sets have spaces beyond ASCII. In the others, such a text has a syntax error.
-    String ascii = CharMatcher.ascii().negate().replaceFrom(text, ' ');
-    Cursor cursor = new Cursor(ascii, usual);
+  /** Returns the kind of a statement. Its first words read alike under all settings. */
+  public static Kind kindOf(byte[] statement, int serverVersion) {
+    Dialect dialect = Dialect.of(serverVersion, "");
+    String ascii = ascii(statement, Math.min(statement.length, HEAD_LENGTH));
+    Cursor cursor = new Cursor(ascii, dialect);
+    if (cursor.peek(2).end() == HEAD_LENGTH || BATCHABLE_VERBS.contains(cursor.peek().key())) {
+      ascii = ascii(statement, statement.length);
+      cursor = new Cursor(ascii, dialect);
+    }
     String verb = cursor.peek().key();
     if (BATCHABLE_VERBS.contains(verb)) {
       return ascii.contains("/*+") && RowStatementReader.hasHint(cursor) ? Kind.CHANGE : Kind.OTHER;
@@ -146,6 +153,15 @@ public final class ClientText {
     return prepares && from && cursor.atEnd() && (variable || source.kind() == Token.Kind.STRING)
         ? Optional.of(new Preparation(bytesOf(name), bytesOf(source), variable))
         : Optional.empty();
+  }
+
+  /** Some character sets have spaces beyond ASCII. In the others, MySQL finds a syntax error. */
+  private static String ascii(byte[] statement, int length) {
+    byte[] blanked = new byte[length];
+    for (int i = 0; i < length; i++) {
+      blanked[i] = statement[i] < ' ' && statement[i] != '\n' ? (byte) ' ' : statement[i];
+    }
+    return new String(blanked, ISO_8859_1);
   }
 
   private record Extent(int end, boolean program) {}

@@ -78,7 +78,7 @@ final class ConnectionState {
             Ascii.truncate(name, NameRules.MAX_LENGTH, "...")
                 + " has its value from outside this run of statements on rows, and each job has a"
                 + " connection of its own. Set it again after the schema change, or run the script"
-                + " on one connection, with your own client");
+                + " on one connection, through the gateway");
       }
     }
     inRun.addAll(assigned);

@@ -138,7 +138,9 @@ final class ScriptSession {
     if (cursor.acceptAny("PASSWORD", "ROLE", "DEFAULT", "RESOURCE")) {
       throw cursor.refusal(
           ErrorCode.NOT_DDL,
-          "SET " + cursor.previous().key() + " sets no variable. Run it with your own client");
+          "SET "
+              + cursor.previous().key()
+              + " sets no variable. Send it through the gateway, or with your own client");
     }
     // MySQL works out every value of a SET before it assigns the first.
     Map<String, Optional<SettingValue>> assigned = new LinkedHashMap<>();
@@ -266,7 +268,9 @@ final class ScriptSession {
     if (name.startsWith("global.") && !SessionVariables.isIgnored(name)) {
       throw cursor.refusal(
           ErrorCode.NOT_DDL,
-          "SET " + name + " would change the whole server. Run it with your own client");
+          "SET "
+              + name
+              + " would change the whole server. Send it through the gateway, or with your own client");
     }
     if (SessionVariables.isUsedUp(name)) {
       throw cursor.refusal(

@@ -258,7 +258,7 @@ final class StatementReader {
             ErrorCode.NOT_DDL,
             what
                 + " is neither a schema change nor a statement on rows."
-                + " Run it with your own client");
+                + " Send it through the gateway, or with your own client");
   }
 
   private static Set<String> words(String list) {

@@ -86,6 +86,6 @@ final class TableElements {
     return cursor.refusal(
         ErrorCode.NOT_DDL,
         "a table's definition cannot hold a query: CREATE TABLE ... SELECT writes rows."
-            + " Create the table here, and fill it with your own client");
+            + " Create the table and fill it with INSERT ... SELECT, or send it through the gateway");
   }
 }

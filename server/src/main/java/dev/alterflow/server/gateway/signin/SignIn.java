@@ -136,9 +136,7 @@ public final class SignIn implements Closeable {
       }
       if (rules.requiresTls() && !client.isSecure()) {
         throw ErrorPacket.of(
-            3159,
-            "HY000",
-            "Alterflow's gateway requires TLS on this address. Turn it on in the client");
+            3159, "HY000", "Alterflow's gateway requires TLS. Turn it on in the client");
       }
       return new HandshakeResponse(packet, offered);
     } catch (ProtocolException e) {

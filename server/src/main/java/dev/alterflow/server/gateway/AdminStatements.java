@@ -3,7 +3,6 @@ package dev.alterflow.server.gateway;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.sql.Cursor;
@@ -101,7 +100,7 @@ final class AdminStatements {
       if (jobs.size() < size) {
         break;
       }
-      before = Iterables.getLast(jobs).id();
+      before = jobs.get(size - 1).id();
     }
     ResultQuery result =
         new ResultQuery(

@@ -57,7 +57,7 @@ public final class Gateway implements Closeable {
   private final ScheduledThreadPoolExecutor deadlines =
       new ScheduledThreadPoolExecutor(1, named("gateway-deadlines"));
 
-  /** Takes the port. Clients are served only from {@leg #serve} on. */
+  /** Takes the port. Clients are served only from {@link #serve} on. */
   public Gateway(GatewaySettings settings) {
     this.settings = settings;
     InetSocketAddress address = settings.address();

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param login Alterflow's own account on the target
  * @param tls the configured certificate; null for a self-signed one
+ * @param requiresTls whether a client without TLS is refused
  */
 public record GatewaySettings(
     String target,

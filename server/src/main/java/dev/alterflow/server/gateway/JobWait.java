@@ -19,7 +19,7 @@ import java.util.function.LongSupplier;
 /**
  * Waits for a client's job, for hours if need be.
  *
- * <p>Meanwhile the client's connection to the target runs a query that blocks on one of the {@leg
+ * <p>Meanwhile the client's connection to the target runs a query that blocks on one of the {@link
  * WakeLocks}. That keeps wait_timeout from ending the connection, and with it a migration tool's
  * GET_LOCK. It also gives KILL QUERY something to interrupt: MySQL decides who may do that, and it
  * works through any node or none.

@@ -1,10 +1,9 @@
 package dev.alterflow.server.gateway;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.primitives.Bytes;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.sql.ClientText;
 import dev.alterflow.activities.mysql.sql.Cursor;
@@ -41,7 +40,8 @@ final class PreparedChanges {
 
   private static final int BYTES_PER_ENTRY = 1024;
 
-  private record Change(byte[] text, SessionState state, boolean byProtocol) {}
+  /** The text has one character for each byte that the client sent. */
+  private record Change(String text, SessionState state, boolean byProtocol) {}
 
   private final Client client;
   private final SchemaChanges changes;
@@ -49,7 +49,7 @@ final class PreparedChanges {
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
           .maximumWeight(MAX_KEPT_BYTES)
-          .weigher((Long number, Change change) -> change.text().length + BYTES_PER_ENTRY)
+          .weigher((Long number, Change change) -> change.text().length() + BYTES_PER_ENTRY)
           .build();
   private long count;
 
@@ -64,7 +64,7 @@ final class PreparedChanges {
       return text;
     }
     client.target().requirePreparable(text);
-    return keep(text, true).map(placeholder -> placeholder.getBytes(US_ASCII)).orElse(text);
+    return keep(text, true).map(PreparedChanges::bytes).orElse(text);
   }
 
   /** Serves a PREPARE statement. */
@@ -90,15 +90,15 @@ final class PreparedChanges {
     try {
       placeholder = keep(text, false);
     } catch (SQLException | AlterflowException e) {
-      client.target().queryValue(around("DEALLOCATE PREPARE ", preparation.name(), ""));
+      client.target().queryValue(bytes("DEALLOCATE PREPARE " + preparation.name()));
       throw e;
     }
     byte[] prepare =
         placeholder
             .map(
                 sql ->
-                    around(
-                        "PREPARE ", preparation.name(), " FROM '" + sql.replace("'", "''") + "'"))
+                    bytes(
+                        "PREPARE " + preparation.name() + " FROM '" + sql.replace("'", "''") + "'"))
             .orElse(statement);
     client.relay().run(prepare, form);
   }
@@ -122,7 +122,7 @@ final class PreparedChanges {
     if (!change.state().equals(SessionState.read(client.target()))) {
       throw prepareAgain("the default database, sql_mode or character set has changed since");
     }
-    changes.run(change.text(), form);
+    changes.run(bytes(change.text()), form);
   }
 
   private boolean isChange(byte[] text) {
@@ -133,18 +133,16 @@ final class PreparedChanges {
   /** Returns the bytes that MySQL would parse. It converts a variable to the connection's set. */
   private byte @Nullable [] textOf(ClientText.Preparation preparation)
       throws IOException, SQLException {
-    byte[] source = preparation.source();
-    byte[] value =
+    String value =
         preparation.fromVariable()
-            ? Bytes.concat(
-                around("COALESCE(CAST(CAST(", source, " AS CHAR) AS BINARY), "),
-                around("CAST(", source, " AS BINARY))"))
-            : around("CAST(", source, " AS BINARY)");
+            ? "COALESCE(CAST(CAST(%1$s AS CHAR) AS BINARY), CAST(%1$s AS BINARY))"
+                .formatted(preparation.source())
+            : "CAST(" + preparation.source() + " AS BINARY)";
     byte[] text =
         client
             .target()
             .queryValue(
-                around("SELECT LEFT(", value, ", " + PacketChannel.MAX_FRAME + ") LIMIT 1"));
+                bytes("SELECT LEFT(" + value + ", " + PacketChannel.MAX_FRAME + ") LIMIT 1"));
     if (text != null
         && text.length == PacketChannel.MAX_FRAME
         && !new QueryScan(text, 0).startsWithPlainVerb()) {
@@ -171,12 +169,12 @@ final class PreparedChanges {
           ErrorCode.INVALID_REQUEST,
           "A statement that becomes a job takes no parameters. Write the values into it");
     }
-    kept.put(++count, new Change(text, state, byProtocol));
+    kept.put(++count, new Change(new String(text, ISO_8859_1), state, byProtocol));
     return Optional.of("SET SESSION sql_mode = '" + NOTE + count + "'");
   }
 
-  private static byte[] around(String before, byte[] text, String after) {
-    return Bytes.concat(before.getBytes(US_ASCII), text, after.getBytes(US_ASCII));
+  private static byte[] bytes(String text) {
+    return text.getBytes(ISO_8859_1);
   }
 
   private static AlterflowException tooLarge() {

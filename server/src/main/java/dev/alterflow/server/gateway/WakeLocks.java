@@ -7,7 +7,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The user-level locks that waiting clients' connections block on; see {@leg JobWait}. One session
+ * The user-level locks that waiting clients' connections block on; see {@link JobWait}. One session
  * of Alterflow's holds them all. If it is lost, the waiters wake early and take new ones.
  */
 final class WakeLocks implements AutoCloseable {

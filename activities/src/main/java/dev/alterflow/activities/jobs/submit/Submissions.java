@@ -1,5 +1,6 @@
 package dev.alterflow.activities.jobs.submit;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
@@ -129,7 +130,7 @@ public final class Submissions {
     ScriptRequest script = ScriptRequest.ofClient(targets, submission, settings, store.schema());
     Target target = script.target();
     Optional<Recognised> server = guard.checkForSubmission(target);
-    Statement statement = Iterables.getOnlyElement(script.statements());
+    Statement statement = requireNonNull(Iterables.getOnlyElement(script.statements()));
     NewJob job = NewJobs.of(script, statement, UUID.randomUUID().toString(), actor);
     intake.requireRunnable(script, List.of(job));
     keys.inspectBefore(target.name(), List.of(job.request()));

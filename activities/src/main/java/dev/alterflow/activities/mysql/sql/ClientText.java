@@ -70,8 +70,8 @@ public final class ClientText {
   /** The settings that decide where quotes end. */
   public record Reading(String sqlMode, String characterSet) {}
 
-  /** The parts of PREPARE name FROM source, as they are written. */
-  public record Preparation(byte[] name, byte[] source, boolean fromVariable) {}
+  /** The parts of PREPARE name FROM source, as written, with one character for each byte. */
+  public record Preparation(String name, String source, boolean fromVariable) {}
 
   private final byte[] bytes;
   private final String text;
@@ -151,7 +151,7 @@ public final class ClientText {
     cursor.accept(";");
     boolean variable = SettingExpression.isUserVariable(source);
     return prepares && from && cursor.atEnd() && (variable || source.kind() == Token.Kind.STRING)
-        ? Optional.of(new Preparation(bytesOf(name), bytesOf(source), variable))
+        ? Optional.of(new Preparation(written(name), written(source), variable))
         : Optional.empty();
   }
 
@@ -208,7 +208,7 @@ public final class ClientText {
     return new String(hidden, ISO_8859_1);
   }
 
-  private byte[] bytesOf(Token token) {
-    return Arrays.copyOfRange(bytes, token.start(), token.end());
+  private String written(Token token) {
+    return text.substring(token.start(), token.end());
   }
 }

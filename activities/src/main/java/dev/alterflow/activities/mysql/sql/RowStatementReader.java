@@ -133,8 +133,9 @@ final class RowStatementReader {
   /** Whether the hint BATCHED stands anywhere in the rest of the statement, rightly or not. */
   static boolean hasHint(Cursor cursor) {
     while (!cursor.atEnd()) {
-      if (RowChange.isHintBetween(
-          cursor.source().text(), cursor.next().end(), cursor.peek().start())) {
+      int start = cursor.next().end();
+      int end = cursor.peek().start();
+      if (RowChange.isHintBetween(cursor.source().text(), start, end)) {
         return true;
       }
     }

@@ -15,9 +15,9 @@ import java.util.Arrays;
  * Reads and writes MySQL's packets on one connection, through buffers of a fixed size. A packet is
  * sent as frames of up to 16 MiB, and a frame of the full length is continued by the next.
  *
- * <p>{@leg #next} moves to a packet, and {@leg #read}, {@leg #copyTo} or {@leg #skip} then consumes
- * it. What has been written is sent as soon as a read has to wait, so a short answer costs one
- * system call and a long one is streamed.
+ * <p>{@link #next} moves to a packet, and {@link #read}, {@link #copyTo} or {@link #skip} then
+ * consumes it. What has been written is sent as soon as a read has to wait, so a short answer costs
+ * one system call and a long one is streamed.
  */
 public final class PacketChannel implements Flushable {
   public static final int MAX_FRAME = 0xFFFFFF;
@@ -64,7 +64,7 @@ public final class PacketChannel implements Flushable {
     return new Payload(buffer, position, position + Math.min(length, HEAD));
   }
 
-  /** Sets bits in a byte that {@leg #head} shows, before the packet is copied. */
+  /** Sets bits in a byte that {@link #head} shows, before the packet is copied. */
   void setBits(int offset, int bits) {
     buffer[position + offset] |= (byte) bits;
   }
@@ -84,7 +84,7 @@ public final class PacketChannel implements Flushable {
     }
   }
 
-  /** Returns the current frame. {@leg #continues} must be called next. */
+  /** Returns the current frame. {@link #continues} must be called next. */
   public byte[] readFrame() throws IOException {
     byte[] frame = new byte[length];
     for (int done = 0; done < frame.length; ) {

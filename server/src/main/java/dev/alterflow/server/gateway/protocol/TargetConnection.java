@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A client's own connection to the target, once it is signed in. It sends commands, and reads the
- * answers to those that the gateway sends for itself. {@leg Relay} passes the others on.
+ * answers to those that the gateway sends for itself. {@link Relay} passes the others on.
  */
 public final class TargetConnection implements ClientSession {
   /** The gateway's longest question is for the text of a statement, which is one frame long. */

@@ -36,6 +36,8 @@ public final class OwnKeys {
 
   private static final Supplier<KeyPair> RSA = Suppliers.memoize(OwnKeys::generate);
 
+  private static final Supplier<SSLContext> SELF_SIGNED = Suppliers.memoize(OwnKeys::signOwn);
+
   private OwnKeys() {}
 
   /** Reads a PEM certificate chain and its unencrypted PKCS#8 key. */
@@ -43,8 +45,12 @@ public final class OwnKeys {
     return context(SslContextBuilder.forServer(certificate, key));
   }
 
-  /** Makes a certificate for this process. It encrypts, but proves nothing to a client. */
+  /** Returns this process's own certificate. It encrypts, but proves nothing to a client. */
   public static SSLContext selfSigned() {
+    return SELF_SIGNED.get();
+  }
+
+  private static SSLContext signOwn() {
     KeyPair keys = generate();
     try {
       return context(SslContextBuilder.forServer(keys.getPrivate(), certificate(keys)));

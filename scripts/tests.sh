@@ -67,7 +67,8 @@ run_recording() {
 }
 
 run_bench() {
-  local parts=(idle load keys flood jobs scale transaction queue history eight children batched rollout gateway) part
+  local part parts=(idle load keys flood jobs scale transaction queue history eight children batched rollout)
+  parts+=(gateway swap family checksums memory replica)
   for part in "$@"; do
     [[ " ${parts[*]} " == *" $part "* ]] || fail "There is no part '$part'. Choose from: ${parts[*]}."
   done

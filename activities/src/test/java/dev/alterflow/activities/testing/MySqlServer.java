@@ -1,6 +1,7 @@
 package dev.alterflow.activities.testing;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ObjectArrays;
 import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.Quote;
@@ -111,12 +112,13 @@ public final class MySqlServer implements AutoCloseable {
   }
 
   /** Starts a replica, which replays all that this server has logged. The caller closes it. */
-  public MySqlServer replica() {
+  public MySqlServer replica(String... mysqldOptions) {
     boolean gtid;
     try (TargetSession root = root()) {
       gtid = root.one("SELECT @@gtid_mode").text(0).equals("ON");
     }
-    MySqlServer replica = gtid ? start(GTID) : start();
+    MySqlServer replica =
+        start(gtid ? ObjectArrays.concat(GTID, mysqldOptions, String.class) : mysqldOptions);
     replica.follow(port, gtid);
     return replica;
   }

@@ -106,4 +106,34 @@ class Bench {
   void gateway() {
     new GatewayMeasures(rig).gateway();
   }
+
+  @Test
+  @Order(15)
+  void swap() {
+    new CopyMeasures(rig).swap();
+  }
+
+  @Test
+  @Order(16)
+  void family() {
+    new FamilyMeasures(rig).family();
+  }
+
+  @Test
+  @Order(17)
+  void checksums() {
+    new VerificationMeasures(rig).checksums();
+  }
+
+  @Test
+  @Order(18)
+  void memory() {
+    ProductionMeasures.memory();
+  }
+
+  @Test
+  @Order(19)
+  void replica() {
+    ProductionMeasures.replica();
+  }
 }

@@ -4,6 +4,8 @@ import static dev.alterflow.server.bench.Rig.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.math.Quantiles;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.CutOverMode;
@@ -12,16 +14,23 @@ import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Strategy;
 import dev.alterflow.server.testing.Application;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleSupplier;
+import java.util.function.IntConsumer;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** How fast a table is copied. */
 record CopyMeasures(Rig rig) {
   private static final int MILLION = 1_000_000;
-  private static final JobOptions COPY = JobOptions.builder().strategy(Strategy.COPY).build();
-  private static final JobOptions REPLICA_SAFE =
+  static final JobOptions COPY = JobOptions.builder().strategy(Strategy.COPY).build();
+  static final JobOptions REPLICA_SAFE =
       JobOptions.builder().strategy(Strategy.COPY).replicaSafe(true).build();
   private static final int RUNS = 3;
   private static final String PERCONA = "pt-online-schema-change";
@@ -38,6 +47,8 @@ record CopyMeasures(Rig rig) {
           "Idle",
           RUNS,
           ImmutableMap.of(
+              "in place",
+              table::byRebuildInPlace,
               PERCONA,
               table::byPercona,
               "Alterflow",
@@ -56,26 +67,51 @@ record CopyMeasures(Rig rig) {
   void load() {
     try (Orders theirs = new Orders(rig, Orders.Key.INTEGER, MILLION);
         Orders ours = new Orders(rig, Orders.Key.INTEGER, MILLION)) {
-      DoubleSupplier percona =
-          () -> {
-            try (Sysbench application = new Sysbench(rig, theirs, 200)) {
-              double seconds = theirs.byPercona();
-              report(
-                  "%s at %.0f transactions/s: %.1f s",
-                  PERCONA, application.transactionsPerSecond(), seconds);
-              return seconds;
-            }
-          };
       Rig.race(
           "Under load",
           RUNS,
-          ImmutableMap.of(PERCONA, percona, "Alterflow", () -> underWrites(ours, 200)));
+          ImmutableMap.of(
+              "Alterflow",
+              () -> byAlterflowUnderWrites(ours, 200),
+              PERCONA,
+              () -> underWrites(PERCONA, theirs, 200, theirs::byPercona)));
     }
+  }
+
+  void swap() {
+    try (Orders table = new Orders(rig, Orders.Key.INTEGER, MILLION / 5)) {
+      for (int perSecond : List.of(1, 200)) {
+        try (Sysbench application = new Sysbench(rig, table, perSecond)) {
+          double[] seconds =
+              DoubleStream.generate(() -> cutOver(table)).limit(5).sorted().toArray();
+          report(
+              "From cut-over to done at %.0f transactions/s: %.2f s (%.2f to %.2f)",
+              application.transactionsPerSecond(), seconds[2], seconds[0], seconds[4]);
+        }
+      }
+    }
+  }
+
+  private double cutOver(Orders table) {
+    Job job = makeReady(table.database(), "ALTER TABLE sbtest1 " + table.nextChange());
+    // The request comes at any moment between two catch-ups.
+    Uninterruptibles.sleepUninterruptibly(
+        Duration.ofMillis(ThreadLocalRandom.current().nextLong(3000)));
+    return Rig.seconds(() -> rig.finish(rig.client().act(job.id(), JobAction.CUT_OVER)));
+  }
+
+  private Job makeReady(String database, String sql) {
+    Job job =
+        rig.submit(database, sql, JobOptions.builder().cutOver(CutOverMode.MANUAL).build()).get(0);
+    while (!job.state().isSettled()) {
+      job = rig.client().await(job.id(), AlterflowClient.MAX_WAIT);
+    }
+    return job;
   }
 
   void flood() {
     try (Orders table = new Orders(rig, Orders.Key.INTEGER, MILLION)) {
-      underWrites(table, 0);
+      byAlterflowUnderWrites(table, 0);
       report("Longest lock: %.0f ms", rig.metric(LOCKED, "quantile=\"0.99\"") * 1000);
     }
   }
@@ -103,16 +139,7 @@ record CopyMeasures(Rig rig) {
         "CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL)",
         "SET sql_log_bin = 0",
         "INSERT INTO t SELECT (a.n - 1) * 100000 + b.n, 0 FROM util.seq a STRAIGHT_JOIN util.seq b WHERE a.n <= 50");
-    Job job =
-        rig.submit(
-                database,
-                "ALTER TABLE t MODIFY n BIGINT NOT NULL",
-                JobOptions.builder().cutOver(CutOverMode.MANUAL).build())
-            .get(0);
-    while (!job.state().isSettled()) {
-      job = rig.client().await(job.id(), AlterflowClient.MAX_WAIT);
-    }
-
+    Job job = makeReady(database, "ALTER TABLE t MODIFY n BIGINT NOT NULL");
     double update = Rig.seconds(() -> rig.sql(database, "UPDATE t SET n = id"));
     Job swapping = rig.client().act(job.id(), JobAction.CUT_OVER);
     double sync = Rig.seconds(() -> rig.finish(swapping));
@@ -127,34 +154,38 @@ record CopyMeasures(Rig rig) {
     rig.sql(database, "DROP DATABASE " + database);
   }
 
+  /** Small jobs follow one another for as long as any of the copies runs. */
   void eight() {
-    double inTurn =
-        DoubleStream.generate(() -> copy(Orders.Key.INTEGER, MILLION / 8)).limit(8).sum();
     List<Orders> tables =
-        Stream.generate(() -> new Orders(rig, Orders.Key.INTEGER, MILLION / 8)).limit(8).toList();
+        Stream.generate(() -> new Orders(rig, Orders.Key.INTEGER, MILLION / 4)).limit(8).toList();
+    double inTurn = tables.stream().mapToDouble(table -> table.byAlterflow(COPY)).sum();
     String database = rig.mysql().newDatabase();
-    double alone = smallJobs(database, "alone");
-
-    long started = System.nanoTime();
-    List<Job> copies =
-        tables.stream()
-            .map(
-                table ->
-                    rig.submit(table.database(), "ALTER TABLE sbtest1 " + table.nextChange(), COPY)
-                        .get(0))
-            .toList();
-    double beside = smallJobs(database, "beside");
-    copies.forEach(rig::finish);
-
+    IntConsumer smallJob =
+        n -> rig.run(database, "CREATE TABLE t" + n + " (id INT)", JobOptions.NONE);
+    IntStream.range(100, 300).forEach(smallJob);
+    double alone = Rig.medianSeconds(41, smallJob);
+    CompletableFuture<Double> atOnce =
+        CompletableFuture.supplyAsync(() -> Rig.seconds(() -> copyAll(tables)));
+    List<Double> beside = new ArrayList<>();
+    while (!atOnce.isDone()) {
+      beside.add(Rig.seconds(() -> smallJob.accept(300 + beside.size())));
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(250));
+    }
+    double median = Quantiles.median().compute(beside);
+    report("Eight copies: %.1f s at once, %.1f s one after another", atOnce.join(), inTurn);
     report(
-        "Eight copies: %.1f s at once, %.1f s one after another. A small job: %.0f ms beside them, %.0f ms alone",
-        (System.nanoTime() - started) / 1e9, inTurn, beside * 1000, alone * 1000);
+        "%d small jobs beside them: %.0f ms (longest %.0f) against %.0f ms alone, %.1fx the time",
+        beside.size(), median * 1000, Collections.max(beside) * 1000, alone * 1000, median / alone);
     tables.forEach(Orders::close);
   }
 
-  private double smallJobs(String database, String prefix) {
-    return Rig.medianSeconds(
-        15, n -> rig.run(database, "CREATE TABLE " + prefix + n + " (id INT)", JobOptions.NONE));
+  private void copyAll(List<Orders> tables) {
+    List<Job> copies = new ArrayList<>();
+    for (Orders table : tables) {
+      copies.addAll(
+          rig.submit(table.database(), "ALTER TABLE sbtest1 " + table.nextChange(), COPY));
+    }
+    copies.forEach(rig::finish);
   }
 
   private double copy(Orders.Key key, int rows) {
@@ -163,17 +194,23 @@ record CopyMeasures(Rig rig) {
     }
   }
 
-  private double underWrites(Orders table, int perSecond) {
+  private double byAlterflowUnderWrites(Orders table, int perSecond) {
+    double lockedBefore = rig.metric(LOCKED + "_sum");
+    double triesBefore = rig.metric(LOCKED + "_count");
+    double seconds = underWrites("Alterflow", table, perSecond, () -> table.byAlterflow(COPY));
+    report(
+        "  The table was locked for %.0f ms in %.0f tries",
+        (rig.metric(LOCKED + "_sum") - lockedBefore) * 1000,
+        rig.metric(LOCKED + "_count") - triesBefore);
+    return seconds;
+  }
+
+  private double underWrites(String name, Orders table, int perSecond, DoubleSupplier change) {
     try (Sysbench application = new Sysbench(rig, table, perSecond)) {
-      double lockedBefore = rig.metric(LOCKED + "_sum");
-      double triesBefore = rig.metric(LOCKED + "_count");
-      double seconds = table.byAlterflow(COPY);
+      double seconds = change.getAsDouble();
       report(
-          "Alterflow at %.0f transactions/s: %.1f s; table locked for %.0f ms in %.0f tries",
-          application.transactionsPerSecond(),
-          seconds,
-          (rig.metric(LOCKED + "_sum") - lockedBefore) * 1000,
-          rig.metric(LOCKED + "_count") - triesBefore);
+          "%s at %.0f transactions/s: %.1f s; the application's 99th percentile was %.0f ms",
+          name, application.transactionsPerSecond(), seconds, application.finish());
       return seconds;
     }
   }

@@ -1,5 +1,6 @@
 package dev.alterflow.server.bench;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.api.JobOptions;
@@ -10,12 +11,46 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** How long the application waits while a parent with many children is swapped. */
+/** What foreign keys add to a copy's time, and to the application's wait at the swap. */
 record FamilyMeasures(Rig rig) {
   private static final String LOCKED = "alterflow_table_lock_duration_seconds";
   private static final JobOptions COPY = JobOptions.builder().strategy(Strategy.COPY).build();
   private static final int ROWS = 10_000;
   private static final int RUNS = 3;
+
+  /** Both tables have the same columns and indexes. */
+  void family() {
+    try (Orders plain = withOwner();
+        Orders linked = withOwner()) {
+      linked.sql(
+          "CREATE TABLE owner (id INT PRIMARY KEY)",
+          "INSERT INTO owner SELECT n - 1 FROM util.seq WHERE n <= " + ROWS,
+          "SET foreign_key_checks = 0",
+          "ALTER TABLE sbtest1 ADD FOREIGN KEY (owner) REFERENCES owner (id) ON DELETE CASCADE");
+      for (String child : List.of("line", "note")) {
+        linked.sql(
+            "CREATE TABLE %s (id INT PRIMARY KEY, t INT, FOREIGN KEY (t) REFERENCES sbtest1 (id) ON DELETE CASCADE)"
+                .formatted(child),
+            "INSERT INTO %s SELECT n, n * 10 FROM util.seq".formatted(child));
+      }
+      Rig.race(
+          "Foreign keys",
+          RUNS,
+          ImmutableMap.of(
+              "none", () -> plain.byAlterflow(COPY),
+              "a cascading parent and two children", () -> linked.byAlterflow(COPY)));
+    }
+  }
+
+  private Orders withOwner() {
+    Orders table = new Orders(rig, Orders.Key.INTEGER, 1_000_000);
+    table.sql(
+        "SET sql_log_bin = 0",
+        "ALTER TABLE sbtest1 ADD owner INT NOT NULL DEFAULT 0, ALGORITHM = INPLACE",
+        "UPDATE sbtest1 SET owner = k % " + ROWS,
+        "ALTER TABLE sbtest1 ADD KEY (owner)");
+    return table;
+  }
 
   void children() {
     for (int children : List.of(1, 10, 50)) {

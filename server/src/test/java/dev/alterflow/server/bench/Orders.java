@@ -30,8 +30,8 @@ final class Orders implements AutoCloseable {
 
   private static final int ROWS_AT_ONCE = 100_000;
   private static final String INDEXES = "ADD KEY (k), ADD KEY (c(20)), ADD KEY (pad(12), k)";
-  private static final int BARE_THREADS = 4;
-  private static final int BARE_CHUNK = 12_500;
+  private static final int BARE_THREADS = 2;
+  private static final int BARE_CHUNK = 10_000;
 
   private final Rig rig;
   private final String database;
@@ -48,7 +48,7 @@ final class Orders implements AutoCloseable {
             + ", k INT NOT NULL, c CHAR(120) NOT NULL, pad CHAR(60) NOT NULL)");
     for (int done = 0; done < rows; done += ROWS_AT_ONCE) {
       sql(
-          "SET sql_log_bin = 0",
+          "SET sql_log_bin = " + (rig.replica().isPresent() ? 1 : 0),
           """
     INSERT INTO sbtest1
     SELECT %s, CRC32(n) %% 1000000, LEFT(SHA2(n, 512), 120), LEFT(SHA2(n, 256), 60)
@@ -76,7 +76,7 @@ final class Orders implements AutoCloseable {
     return "MODIFY k " + (wide ? "BIGINT" : "INT") + " NOT NULL";
   }
 
-  /** Each of these four returns the seconds that one change took. */
+  /** Each of these returns the seconds that one change took. */
   double byAlterflow(JobOptions options) {
     List<Job> jobs = new ArrayList<>();
     double seconds =
@@ -84,6 +84,11 @@ final class Orders implements AutoCloseable {
             () -> jobs.addAll(rig.run(database, "ALTER TABLE sbtest1 " + nextChange(), options)));
     rig.client().purge(jobs.get(0).id());
     return seconds;
+  }
+
+  /** MySQL cannot change a type in place. This rebuild is what that would cost. */
+  double byRebuildInPlace() {
+    return Rig.seconds(() -> sql("ALTER TABLE sbtest1 FORCE, ALGORITHM = INPLACE"));
   }
 
   double byMySql() {
@@ -114,11 +119,12 @@ final class Orders implements AutoCloseable {
   }
 
   private void insertShare(int thread) {
+    int stripe = rows / BARE_THREADS;
     Stream<String> chunks =
         IntStream.iterate(
-                thread * BARE_CHUNK,
-                after -> after < rows,
-                after -> after + BARE_THREADS * BARE_CHUNK)
+                thread * stripe,
+                after -> after < (thread + 1) * stripe,
+                after -> after + BARE_CHUNK)
             .mapToObj(
                 after ->
                     "INSERT INTO bare SELECT * FROM sbtest1 WHERE id > %d AND id <= %d"
@@ -142,7 +148,7 @@ final class Orders implements AutoCloseable {
                         .formatted(ServerProcess.HOST, rig.mysql().port(), database))));
   }
 
-  private void sql(String... statements) {
+  void sql(String... statements) {
     rig.sql(database, statements);
   }
 

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.math.Quantiles;
 import com.google.errorprone.annotations.FormatMethod;
+import dev.alterflow.activities.mysql.Login;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.TargetSettings;
 import dev.alterflow.activities.testing.MySqlServer;
 import dev.alterflow.activities.testing.ServerProcess;
 import dev.alterflow.api.AlterflowClient;
@@ -21,10 +24,12 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the benchmarks run on: a durable MySQL, Temporal, and a node with a 512 MB heap. */
 final class Rig implements AutoCloseable {
@@ -36,10 +41,44 @@ final class Rig implements AutoCloseable {
     "--innodb-use-native-aio=ON", "--loose-innodb-log-writer-threads=ON", "--sync-binlog=1"
   };
 
-  private final MySqlServer mysql = MySqlServer.start(DURABLE);
-  private final Stack stack = Stack.builder().mysql(mysql).maxReorgJobs(8).build();
   private final int gatewayPort = ServerProcess.freePort();
-  private final AlterflowClient client = stack.startProcess(gatewayPort, "root").client();
+  private final MySqlServer mysql;
+  private final @Nullable MySqlServer replica;
+  private final Stack stack;
+  private final AlterflowClient client;
+
+  Rig() {
+    this(false);
+  }
+
+  /** The options override those of the durable server. A replica is listed in the target. */
+  Rig(boolean replicated, String... mysqldOptions) {
+    String[] options = ObjectArrays.concat(DURABLE, mysqldOptions, String.class);
+    mysql = MySqlServer.start(options);
+    replica = replicated ? mysql.replica(options) : null;
+    Map<String, Login> replicas = replica == null ? Map.of() : Map.of("replica", replica.login());
+    stack =
+        Stack.builder()
+            .mysql(mysql)
+            .main(
+                target ->
+                    new TargetSettings(
+                        target.name(),
+                        target.login(),
+                        replicas,
+                        target.maxReorgJobs(),
+                        target.throttle(),
+                        target.retention(),
+                        target.hideKeptTables(),
+                        target.defaults()))
+            .maxReorgJobs(8)
+            .build();
+    client = stack.startProcess(gatewayPort, "root").client();
+  }
+
+  Optional<MySqlServer> replica() {
+    return Optional.ofNullable(replica);
+  }
 
   int gatewayPort() {
     return gatewayPort;
@@ -87,13 +126,13 @@ final class Rig implements AutoCloseable {
             (name, times) -> {
               double median = Quantiles.median().compute(times);
               report(
-                  "%s, %s: %.1f s (%.1f to %.1f), %.2fx",
+                  "%s, %s: %.1f s (%.1f to %.1f), %.2fx the time",
                   title,
                   name,
                   median,
                   Collections.min(times),
                   Collections.max(times),
-                  first / median);
+                  median / first);
             });
   }
 
@@ -141,7 +180,8 @@ final class Rig implements AutoCloseable {
 
   @Override
   public void close() {
-    try (mysql) {
+    try (mysql;
+        replica) {
       stack.close();
     }
   }

@@ -106,10 +106,7 @@ final class Orders implements AutoCloseable {
     double seconds =
         Rig.seconds(
             () -> {
-              IntStream.range(0, BARE_THREADS)
-                  .mapToObj(thread -> Background.run("bare", () -> insertShare(thread)))
-                  .toList()
-                  .forEach(thread -> Background.join(thread, Stack.TIMEOUT));
+              insertInStripes("INSERT INTO bare SELECT *");
               if (!indexesKept) {
                 sql("SET innodb_ddl_buffer_size = " + 48 * rows, "ALTER TABLE bare " + INDEXES);
               }
@@ -118,7 +115,15 @@ final class Orders implements AutoCloseable {
     return seconds;
   }
 
-  private void insertShare(int thread) {
+  /** Runs the start of an INSERT ... SELECT on all rows, in chunks and on several connections. */
+  void insertInStripes(String insert) {
+    IntStream.range(0, BARE_THREADS)
+        .mapToObj(thread -> Background.run("bare", () -> insertStripe(insert, thread)))
+        .toList()
+        .forEach(thread -> Background.join(thread, Stack.TIMEOUT));
+  }
+
+  private void insertStripe(String insert, int thread) {
     int stripe = rows / BARE_THREADS;
     Stream<String> chunks =
         IntStream.iterate(
@@ -127,8 +132,8 @@ final class Orders implements AutoCloseable {
                 after -> after + BARE_CHUNK)
             .mapToObj(
                 after ->
-                    "INSERT INTO bare SELECT * FROM sbtest1 WHERE id > %d AND id <= %d"
-                        .formatted(after, after + BARE_CHUNK));
+                    "%s FROM sbtest1 FORCE INDEX (PRIMARY) WHERE id > %d AND id <= %d"
+                        .formatted(insert, after, after + BARE_CHUNK));
     sql(
         Stream.concat(Stream.of("SET transaction_isolation = 'READ-COMMITTED'"), chunks)
             .toArray(String[]::new));

@@ -19,8 +19,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A working table with just the key and foreign key columns of a table that cascades change. It
@@ -64,6 +62,10 @@ final class Mirror {
     return own.name();
   }
 
+  RowKey key() {
+    return key;
+  }
+
   List<Column> columns() {
     return columns;
   }
@@ -103,13 +105,12 @@ final class Mirror {
   }
 
   /**
-   * Adds the table's next rows. Returns the key of the last one, or nothing at the table's end.
+   * Adds a range of the table's rows.
    *
    * @param again whether the mirror has most of these rows already
    */
-  Optional<Key> fill(TargetSession session, @Nullable Key after, int rows, boolean again) {
-    Optional<Key> last = key.boundary(session, new KeyRange(after, null), rows);
-    String wanted = key.within(new KeyRange(after, last.orElse(null)));
+  void fill(TargetSession session, KeyRange range, boolean again) {
+    String wanted = key.within(range);
     if (again) {
       wanted +=
           columns.stream()
@@ -121,7 +122,6 @@ final class Mirror {
                       ")"));
     }
     copy(session, key.from(), wanted, false);
-    return last;
   }
 
   /** Returns the values that the table has now in the rows with these keys. */

@@ -1,28 +1,25 @@
 package dev.alterflow.activities.change.cascade;
 
+import com.google.common.collect.Iterables;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.ParentChange;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.key.Key;
+import dev.alterflow.activities.mysql.key.KeyRange;
 import dev.alterflow.activities.mysql.key.RowKey;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The mirrors of an ancestry, through which a parent's logged change is traced to the rows that it
  * has changed by cascade. The caller owns the session's transaction, and has called {@link #setUp}.
  */
 public final class Mirrors {
-  /** A chunk of such narrow rows takes a fraction of a second. */
-  private static final int ROWS_PER_FILL = 20_000;
-
   /**
    * The keys of the table's rows that may have changed.
    *
@@ -56,13 +53,18 @@ public final class Mirrors {
     byTable.values().forEach(mirror -> mirror.create(session));
   }
 
+  /** The key of the table that the n-th mirror is filled from. */
+  public RowKey key(int n) {
+    return Iterables.get(byTable.values(), n).key();
+  }
+
   /**
-   * Adds the next rows to the n-th mirror. Returns the last key, or nothing at the table's end.
+   * Adds a range of its table's rows to the n-th mirror.
    *
    * @param again whether the mirror has been filled before
    */
-  public Optional<Key> fill(TargetSession session, int n, @Nullable Key after, boolean again) {
-    return List.copyOf(byTable.values()).get(n).fill(session, after, ROWS_PER_FILL, again);
+  public void fill(TargetSession session, int n, KeyRange range, boolean again) {
+    Iterables.get(byTable.values(), n).fill(session, range, again);
   }
 
   /**

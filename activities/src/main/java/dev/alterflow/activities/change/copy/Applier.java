@@ -142,10 +142,10 @@ final class Applier implements AutoCloseable {
   }
 
   /** Fills the mirrors, if there are any. They must be full before a row is copied or verified. */
-  void fillMirrors() {
+  void fillMirrors(Chunks chunks) {
     while (cascades != null && !cascades.areFull()) {
       if (round() < MAX_KEYS) {
-        cascades.fillNext();
+        cascades.fillNext(chunks);
       }
     }
   }

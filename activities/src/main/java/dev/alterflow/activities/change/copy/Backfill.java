@@ -63,7 +63,7 @@ final class Backfill {
 
   void run() {
     clearUncopied();
-    applier.fillMirrors();
+    applier.fillMirrors(chunks);
     if (copy.checkpoint().lastKey() == null && copy.checkpoint().stripes() == null) {
       findLastKey();
     }

@@ -99,19 +99,32 @@ final class Cascades {
     return !areFull() && !state().again();
   }
 
-  /** Fills the next chunk of the mirrors. */
-  void fillNext() {
+  /** Fills the mirrors for one round, on the connections that copy rows. */
+  void fillNext(Chunks chunks) {
     MirrorState state = state();
     copy.supervisor().reach("before-mirror-chunk");
-    Optional<Key> last =
-        onWorker(
-            session -> {
-              Optional<Key> end =
-                  mirrors.fill(session, state.filled(), state.frontier(), state.again());
-              commit(session);
-              return end;
-            });
-    copy.mirrored(state.advanced(last.orElse(null)));
+    ChunkCursor cursor = new ChunkCursor(mirrors.key(state.filled()), state.frontier());
+    chunks.inRound(
+        workers,
+        (worker, round) -> {
+          TargetSession session = worker.session();
+          session.execute("SET @sql_mode = @@sql_mode, @time_zone = @@time_zone");
+          Mirrors.setUp(session);
+          chunks.walk(
+              round,
+              cursor,
+              session,
+              range -> {
+                mirrors.fill(session, state.filled(), range, state.again());
+                commit(session);
+                return true;
+              });
+          session.execute("SET sql_mode = @sql_mode, time_zone = @time_zone");
+        });
+    if (cursor.frontier() == null) {
+      chunks.reset();
+    }
+    copy.mirrored(state.advanced(cursor.frontier()));
   }
 
   void add(ParentChange change) {

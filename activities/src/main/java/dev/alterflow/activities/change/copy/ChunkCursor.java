@@ -7,7 +7,7 @@ import dev.alterflow.activities.mysql.key.RowKey;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Hands a table's chunks out in key order, to the connections that compare them. */
+/** Hands a table's chunks out in key order, to several connections. */
 final class ChunkCursor {
   /** The last chunk of the table has no upper end. */
   record Chunk(long number, KeyRange range) {
@@ -38,7 +38,7 @@ final class ChunkCursor {
     try {
       end = key.boundary(session, new KeyRange(frontier, null), rows).orElse(null);
     } finally {
-      // A worker's session does not commit by itself, and a comparison needs a new transaction.
+      // A worker's session does not commit by itself, and a comparison starts its own transaction.
       session.execute("COMMIT");
     }
     Chunk chunk = new Chunk(count++, new KeyRange(frontier, end));

@@ -1,9 +1,17 @@
 package dev.alterflow.activities.change.copy;
 
 import com.google.common.primitives.Ints;
+import dev.alterflow.activities.change.copy.Workers.Worker;
 import dev.alterflow.activities.mysql.Capacity;
+import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
+import dev.alterflow.activities.mysql.key.KeyRange;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +59,12 @@ final class Chunks implements AutoCloseable {
 
   /** The size that would take about the right time. */
   int rows() {
-    return rows;
+    return Math.min(rows, maxRows);
+  }
+
+  /** Forgets the size that was learnt, as the next chunks are of another table. */
+  void reset() {
+    rows = firstRows;
   }
 
   int maxRows() {
@@ -78,6 +91,38 @@ final class Chunks implements AutoCloseable {
    */
   <T> T run(int size, Supplier<T> chunk) {
     return threads() != null ? timed(size, chunk) : share.inTurn(() -> timed(size, chunk));
+  }
+
+  /** Runs one round, with the same work on each connection. */
+  void inRound(Workers workers, BiConsumer<Worker, Round> work) {
+    long tableRows = Math.max(copy.checkpoint().rows(), copy.tables().rowsEstimated());
+    long connections = Math.min(connections(), 1 + tableRows / rows());
+    Round round = new Round();
+    List<Future<Worker>> running = new ArrayList<>();
+    for (int i = 0; i < connections; i++) {
+      running.add(
+          workers.start(
+              i,
+              worker -> {
+                work.accept(worker, round);
+                return worker;
+              }));
+    }
+    running.forEach(workers::await);
+    report(round);
+  }
+
+  /** Works on the cursor's chunks until they or the round end, or the work returns false. */
+  void walk(Round round, ChunkCursor cursor, TargetSession session, Predicate<KeyRange> work) {
+    round.repeat(
+        () -> {
+          int size = rows();
+          round.count(size);
+          return run(
+              size,
+              () ->
+                  cursor.next(session, size).filter(chunk -> work.test(chunk.range())).isPresent());
+        });
   }
 
   /** Tells the target's capacity what a round achieved that no rate limit held back. */

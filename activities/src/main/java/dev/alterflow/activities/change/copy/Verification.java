@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.alterflow.activities.change.copy.Checkpoint.Phase;
-import dev.alterflow.activities.change.copy.ChunkCursor.Chunk;
-import dev.alterflow.activities.change.copy.Workers.Worker;
 import dev.alterflow.activities.change.rows.Differences;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.TableName;
@@ -20,9 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
 
 /**
  * The step {@code verify}: compares every row of both tables, between rounds. If they sort their
@@ -55,7 +51,7 @@ final class Verification {
   }
 
   void run() {
-    applier.fillMirrors();
+    applier.fillMirrors(chunks);
     while (copy.checkpoint().phase().step() == Phase.VERIFY) {
       if (applier.catchUp(CATCH_UP_LIMIT)) {
         compareNextChunks();
@@ -90,54 +86,30 @@ final class Verification {
         copy.enter(mapping.reordersKeys() && !secondPass ? Phase.VERIFY_SURPLUS : Phase.FOLLOW);
       }
     } else {
-      chunks.shrink(chunkRows());
+      chunks.shrink(chunks.rows());
     }
   }
 
   /** Returns what was found in each chunk that the cursor has handed out, which is at least one. */
   private List<Differences> compareRound(ChunkCursor cursor, boolean secondPass) {
-    Round round = new Round();
     List<Differences> found = Collections.synchronizedList(new ArrayList<>());
-    AtomicInteger differences = new AtomicInteger();
-    Predicate<Worker> compareNext =
-        worker -> {
-          int size = chunkRows();
-          return chunks.run(
-              size,
-              () -> {
-                Chunk chunk = cursor.next(worker.session(), size).orElse(null);
-                if (chunk == null) {
-                  return false;
-                }
-                Differences some =
-                    secondPass
-                        ? worker.comparison().surplus(chunk.range(), MAX_DIFFERENCES)
-                        : worker.comparison().differences(chunk.range(), MAX_DIFFERENCES);
-                found.add(some);
-                round.count(size);
-                return differences.addAndGet(some.keys().size()) < MAX_DIFFERENCES;
-              });
-        };
-    long worthwhile = 1 + copy.checkpoint().rows() / chunkRows();
-    List<Future<Worker>> running = new ArrayList<>();
-    for (int i = 0; i < Math.min(worthwhile, chunks.connections()); i++) {
-      running.add(
-          applier
-              .workers()
-              .start(
-                  i,
-                  worker -> {
-                    round.repeat(() -> compareNext.test(worker));
-                    return worker;
-                  }));
-    }
-    running.forEach(applier.workers()::await);
-    chunks.report(round);
+    AtomicInteger keys = new AtomicInteger();
+    chunks.inRound(
+        applier.workers(),
+        (worker, round) ->
+            chunks.walk(
+                round,
+                cursor,
+                worker.session(),
+                range -> {
+                  Differences some =
+                      secondPass
+                          ? worker.comparison().surplus(range, MAX_DIFFERENCES)
+                          : worker.comparison().differences(range, MAX_DIFFERENCES);
+                  found.add(some);
+                  return keys.addAndGet(some.keys().size()) < MAX_DIFFERENCES;
+                }));
     return found;
-  }
-
-  private int chunkRows() {
-    return Math.min(chunks.rows(), chunks.maxRows());
   }
 
   private void repair(Set<Key> keys) {

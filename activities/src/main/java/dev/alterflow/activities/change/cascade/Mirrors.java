@@ -1,6 +1,5 @@
 package dev.alterflow.activities.change.cascade;
 
-import com.google.common.collect.Iterables;
 import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -55,7 +54,7 @@ public final class Mirrors {
 
   /** The key of the table that the n-th mirror is filled from. */
   public RowKey key(int n) {
-    return Iterables.get(byTable.values(), n).key();
+    return List.copyOf(byTable.values()).get(n).key();
   }
 
   /**
@@ -64,7 +63,7 @@ public final class Mirrors {
    * @param again whether the mirror has been filled before
    */
   public void fill(TargetSession session, int n, KeyRange range, boolean again) {
-    Iterables.get(byTable.values(), n).fill(session, range, again);
+    List.copyOf(byTable.values()).get(n).fill(session, range, again);
   }
 
   /**

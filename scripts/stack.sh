@@ -184,6 +184,5 @@ run_mysql() {
 run_gateway() {
   running node || fail "No node is running. Start one with ./dev up."
   provide_mysql
-  # Without --comments, clients before 8.1 strip the hint BATCHED.
-  sql --port="$(port GATEWAY)" --user=migrator --comments "$@"
+  sql --port="$(port GATEWAY)" --user=migrator "$@"
 }

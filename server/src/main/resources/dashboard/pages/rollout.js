@@ -37,6 +37,7 @@ export function rolloutPage({ id, redraw, refresh }) {
         refresh();
       })),
     rollout.error && problem(rollout.error),
+    rollout.waitingFor && h('p.note', rollout.waitingFor.message),
     Object.entries(rollout.heldTargets).map(([target, { message }]) =>
       h('p.note.warn', { key: target }, `The members on ${target} wait. `, message)),
     h('section.panel.padded.stack', { 'aria-label': 'Summary' },

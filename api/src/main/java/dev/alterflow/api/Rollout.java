@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param counts how many members are in each state, zeros included
  * @param members in the order in which they start; only those that the request asked for
  * @param reverting whether a revert was asked for. Its state is then that of the revert
+ * @param awaitsCutOver whether it is ready, and a member goes on only after a cut-over
+ * @param waitingFor the window that it waits for while it is ready
  * @param heldTargets the targets on which no member can go on for now, with the reason
  * @param error why it has paused by itself
  */
@@ -29,6 +31,8 @@ public record Rollout(
     Map<MemberState, Integer> counts,
     List<Member> members,
     boolean reverting,
+    boolean awaitsCutOver,
+    @Nullable WaitingFor waitingFor,
     Map<String, WaitingFor> heldTargets,
     @Nullable Problem error,
     String submittedBy,

@@ -6,9 +6,10 @@ import dev.alterflow.activities.jobs.schedule.Controls;
 import dev.alterflow.activities.jobs.schedule.Notifier;
 import dev.alterflow.activities.jobs.schedule.Workflows;
 import dev.alterflow.activities.jobs.store.EventTable;
+import dev.alterflow.activities.jobs.store.JobSearch;
 import dev.alterflow.activities.jobs.store.JobTable;
+import dev.alterflow.activities.jobs.store.JobView;
 import dev.alterflow.activities.jobs.store.JobViews;
-import dev.alterflow.activities.jobs.store.JobViews.View;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
@@ -101,7 +102,7 @@ public final class Jobs {
                     show(
                         session,
                         JobViews.abridgedByIds(
-                            session, Lists.reverse(JobViews.search(session, filter, targets)))))
+                            session, Lists.reverse(JobSearch.ids(session, filter, targets)))))
                 .stream()
                 // A job may have moved on since it was found.
                 .filter(job -> filter.state() == null || job.state() == filter.state())
@@ -177,7 +178,7 @@ public final class Jobs {
     }
   }
 
-  private List<Job> show(MetadataSession session, List<View> views) {
+  private List<Job> show(MetadataSession session, List<JobView> views) {
     Map<Long, Blockers.Wait> waits = Blockers.of(session, views);
     WaitingFor outage = workflows.outage().orElse(null);
     return views.stream()
@@ -193,7 +194,7 @@ public final class Jobs {
         .toList();
   }
 
-  private static WaitingFor queueMode(View view) {
+  private static WaitingFor queueMode(JobView view) {
     return new WaitingFor(
         WaitCode.QUEUE_MODE.name(),
         "The target is in queue mode, so each of its two queues runs one job at a time",

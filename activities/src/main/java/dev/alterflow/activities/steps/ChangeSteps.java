@@ -63,7 +63,7 @@ final class ChangeSteps {
 
   private static Step after(Step step, OpenJob job) {
     if (step == Step.VERIFY) {
-      return job.cutOverRequested() ? Step.CUT_OVER : Step.FOLLOW;
+      return job.gate().isDue() ? Step.CUT_OVER : Step.FOLLOW;
     }
     List<Step> steps = Route.COPY.steps();
     return steps.get(steps.indexOf(step) + 1);

@@ -94,15 +94,15 @@ final class Failures {
     } else if (stopped instanceof Stopped.MethodFailed failed) {
       run.between("give-way", () -> run.update(job -> ruleOut(job, failed)));
     } else if (stopped instanceof Stopped.WindowClosed) {
-      run.update(OpenJob::waitForWindow);
+      run.update(job -> job.waiting().startForWindow());
     } else if (stopped instanceof Stopped.CopyBehind) {
       run.update(job -> job.enter(Step.PREPARE));
     } else if (stopped instanceof Stopped.CutOverMissed missed) {
       run.update(
           job -> {
-            job.requestCutOver(false);
-            job.stopWantingLock();
-            job.waitFor(WaitCode.LOCK_TIMEOUT, missed.explanation());
+            job.gate().request(false);
+            job.waiting().stopWantingLock();
+            job.waiting().start(WaitCode.LOCK_TIMEOUT, missed.explanation());
             job.note(OpenJob.SYSTEM, "lock-timeout", missed.explanation());
           });
     }

@@ -97,7 +97,7 @@ final class PlanStep {
     JobQueue queue = plan.method().readsRows() ? JobQueue.REORG : JobQueue.GENERAL;
     job.setPlan(plan, QueueTable.contains(session, job.id()) ? job.lane() : queue);
     job.setError(null);
-    job.stopWaiting();
+    job.waiting().stop();
     plan.summary().warnings().stream()
         .filter(
             warning ->

@@ -158,8 +158,8 @@ final class StepRun implements Supervisor {
       waitEndsAt = Instant.MAX;
       update(
           open -> {
-            open.stopWaiting();
-            open.stopWantingLock();
+            open.waiting().stop();
+            open.waiting().stopWantingLock();
           });
     }
     Supplier<CopyStatus> source = status;
@@ -184,7 +184,7 @@ final class StepRun implements Supervisor {
 
   /** For how long the job has waited for what it shows. */
   Duration waited() {
-    WaitingFor shown = job.waitingFor();
+    WaitingFor shown = job.waiting().reason();
     return shown == null ? Duration.ZERO : Duration.between(shown.since(), Instant.now());
   }
 
@@ -195,12 +195,12 @@ final class StepRun implements Supervisor {
 
   @Override
   public boolean cutOverRequested() {
-    return job.cutOverRequested();
+    return job.gate().isDue();
   }
 
   @Override
   public boolean outsideWindow() {
-    return job.outsideWindow();
+    return job.gate().outsideWindow();
   }
 
   @Override
@@ -256,9 +256,9 @@ final class StepRun implements Supervisor {
 
   @Override
   public void waitFor(WaitCode code, String message) {
-    WaitingFor shown = job.waitingFor();
+    WaitingFor shown = job.waiting().reason();
     if (shown == null || !shown.is(code) || !shown.message().equals(message)) {
-      update(open -> open.waitFor(code, message));
+      update(open -> open.waiting().start(code, message));
     }
   }
 
@@ -266,22 +266,22 @@ final class StepRun implements Supervisor {
   public Duration waitForLock(String obstacle) {
     update(
         open -> {
-          open.waitFor(WaitCode.METADATA_LOCK, obstacle);
-          open.wantLock();
+          open.waiting().start(WaitCode.METADATA_LOCK, obstacle);
+          open.waiting().wantLock();
         });
-    return job.wantLock();
+    return job.waiting().wantLock();
   }
 
   @Override
   public void stopWaitingFor(Set<WaitCode> codes) {
-    WaitingFor shown = job.waitingFor();
+    WaitingFor shown = job.waiting().reason();
     if (shown != null && codes.stream().anyMatch(shown::is)) {
       update(
           open -> {
-            boolean forWindow = open.waitsForWindow();
-            open.stopWaiting();
+            boolean forWindow = open.waiting().isForWindow();
+            open.waiting().stop();
             if (forWindow) {
-              open.waitForWindow();
+              open.waiting().startForWindow();
             }
           });
     }

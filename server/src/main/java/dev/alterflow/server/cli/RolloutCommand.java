@@ -81,7 +81,7 @@ final class RolloutCommand implements Callable<Integer> {
 
   @Command(
       description = {
-        "Start a rollout, and watch it until it ends, pauses or is ready.",
+        "Start a rollout, and watch it until it ends, pauses or needs a cut-over.",
         "Ctrl-C stops the watching, not the rollout."
       },
       footer = "  alterflow rollout start -d 'tenant_*' -f migration.sql --concurrency 8")
@@ -153,7 +153,7 @@ final class RolloutCommand implements Callable<Integer> {
   }
 
   @Command(
-      description = "Watch a rollout until it ends, pauses or is ready.",
+      description = "Watch a rollout until it ends, pauses or needs a cut-over.",
       footer = "  alterflow rollout watch 7 --timeout 30m")
   int watch(@Parameters(paramLabel = "ID", description = ID) long id, @Mixin WatchFlags watch) {
     return follow(client().get(id), false, watch);

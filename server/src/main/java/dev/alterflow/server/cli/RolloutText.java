@@ -7,6 +7,7 @@ import dev.alterflow.api.Json;
 import dev.alterflow.api.MemberState;
 import dev.alterflow.api.Rollout;
 import dev.alterflow.api.RolloutGroup;
+import dev.alterflow.api.WaitingFor;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -55,10 +56,12 @@ final class RolloutText {
         + (member.error() == null ? "" : ": " + JobText.problem(member.error()));
   }
 
-  static List<String> heldTargets(Rollout rollout) {
-    return rollout.heldTargets().entrySet().stream()
-        .map(held -> "The members on " + held.getKey() + " wait: " + held.getValue().message())
-        .toList();
+  /** Names the targets and the window that hold it up. */
+  static Stream<String> waits(Rollout rollout) {
+    return Stream.concat(
+        rollout.heldTargets().entrySet().stream()
+            .map(held -> "The members on " + held.getKey() + " wait: " + held.getValue().message()),
+        Stream.ofNullable(rollout.waitingFor()).map(WaitingFor::message));
   }
 
   /** Says what an operator can do next, if the rollout waits for one. */
@@ -66,7 +69,10 @@ final class RolloutText {
     boolean failures = rollout.count(MemberState.FAILED) > 0;
     String text =
         switch (rollout.state()) {
-          case READY -> "To let every member take effect: alterflow rollout cut-over %1$d";
+          case READY ->
+              rollout.awaitsCutOver()
+                  ? "To let every member take effect: alterflow rollout cut-over %1$d"
+                  : "It goes on when its window opens. To override the window: alterflow rollout cut-over %1$d";
           case PAUSED ->
               failures
                   ? "To run the failed members again: alterflow rollout retry %1$d. To go on without them: alterflow rollout resume %1$d"
@@ -100,7 +106,7 @@ final class RolloutText {
     if (rollout.error() != null) {
       facts.row("  Error", JobText.problem(rollout.error()));
     }
-    heldTargets(rollout).forEach(held -> facts.row("  Waiting", held));
+    waits(rollout).forEach(wait -> facts.row("  Waiting", wait));
     advice(rollout).ifPresent(advice -> facts.row("  Next", advice));
     facts
         .row("  Targets", String.join(", ", rollout.targets()))

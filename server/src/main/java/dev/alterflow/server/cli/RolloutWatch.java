@@ -14,7 +14,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a rollout until it ends, pauses or is ready, with one bar for all of its members. */
+/**
+ * Follows a rollout until it ends, pauses or needs a cut-over, with one bar for all of its members.
+ */
 final class RolloutWatch {
   private static final Duration POLL = Duration.ofSeconds(1);
 
@@ -63,9 +65,7 @@ final class RolloutWatch {
 
   private void show() {
     List<String> news =
-        Stream.concat(troubled(), RolloutText.heldTargets(rollout).stream())
-            .filter(reported::add)
-            .toList();
+        Stream.concat(troubled(), RolloutText.waits(rollout)).filter(reported::add).toList();
     String tally = "Rollout " + rollout.id() + ", " + RolloutText.tally(rollout);
     if (!view.showBar(news, RolloutText.percent(rollout), tally)
         && Instant.now().isAfter(nextLog)) {
@@ -93,8 +93,10 @@ final class RolloutWatch {
   }
 
   private boolean isOver() {
-    return rollout.state() != RolloutState.RUNNING
-        && !(flags.untilDone && rollout.state() == RolloutState.READY);
+    // One that only waits for a window goes on by itself, and status 0 would pass for done.
+    return rollout.state() == RolloutState.READY
+        ? rollout.awaitsCutOver() && !flags.untilDone
+        : rollout.state() != RolloutState.RUNNING;
   }
 
   private boolean isGivenUp() {

@@ -13,6 +13,9 @@ import dev.alterflow.api.Rollout;
 import dev.alterflow.server.testing.NodeProcess;
 import dev.alterflow.server.testing.Stack;
 import java.nio.file.Path;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +92,38 @@ class CommandsTest {
     assertThat(run("purge", drop).expect(0).out())
         .contains("version of " + database + ".orders", "version of " + database + ".carts");
     assertThat(run("revert", drop).expect(2).err()).contains("NOT_REVERTIBLE");
+  }
+
+  @Test
+  void watchingARolloutEndsForACutOverButNotForAWindow() {
+    LocalTime opening = LocalTime.now(ZoneOffset.UTC).plusHours(5).truncatedTo(ChronoUnit.MINUTES);
+    String window = opening + "-" + opening.plusHours(1) + " UTC";
+    CommandRun started =
+        run(
+            "rollout",
+            "start",
+            "-d",
+            database,
+            "DROP TABLE orders",
+            "--window",
+            window,
+            "--cut-over",
+            "manual",
+            "--json");
+    Rollout held = Json.read(started.expect(0).out(), Rollout.class);
+    assertThat(held.awaitsCutOver()).isTrue();
+    String id = String.valueOf(held.id());
+
+    run("tune", String.valueOf(held.members().get(0).jobId()), "--cut-over", "auto").expect(0);
+    await()
+        .atMost(Stack.TIMEOUT)
+        .until(() -> node.client().rollouts().get(held.id()).waitingFor() != null);
+
+    assertThat(run("rollout", "watch", id, "--timeout", "1s").expect(4).out())
+        .contains("is ready", "It goes on when its window opens");
+    assertThat(run("rollout", "show", id).expect(0).out()).contains(window + " opens on");
+    run("rollout", "cut-over", id).expect(0);
+    assertThat(run("rollout", "watch", id).expect(0).out()).contains("is done");
   }
 
   @Test

@@ -25,6 +25,9 @@ import dev.alterflow.api.RolloutGroup;
 import dev.alterflow.api.RolloutRequest;
 import dev.alterflow.api.RolloutState;
 import dev.alterflow.server.testing.Stack;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
@@ -133,10 +136,20 @@ class RolloutTest {
         RolloutRequest.of(List.of("*"), List.of(tenants.name(1), tenants.name(2)), Tenants.COUNT)
             .withLimits(1, 1, 0);
     long id;
+    long alone;
     early.kill();
     try {
       Checks.assertRefused(
           () -> start(tenants.request("DO 1"), BOTH), ErrorCode.UNAVAILABLE, "Target early");
+      assertThat(rollouts.plan(tenants.request(Tenants.COUNT), BOTH))
+          .extracting(
+              group -> group.members() + (group.error() == null ? "" : group.error().code()))
+          .containsExactly("[main/away_01, main/away_02]", "[early/away_*]UNAVAILABLE");
+      alone =
+          start(
+              RolloutRequest.of(
+                  List.of("early"), List.of(tenants.name(1)), "CREATE TABLE late (id INT)"),
+              Set.of("early"));
       id = start(named, BOTH);
       Rollout held =
           Tenants.await(
@@ -147,7 +160,43 @@ class RolloutTest {
       early.restart();
     }
     reach(id, RolloutState.DONE);
+    reach(alone, RolloutState.DONE);
     assertThat(tenants.values(early, 2, SEEN)).containsOnly("1");
+  }
+
+  @Test
+  void keyStandsForTheTargetsThatTheCallerMayUse() {
+    Tenants tenants = new Tenants("scope").on(early, 1).on(stack.mysql(), 1);
+    RolloutRequest request = tenants.request(Tenants.COUNT).withLimits(0, 2, 1);
+    long limited = rollouts.start(request, MAIN, "v1", Stack.ACTOR).id();
+    reach(limited, RolloutState.DONE);
+
+    long whole = rollouts.start(request, BOTH, "v1", Stack.ACTOR).id();
+
+    Rollout second = reach(whole, RolloutState.FAILED);
+    assertThat(states(second)).containsExactly(DONE, FAILED);
+    assertThat(second.members().get(1).error().code()).isEqualTo("OUTCOME_UNKNOWN");
+    assertThat(tenants.values(early, 1, SEEN)).containsOnly("1");
+    assertThat(tenants.values(stack.mysql(), 1, SEEN)).containsOnly("1");
+    assertThat(rollouts.start(request, MAIN, "v1", Stack.ACTOR).id()).isEqualTo(limited);
+  }
+
+  @Test
+  void memberThatWaitsForAWindowKeepsItsPlaceInAManualRollout() {
+    Tenants tenants = new Tenants("night").on(stack.mysql(), 2);
+    LocalTime opening = LocalTime.now(ZoneOffset.UTC).plusHours(5).truncatedTo(ChronoUnit.MINUTES);
+    JobOptions options =
+        Options.MANUAL.toBuilder().window(opening + "-" + opening.plusHours(1) + " UTC").build();
+
+    // A manual cut-over does not hold this statement, so only the window does.
+    long id = start(tenants.request("CREATE TABLE late (id INT)").withOptions(options), MAIN);
+
+    Rollout ready = reach(id, RolloutState.READY);
+    assertThat(states(ready)).containsExactly(READY, WAITING);
+    assertThat(ready.awaitsCutOver()).isFalse();
+    assertThat(ready.waitingFor().code()).isEqualTo("WINDOW");
+    act(id, RolloutAction.CUT_OVER);
+    reach(id, RolloutState.DONE);
   }
 
   @Test

@@ -9,6 +9,7 @@ import static dev.alterflow.api.MemberState.REVERTED;
 import static dev.alterflow.api.MemberState.RUNNING;
 import static dev.alterflow.api.MemberState.WAITING;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.alterflow.activities.jobs.schedule.Controls;
 import dev.alterflow.activities.jobs.schedule.Notifier;
@@ -21,13 +22,13 @@ import dev.alterflow.activities.jobs.store.MemberTable.Status;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.jobs.store.OpenRollout;
+import dev.alterflow.activities.jobs.store.ReadyMembers;
 import dev.alterflow.activities.jobs.store.RolloutTable;
 import dev.alterflow.activities.jobs.store.TargetTable;
 import dev.alterflow.activities.jobs.store.Transitions;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobState;
-import dev.alterflow.api.MemberState;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.RolloutState;
 import dev.alterflow.api.WaitCode;
@@ -38,7 +39,8 @@ import java.util.function.Predicate;
 
 /**
  * Moves a rollout on, in a transaction that holds its lock. It reads only the members that its
- * inbox names and the next ones to start, so its work does not grow with the size of the fleet.
+ * inbox names and the next ones to start, and otherwise only counts, so a large fleet costs it
+ * little more than a small one.
  */
 final class Coordinator {
   /** An action on a member's jobs holds its target's scheduling lock until the commit. */
@@ -137,7 +139,7 @@ final class Coordinator {
               jobs,
               JobAction.CUT_OVER,
               rollout.actedBy(),
-              job -> askedAgain || !job.waitsFor(WaitCode.LOCK_TIMEOUT));
+              job -> askedAgain || !job.waiting().isFor(WaitCode.LOCK_TIMEOUT));
     }
     if (!jobs.unfinished().isEmpty()) {
       record(session, rollout, member, jobs.whileUnfinished(session));
@@ -181,13 +183,15 @@ final class Coordinator {
    * part. One that waits for a window keeps its place, or all would take effect as that opens.
    */
   private static int room(MetadataSession session, OpenRollout rollout, Set<String> held) {
-    Set<MemberState> busy =
-        rollout.manualCutOver() ? Set.of(RUNNING, PAUSED) : Set.of(RUNNING, PAUSED, READY);
+    // Targets' defaults may differ, so some members can wait for a cut-over and others for a
+    // window.
+    Map<String, Integer> prepared =
+        rollout.manualCutOver() ? ReadyMembers.heldForOperator(session, rollout.id()) : Map.of();
     int active =
-        rollout.count(busy.toArray(MemberState[]::new))
-            - MemberTable.count(session, rollout.id(), busy, held);
-    int succeeded =
-        rollout.count(DONE, REVERTED) + (rollout.manualCutOver() ? rollout.count(READY) : 0);
+        rollout.count(RUNNING, PAUSED, READY)
+            - MemberTable.count(session, rollout.id(), Set.of(RUNNING, PAUSED, READY), held)
+            - sum(Maps.filterKeys(prepared, target -> !held.contains(target)));
+    int succeeded = rollout.count(DONE, REVERTED) + sum(prepared);
     int room = rollout.concurrency() - active;
     if (rollout.reverting() || succeeded >= rollout.canaries()) {
       return room;
@@ -195,6 +199,10 @@ final class Coordinator {
     // A canary that failed has shown nothing. The next member takes its place once the rest end.
     int failed = active == 0 ? 0 : rollout.count(FAILED, CANCELLED);
     return Math.min(room, rollout.canaries() - succeeded - active - failed);
+  }
+
+  private static int sum(Map<String, Integer> counts) {
+    return counts.values().stream().mapToInt(Integer::intValue).sum();
   }
 
   private static RolloutState state(OpenRollout rollout, boolean hasRoom) {

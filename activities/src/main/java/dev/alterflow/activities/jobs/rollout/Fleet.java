@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
+import dev.alterflow.activities.mysql.Login;
+import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.sql.ProtectedObjects;
 import dev.alterflow.api.AlterflowException;
@@ -21,12 +23,17 @@ import java.util.TreeSet;
 /**
  * The databases that a request names, in the order of their targets' names and their own.
  *
- * @param away the targets that could not be asked, with the reason
+ * @param away the targets that could not be asked, with the reason. The request's names and
+ *     patterns stand in for their databases
  */
 record Fleet(List<Member> members, Map<String, AlterflowException> away) {
   /** Refuses a request that matches nothing, too much, or that misspells a name. */
   static Fleet resolve(
-      TargetGuard guard, Set<String> targets, List<String> databases, String metadataSchema) {
+      TargetSet configured,
+      TargetGuard guard,
+      Set<String> targets,
+      List<String> databases,
+      String metadataSchema) {
     NamePatterns patterns = new NamePatterns(databases);
     Set<String> ours = Set.of(metadataSchema);
     for (String name : patterns.names()) {
@@ -55,9 +62,13 @@ record Fleet(List<Member> members, Map<String, AlterflowException> away) {
             .sorted()
             .forEachOrdered(name -> members.add(new Member(target, name)));
       } catch (AlterflowException e) {
-        requireOnlyNames(patterns, e);
         away.put(target, e);
-        patterns.names().forEach(name -> members.add(new Member(target, name)));
+        // The server cannot say which it is, but the same account at the same URL is the same one.
+        Login login = configured.get(target).settings().login();
+        databases.stream()
+            .filter(name -> seen.add(List.of(login.url(), login.user(), name)))
+            .sorted()
+            .forEachOrdered(name -> members.add(new Member(target, name)));
       }
     }
     requireSensible(members, patterns, targets);
@@ -68,17 +79,22 @@ record Fleet(List<Member> members, Map<String, AlterflowException> away) {
     return members.stream().filter(member -> !away.containsKey(member.target())).toList();
   }
 
-  /** Leaving the target out would end in a rollout that is done, and has missed databases. */
-  private static void requireOnlyNames(NamePatterns patterns, AlterflowException failure) {
-    if (!failure.is(ErrorCode.UNAVAILABLE)) {
-      throw failure;
-    }
-    if (patterns.hasWildcard()) {
-      throw new AlterflowException(
-          ErrorCode.UNAVAILABLE,
-          failure.getMessage()
-              + ". Its databases cannot be matched: try again later, name them in full, or leave the target out",
-          failure);
+  /**
+   * Refuses a fleet that cannot be started. To leave out a target whose databases cannot be matched
+   * would end in a rollout that is done, and has missed databases.
+   */
+  void requireAllKnown(List<String> databases) {
+    for (AlterflowException failure : away.values()) {
+      if (!failure.is(ErrorCode.UNAVAILABLE)) {
+        throw failure;
+      }
+      if (databases.stream().anyMatch(NamePatterns::isWildcard)) {
+        throw new AlterflowException(
+            ErrorCode.UNAVAILABLE,
+            failure.getMessage()
+                + ". Its databases cannot be matched: try again later, name them in full, or leave the target out",
+            failure);
+      }
     }
   }
 

@@ -34,10 +34,6 @@ public final class NamePatterns {
     return names;
   }
 
-  boolean hasWildcard() {
-    return !wildcards.isEmpty();
-  }
-
   public boolean matches(String name) {
     return names.contains(name) || wildcards.stream().anyMatch(parts -> matches(parts, name));
   }

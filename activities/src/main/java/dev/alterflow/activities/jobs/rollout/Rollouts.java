@@ -14,6 +14,7 @@ import dev.alterflow.activities.jobs.store.MemberTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenRollout;
+import dev.alterflow.activities.jobs.store.ReadyMembers;
 import dev.alterflow.activities.jobs.store.RolloutTable;
 import dev.alterflow.activities.jobs.store.RolloutTable.NewRollout;
 import dev.alterflow.activities.jobs.submit.MemberSubmissions;
@@ -36,13 +37,13 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +99,7 @@ public final class Rollouts implements AutoCloseable {
     String key =
         idempotencyKey == null
             ? null
-            : digest(request.targets(), request.databases(), idempotencyKey);
+            : digest(targetsOfKey(request, on), request.databases(), idempotencyKey);
     // Git may check one file out with either line end.
     String body =
         digest(
@@ -108,10 +109,12 @@ public final class Rollouts implements AutoCloseable {
     if (earlier.isPresent()) {
       return get(earlier.get().id(), ALL_MEMBERS);
     }
+    Fleet fleet = resolve(request, on);
+    fleet.requireAllKnown(request.databases());
     NewRollout rollout =
         new NewRollout(
             request,
-            resolve(request, on).members(),
+            fleet.members(),
             HexFormat.of().toHexDigits(RANDOM.nextInt()),
             key,
             body,
@@ -239,19 +242,25 @@ public final class Rollouts implements AutoCloseable {
     probes.close();
   }
 
-  /** Also refuses a script that names one member, which the next member would not accept. */
+  /**
+   * A wildcard stands for fewer targets if the caller's token is limited. That is another request:
+   * with the limited token's rollout as its answer, an admin would take the whole fleet for done.
+   */
+  private @Nullable List<String> targetsOfKey(RolloutRequest request, Set<String> on) {
+    NamePatterns patterns = new NamePatterns(requireNonNullElse(request.targets(), List.of()));
+    boolean narrowed =
+        targets.all().stream()
+            .anyMatch(target -> patterns.matches(target.name()) && !on.contains(target.name()));
+    return narrowed ? on.stream().sorted().toList() : request.targets();
+  }
+
+  /** Reads the script in two databases, as one that names a member would pass in that member. */
   private Fleet resolve(RolloutRequest request, Set<String> on) {
-    Fleet fleet = Fleet.resolve(guard, on, request.databases(), store.schema());
-    List<RolloutGroup.Member> reachable = fleet.reachable();
-    if (reachable.isEmpty()) {
-      throw fleet.away().values().iterator().next();
-    }
-    RolloutGroup.Member first = reachable.get(0);
-    Stream.concat(
-            Stream.of(first),
-            reachable.stream()
-                .filter(member -> !member.database().equals(first.database()))
-                .limit(1))
+    Fleet fleet = Fleet.resolve(targets, guard, on, request.databases(), store.schema());
+    Set<String> databases = new HashSet<>();
+    fleet.reachable().stream()
+        .filter(member -> databases.add(member.database()))
+        .limit(2)
         .forEach(member -> members.read(member.target(), member.database(), request));
     return fleet;
   }
@@ -271,6 +280,11 @@ public final class Rollouts implements AutoCloseable {
       Set<MemberState> listed) {
     return rollout.show(
         request,
+        rollout.state() == RolloutState.READY
+            && !ReadyMembers.heldForOperator(session, rollout.id()).isEmpty(),
+        rollout.state() == RolloutState.READY
+            ? ReadyMembers.window(session, rollout.id()).orElse(null)
+            : null,
         MemberTable.list(session, rollout.id(), listed),
         workflows.url(rollout.ref().workflowId()));
   }

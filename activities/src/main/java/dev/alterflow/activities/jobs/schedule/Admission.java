@@ -74,12 +74,13 @@ public final class Admission {
     }
     if (job.pauseRequested()) {
       job.setSlot(Slot.NONE);
-      job.stopWaiting();
+      job.waiting().stop();
       job.moveTo(JobState.PAUSED);
       return waitFor(job, "paused");
     }
     if (switches.paused()) {
-      job.waitFor(WaitCode.TARGET_PAUSED, "Target " + job.request().target() + " is paused");
+      job.waiting()
+          .start(WaitCode.TARGET_PAUSED, "Target " + job.request().target() + " is paused");
       return waitFor(job, "the target is paused");
     }
     if (job.startedAt() == null) {
@@ -132,15 +133,15 @@ public final class Admission {
       return answer(job, Kind.RUN);
     }
     boolean heldForOperator =
-        job.heldForOperator() && (step == Step.FOLLOW || job.destroysAtOnce());
+        job.gate().heldForOperator() && (step == Step.FOLLOW || job.gate().destroysAtOnce());
     boolean heldForWindow = !heldForOperator && mustWaitForWindow(job, step);
     // The follow step shows a throttle or an outage beside the window, and ends that wait itself.
     boolean showsMore =
-        step == Step.FOLLOW && job.waitsForWindow() && !job.waitsFor(WaitCode.WINDOW);
+        step == Step.FOLLOW && job.waiting().isForWindow() && !job.waiting().isFor(WaitCode.WINDOW);
     if (heldForWindow && !showsMore) {
-      job.waitForWindow();
-    } else if (!heldForWindow && job.waitsForWindow()) {
-      job.stopWaiting();
+      job.waiting().startForWindow();
+    } else if (!heldForWindow && job.waiting().isForWindow()) {
+      job.waiting().stop();
     }
     if (step == Step.FOLLOW || heldForOperator || heldForWindow) {
       job.setSlot(Slot.NONE);
@@ -151,12 +152,14 @@ public final class Admission {
     }
     if (step != Step.APPLY && step != Step.CUT_OVER && !takeSlot(session, job)) {
       job.moveTo(JobState.QUEUED);
-      job.waitFor(
-          WaitCode.FREE_SLOT, "All reorg slots of target " + job.request().target() + " are taken");
+      job.waiting()
+          .start(
+              WaitCode.FREE_SLOT,
+              "All reorg slots of target " + job.request().target() + " are taken");
       return waitFor(job, "a free reorg slot");
     }
-    if (job.waitsFor(WaitCode.FREE_SLOT)) {
-      job.stopWaiting();
+    if (job.waiting().isFor(WaitCode.FREE_SLOT)) {
+      job.waiting().stop();
     }
     job.moveTo(JobState.RUNNING);
     if (step == Step.APPLY) {
@@ -171,8 +174,8 @@ public final class Admission {
    */
   private static boolean mustWaitForWindow(OpenJob job, Step step) {
     boolean changesTable = step == Step.APPLY || step == Step.REBUILD;
-    boolean mayHaveRun = job.isAt(step) && !job.waitsForWindow();
-    return (step == Step.FOLLOW || (changesTable && !mayHaveRun)) && job.outsideWindow();
+    boolean mayHaveRun = job.isAt(step) && !job.waiting().isForWindow();
+    return (step == Step.FOLLOW || (changesTable && !mayHaveRun)) && job.gate().outsideWindow();
   }
 
   /** A slot that comes free goes to a waiting job at once, so a free one means that none waits. */

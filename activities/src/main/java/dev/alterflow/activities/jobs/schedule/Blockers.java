@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.alterflow.activities.jobs.store.ClaimTable;
 import dev.alterflow.activities.jobs.store.JobQueue;
-import dev.alterflow.activities.jobs.store.JobViews.View;
+import dev.alterflow.activities.jobs.store.JobView;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.QueueTable;
 import java.util.HashMap;
@@ -22,8 +22,8 @@ public final class Blockers {
   }
 
   /** Returns the nearest unfinished jobs that each job waits for, by its id. */
-  public static Map<Long, Wait> of(MetadataSession session, List<View> views) {
-    List<View> waiting = views.stream().filter(view -> view.lane() != null).toList();
+  public static Map<Long, Wait> of(MetadataSession session, List<JobView> views) {
+    List<JobView> waiting = views.stream().filter(view -> view.lane() != null).toList();
     Map<Long, List<Long>> blockers =
         Conflicts.blockers(
             session,
@@ -32,7 +32,7 @@ public final class Blockers {
     blockers.forEach((id, ids) -> waits.put(id, new Wait(ids, false)));
     record TargetQueue(String target, JobQueue lane) {}
     Map<TargetQueue, Optional<Long>> heads = new HashMap<>();
-    for (View view : waiting) {
+    for (JobView view : waiting) {
       long id = view.request().id();
       if (blockers.getOrDefault(id, List.of()).isEmpty()) {
         // Only a target in queue mode has a head.

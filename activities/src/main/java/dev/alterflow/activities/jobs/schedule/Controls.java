@@ -64,8 +64,8 @@ public final class Controls {
       }
       case CUT_OVER -> {
         job.note(actor, action.path(), why);
-        job.requestCutOver(true);
-        job.overrideWindow(true);
+        job.gate().request(true);
+        job.gate().overrideWindow(true);
         cutOver(session, job);
       }
     }
@@ -83,7 +83,7 @@ public final class Controls {
                       && !job.request().type().equals(StatementType.BATCHED_DATA.wireName())
                       && job.options().strategy() != Strategy.NATIVE
                   : method == Method.COPY;
-          boolean mayHold = mayCopy || (job.destroysAtOnce() && !job.isAt(Step.APPLY));
+          boolean mayHold = mayCopy || (job.gate().destroysAtOnce() && !job.isAt(Step.APPLY));
           if (patch.cutOver() == CutOverMode.MANUAL && !mayHold) {
             throw new AlterflowException(
                 ErrorCode.ILLEGAL_STATE,
@@ -96,12 +96,12 @@ public final class Controls {
           job.changeOptions(patch);
           job.note(actor, "tune", Json.write(patch));
           if (patch.changesCutOver()) {
-            job.requestCutOver(job.options().cutOver() != CutOverMode.MANUAL);
+            job.gate().request(job.options().cutOver() != CutOverMode.MANUAL);
           }
           if (patch.changesWindow()) {
-            job.overrideWindow(false);
+            job.gate().overrideWindow(false);
           }
-          if (job.state() == JobState.READY && job.cutOverRequested()) {
+          if (job.state() == JobState.READY && job.gate().isDue()) {
             cutOver(session, job);
           } else if (job.state() == JobState.READY) {
             scheduler.wake(session, job); // It may now wait for something else.
@@ -174,7 +174,7 @@ public final class Controls {
   private void cutOver(MetadataSession session, OpenJob job) {
     job.moveTo(JobState.RUNNING);
     if (!job.targetPaused()) {
-      job.stopWaiting();
+      job.waiting().stop();
     }
     scheduler.wake(session, job);
   }

@@ -96,7 +96,7 @@ public final class Scheduler {
       return;
     }
     job.moveTo(JobState.PAUSED);
-    job.stopWaiting();
+    job.waiting().stop();
     job.setSlot(Slot.NONE);
     save(session, job, false);
     grantSlots(session, job.request().target());

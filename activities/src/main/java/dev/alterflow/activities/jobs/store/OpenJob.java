@@ -8,7 +8,6 @@ import com.google.common.base.Splitter;
 import dev.alterflow.activities.change.Method;
 import dev.alterflow.activities.change.Plan;
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlJobRecord;
-import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.JobAction;
 import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
@@ -19,17 +18,14 @@ import dev.alterflow.api.Problem;
 import dev.alterflow.api.WaitCode;
 import dev.alterflow.api.WaitingFor;
 import dev.alterflow.api.Warning;
-import dev.alterflow.api.Window;
 import dev.alterflow.api.WireName;
 import dev.alterflow.workflows.Route;
 import dev.alterflow.workflows.Step;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,9 +109,9 @@ public final class OpenJob {
     }
     if (route == Route.COPY && isAt(Step.CUT_OVER)) {
       // A cut-over may have put triggers on the table. A job that waits must not have them.
-      return cutOverRequested() && !mustStop() ? Step.CUT_OVER : Step.REMOVE_BRIDGE;
+      return gate().isDue() && !mustStop() ? Step.CUT_OVER : Step.REMOVE_BRIDGE;
     }
-    if (route == Route.COPY && isAt(Step.FOLLOW) && cutOverRequested()) {
+    if (route == Route.COPY && isAt(Step.FOLLOW) && gate().isDue()) {
       return Step.CUT_OVER;
     }
     return route.steps().stream().filter(this::isAt).findFirst().orElse(route.steps().get(0));
@@ -244,7 +240,7 @@ public final class OpenJob {
     if (state() != JobState.ROLLING_BACK) {
       row.setCancelRequested(true);
       moveTo(JobState.ROLLING_BACK);
-      stopWaiting();
+      waiting().stop();
     }
   }
 
@@ -253,60 +249,16 @@ public final class OpenJob {
     if (state() != JobState.ROLLING_BACK) {
       setError(error);
       moveTo(JobState.ROLLING_BACK);
-      stopWaiting();
+      waiting().stop();
     }
   }
 
-  /** Whether its swap is due now: it is not held for an operator, and its window allows it. */
-  public boolean cutOverRequested() {
-    return !heldForOperator() && !outsideWindow();
+  public CutOverGate gate() {
+    return new CutOverGate(this);
   }
 
-  /** Whether it has a manual cut-over, or has missed one, and nobody has asked for it since. */
-  public boolean heldForOperator() {
-    return !row.getCutOverRequested();
-  }
-
-  /** Whether its window is closed, and no operator has overridden that. */
-  public boolean outsideWindow() {
-    Window window = Window.parse(options().window());
-    return window != null && !row.getWindowOverridden() && !window.isOpen(Instant.now());
-  }
-
-  public void overrideWindow(boolean overridden) {
-    row.setWindowOverridden(overridden);
-  }
-
-  /** Shows that it waits for its window, and when that opens. */
-  public void waitForWindow() {
-    String text = options().window();
-    Window window = Window.parse(text);
-    if (window != null) {
-      Instant now = Instant.now();
-      // The window may have opened since the caller looked, and must not be slept through.
-      Instant opening = window.isOpen(now) ? now : window.nextOpening(now);
-      waitFor(
-          WaitCode.WINDOW,
-          "Its window " + text + " opens on " + window.localTime(opening),
-          opening);
-    }
-  }
-
-  /**
-   * Whether it is a drop or a truncation, or the revert of one. These have nothing to prepare, so a
-   * manual cut-over holds the statement itself.
-   */
-  public boolean destroysAtOnce() {
-    return request.revertOf() != null
-        ? lane() == JobQueue.GENERAL
-        : Stream.of(
-                StatementType.DROP_TABLE, StatementType.DROP_DATABASE, StatementType.TRUNCATE_TABLE)
-            .anyMatch(type -> type.wireName().equals(request.type()));
-  }
-
-  public void requestCutOver(boolean requested) {
-    row.setCutOverRequested(requested);
-    overrideWindow(false);
+  public JobWait waiting() {
+    return new JobWait(this);
   }
 
   /** Whether its work must stop: it is being paused or rolled back, or the brake is on. */
@@ -327,13 +279,13 @@ public final class OpenJob {
   public void answer(boolean parks) {
     row.setWorkflowStarted(true);
     // The reconciler wakes the job when its window opens, so no workflow needs a timer for that.
-    WaitingFor waiting = waitingFor();
+    WaitingFor waiting = waiting().reason();
     Instant opening =
         parks && waiting != null && waiting.is(WaitCode.WINDOW) ? waiting.until() : null;
     row.setWakeAt(opening == null ? null : Columns.time(opening));
     row.setParked(parks);
     if (parks) {
-      stopWantingLock();
+      waiting().stopWantingLock();
     }
   }
 
@@ -349,52 +301,6 @@ public final class OpenJob {
   /** Makes the reconciler repeat a wake-up that gets lost. */
   public void expectAnswer() {
     row.setWakeAt(Columns.time(Instant.now().plus(WAKE_TIMEOUT)));
-  }
-
-  public @Nullable WaitingFor waitingFor() {
-    return Columns.parse(row.getWaitingJson(), WaitingFor.class);
-  }
-
-  public boolean waitsFor(WaitCode code) {
-    WaitingFor waiting = waitingFor();
-    return waiting != null && waiting.is(code);
-  }
-
-  /** Waits of the same code count as one. */
-  public void waitFor(WaitCode code, String message) {
-    // A ready copy can be throttled while it waits for its window. It still goes on by itself.
-    WaitingFor before = waitingFor();
-    waitFor(code, message, before != null && state() == JobState.READY ? before.until() : null);
-  }
-
-  /** Whether it shows when its window opens, even if something else holds it up as well. */
-  public boolean waitsForWindow() {
-    WaitingFor waiting = waitingFor();
-    return waiting != null && waiting.until() != null;
-  }
-
-  private void waitFor(WaitCode code, String message, @Nullable Instant until) {
-    WaitingFor before = waitingFor();
-    boolean same = before != null && before.is(code);
-    Instant since =
-        before != null && same ? before.since() : Instant.now().truncatedTo(ChronoUnit.MILLIS);
-    row.setWaitingJson(Json.write(new WaitingFor(code.name(), message, since, until)));
-  }
-
-  /** Returns for how long its step has tried for a lock, and starts that clock if need be. */
-  public Duration wantLock() {
-    if (row.getLockWantedAt() == null) {
-      row.setLockWantedAt(Columns.now());
-    }
-    return Duration.between(Columns.instant(row.getLockWantedAt()), Instant.now());
-  }
-
-  public void stopWantingLock() {
-    row.setLockWantedAt(null);
-  }
-
-  public void stopWaiting() {
-    row.setWaitingJson(null);
   }
 
   public @Nullable Problem error() {

@@ -171,7 +171,11 @@ public final class OpenRollout {
   }
 
   public Rollout show(
-      RolloutRequest request, List<Rollout.Member> members, @Nullable String workflowUrl) {
+      RolloutRequest request,
+      boolean awaitsCutOver,
+      @Nullable WaitingFor window,
+      List<Rollout.Member> members,
+      @Nullable String workflowUrl) {
     return new Rollout(
         id(),
         state(),
@@ -185,6 +189,8 @@ public final class OpenRollout {
         new EnumMap<>(counts),
         members,
         reverting(),
+        awaitsCutOver,
+        window,
         heldTargets(),
         Columns.parse(row.getErrorJson(), Problem.class),
         submittedBy(),

@@ -70,7 +70,7 @@ public final class WebhookEvents {
       return;
     }
     Problem error = state == JobState.DONE ? null : job.error();
-    WaitingFor waiting = state.isFinal() ? null : job.waitingFor();
+    WaitingFor waiting = state.isFinal() ? null : job.waiting().reason();
     WebhookEvent.JobFacts facts =
         new WebhookEvent.JobFacts(
             job.id(),

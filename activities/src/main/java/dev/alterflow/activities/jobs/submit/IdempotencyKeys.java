@@ -11,8 +11,8 @@ import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.ledger.TargetLedger;
 import dev.alterflow.activities.jobs.store.DatabaseTable;
 import dev.alterflow.activities.jobs.store.JobRequest;
+import dev.alterflow.activities.jobs.store.JobView;
 import dev.alterflow.activities.jobs.store.JobViews;
-import dev.alterflow.activities.jobs.store.JobViews.View;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
@@ -115,7 +115,7 @@ final class IdempotencyKeys {
 
   /** Whether the databases of the earlier submission are gone, so that its key is free again. */
   boolean isVoid(Earlier earlier) {
-    List<View> jobs =
+    List<JobView> jobs =
         store.read(
             "get",
             session ->
@@ -125,7 +125,7 @@ final class IdempotencyKeys {
       return false;
     }
     JobRequest last = jobs.get(jobs.size() - 1).request();
-    Map<String, Long> lastJobs = lastJobByDatabase(jobs.stream().map(View::request).toList());
+    Map<String, Long> lastJobs = lastJobByDatabase(jobs.stream().map(JobView::request).toList());
     Set<String> names = lastJobs.keySet();
     // Keys from before this table existed have not registered theirs.
     store.write("update", session -> DatabaseTable.register(session, last.target(), names));
@@ -164,9 +164,9 @@ final class IdempotencyKeys {
   }
 
   /** Otherwise a pipeline would be told "done", and deploy code that needs the missing change. */
-  private void requireNotLost(String target, List<View> jobs) {
+  private void requireNotLost(String target, List<JobView> jobs) {
     List<Long> lost = store.read("get", LostTable::unacknowledged).getOrDefault(target, List.of());
-    for (View job : jobs) {
+    for (JobView job : jobs) {
       if (lost.contains(job.request().id())) {
         throw refusal(
             ("stands for job %1$d, whose change the target has lost in a failover or a restore."

@@ -66,7 +66,8 @@ public final class MemberSubmissions {
     ScriptRequest script = script(member.target(), member.database(), request);
     Target target = script.target();
     Optional<Recognised> server = guard.checkForSubmission(target);
-    String key = digest(rollout.seed(), member.target(), member.database());
+    // Without the target's name: two targets that were away at the start may lead to one server.
+    String key = digest(rollout.seed(), member.database());
     // The token is derived, so that the ledger's entries can be told from those of any other job.
     String token = digest(rollout.ref().token(), key).substring(0, 8);
     if (wasDone(script, key, token)) {
@@ -133,7 +134,7 @@ public final class MemberSubmissions {
           throw new AlterflowException(
               ErrorCode.OUTCOME_UNKNOWN,
               ("The script was submitted to this database before, from job %d on: by another rollout with the same"
-                      + " Idempotency-Key, or before the metadata was restored. Check what has run, and submit the rest by itself")
+                      + " Idempotency-Key, through another target, or before the metadata was restored. Check what has run, and submit the rest by itself")
                   .formatted(first));
         });
   }

@@ -11,7 +11,7 @@ import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.ledger.TargetLedger;
 import dev.alterflow.activities.jobs.store.EventTable;
 import dev.alterflow.activities.jobs.store.JobRequest;
-import dev.alterflow.activities.jobs.store.JobViews.View;
+import dev.alterflow.activities.jobs.store.JobView;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.SubmissionTable.NewJob;
 import dev.alterflow.activities.mysql.ServerFacts;
@@ -51,14 +51,14 @@ final class Retries {
     boolean replaced = changes.sql() != null;
     ScriptRemainder remainder =
         store.read("get", session -> ScriptRemainder.of(session, id, replaced));
-    View first = remainder.jobs().get(0);
+    JobView first = remainder.jobs().get(0);
     Target target = targets.get(first.request().target());
     Optional<Recognised> server = guard.checkForSubmission(target);
     ServerFacts facts = targets.ask(target.name(), ServerFacts::read);
 
     List<NewJob> jobs = new ArrayList<>();
     List<Statement> statements = new ArrayList<>();
-    for (View old : remainder.jobs()) {
+    for (JobView old : remainder.jobs()) {
       if (!replaced || old.request().id() != id) {
         requireNoRowsCommitted(id, old.request());
       }
@@ -126,7 +126,7 @@ final class Retries {
   }
 
   /** Returns what runs in a job's place, with the settings that its script had reached. */
-  private ScriptRequest again(Target target, ServerFacts facts, View old, Retry changes) {
+  private ScriptRequest again(Target target, ServerFacts facts, JobView old, Retry changes) {
     JobRequest request = old.request();
     JobOptions given = requireNonNullElse(changes.options(), JobOptions.NONE);
     if (given.inOrder() != null || given.sqlMode() != null || given.timeZone() != null) {

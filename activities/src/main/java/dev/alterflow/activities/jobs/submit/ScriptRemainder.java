@@ -2,8 +2,8 @@ package dev.alterflow.activities.jobs.submit;
 
 import dev.alterflow.activities.jobs.store.JobRequest;
 import dev.alterflow.activities.jobs.store.JobTable;
+import dev.alterflow.activities.jobs.store.JobView;
 import dev.alterflow.activities.jobs.store.JobViews;
-import dev.alterflow.activities.jobs.store.JobViews.View;
 import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.SubmissionTable;
 import dev.alterflow.activities.jobs.store.Transitions;
@@ -21,15 +21,15 @@ import java.util.Optional;
  *
  * @param jobs in the script's order; the one that was asked for is among them
  */
-record ScriptRemainder(List<View> jobs) {
+record ScriptRemainder(List<JobView> jobs) {
 
   /** Refuses unless the job can be retried. */
   static ScriptRemainder of(MetadataSession session, long id, boolean replaced) {
     JobRequest asked = JobTable.request(session, id);
     requireRetriable(shown(JobViews.byIds(session, List.of(id)).get(0)), replaced);
-    List<View> jobs = new ArrayList<>();
+    List<JobView> jobs = new ArrayList<>();
     boolean reached = false;
-    for (View view :
+    for (JobView view :
         JobViews.byIds(session, SubmissionTable.currentIds(session, asked.submissionId()))) {
       Job job = shown(view);
       if (!hasStopped(job)) {
@@ -56,7 +56,7 @@ record ScriptRemainder(List<View> jobs) {
     return new ScriptRemainder(jobs);
   }
 
-  static Job shown(View view) {
+  static Job shown(JobView view) {
     return view.toJob(List.of(), null, null);
   }
 

@@ -26,6 +26,13 @@ public final class Constraints {
       "SELECT constraint_name, constraint_schema, table_name, unique_constraint_schema,"
           + " referenced_table_name FROM information_schema.referential_constraints WHERE ";
 
+  /**
+   * The start of a condition on the schema that a key refers to. MySQL's index for that begins with
+   * the catalog, which is always "def". Without it, a query reads every foreign key on the server.
+   */
+  static final String PARENT_SCHEMA =
+      "unique_constraint_catalog = 'def' AND unique_constraint_schema";
+
   private static final Pattern ESCAPE = Pattern.compile("\\\\(.)", Pattern.DOTALL);
 
   private Constraints() {}
@@ -37,7 +44,8 @@ public final class Constraints {
             LINKS
                 + "constraint_schema = ? AND table_name = ? UNION "
                 + LINKS
-                + "unique_constraint_schema = ? AND referenced_table_name = ?",
+                + PARENT_SCHEMA
+                + " = ? AND referenced_table_name = ?",
             table.schema(),
             table.name(),
             table.schema(),
@@ -52,7 +60,7 @@ public final class Constraints {
   public static List<ForeignKeyLink> children(TargetSession session, TableName parent) {
     return links(
             session.query(
-                LINKS + "unique_constraint_schema = ? AND referenced_table_name = ?",
+                LINKS + PARENT_SCHEMA + " = ? AND referenced_table_name = ?",
                 parent.schema(),
                 parent.name()))
         .stream()
@@ -64,7 +72,7 @@ public final class Constraints {
   public static List<ForeignKeyLink> links(TargetSession session, String schema) {
     return links(
         session.query(
-            LINKS + "constraint_schema = ? UNION " + LINKS + "unique_constraint_schema = ?",
+            LINKS + "constraint_schema = ? UNION " + LINKS + PARENT_SCHEMA + " = ?",
             schema,
             schema));
   }
@@ -79,7 +87,7 @@ public final class Constraints {
 
   /** Like {@link #linksFrom}, for the foreign keys that refer to these tables. */
   public static List<ForeignKeyLink> linksTo(TargetSession session, Set<ObjectName> parents) {
-    return links(session, parents, "unique_constraint_schema", "referenced_table_name");
+    return links(session, parents, PARENT_SCHEMA, "referenced_table_name");
   }
 
   private static List<ForeignKeyLink> links(

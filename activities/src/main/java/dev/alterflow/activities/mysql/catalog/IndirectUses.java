@@ -36,8 +36,9 @@ public final class IndirectUses {
       SELECT constraint_schema, table_name,
         update_rule IN ('CASCADE', 'SET NULL') OR delete_rule IN ('CASCADE', 'SET NULL')
       FROM information_schema.referential_constraints
-      WHERE unique_constraint_schema = ? AND referenced_table_name = ?
-      """;
+      WHERE %s = ? AND referenced_table_name = ?
+      """
+          .formatted(Constraints.PARENT_SCHEMA);
 
   /**
    * What lies directly behind one use.

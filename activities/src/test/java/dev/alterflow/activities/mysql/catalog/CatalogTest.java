@@ -27,6 +27,32 @@ class CatalogTest {
   }
 
   @Test
+  void findingATablesChildrenReadsNoOtherForeignKeys() {
+    String schema = server.newDatabase();
+    TableName parent = new TableName(schema, "parent");
+    try (TargetSession root = server.root()) {
+      root.execute("USE " + schema);
+      root.execute("CREATE TABLE parent (id INT PRIMARY KEY)");
+      root.execute(
+          "CREATE TABLE child (id INT, CONSTRAINT z FOREIGN KEY (id) REFERENCES parent (id),"
+              + " CONSTRAINT a FOREIGN KEY (id) REFERENCES parent (id))");
+      root.execute("CREATE TABLE other (id INT PRIMARY KEY)");
+      root.execute(
+          "CREATE TABLE many (id INT"
+              + ", FOREIGN KEY (id) REFERENCES other (id)".repeat(60)
+              + ")");
+      String reads = "SHOW SESSION STATUS LIKE 'Handler_read_rnd_next'";
+      long before = Long.parseLong(root.one(reads).text(1));
+
+      assertThat(Constraints.children(root, parent))
+          .extracting(ForeignKeyLink::name)
+          .containsExactly("z", "a");
+
+      assertThat(Long.parseLong(root.one(reads).text(1)) - before).isLessThan(60);
+    }
+  }
+
+  @Test
   void aDefinitionIncludesForeignKeysTriggersAndChecks() {
     String schema = server.newDatabase();
     try (TargetSession session = server.session()) {

@@ -28,7 +28,7 @@ final class JobWait {
   /** The query is renewed this often, so that no firewall takes the connection for an idle one. */
   private static final int BLOCK_SECONDS = 30;
 
-  /** The hint overrides a shorter max_execution_time of the session. */
+  /** The hint overrides the session's max_execution_time. The throttle knows it by its alias. */
   private static final String BLOCK =
       "SELECT /*+ MAX_EXECUTION_TIME(3600000) */ GET_LOCK('%s', %d) AS waiting_for_alterflow LIMIT 1";
 

@@ -29,7 +29,7 @@ public final class Throttle implements AutoCloseable {
         (SELECT COUNT(*) FROM performance_schema.threads
           WHERE processlist_id <> CONNECTION_ID()
             AND processlist_command NOT IN ('Sleep', 'Daemon', 'Connect', 'Binlog Dump', 'Binlog Dump GTID')
-            AND NOT processlist_state <=> 'User lock'
+            AND LOCATE(' AS waiting_for_alterflow ', COALESCE(processlist_info, '')) = 0
             AND processlist_user NOT IN ('system user', 'event_scheduler'))
       """;
 

@@ -127,23 +127,32 @@ class ThrottleTest {
         Throttle throttle = new Throttle(target);
         TargetSession gate = primary.root();
         TargetSession one = primary.root();
-        TargetSession two = primary.root()) {
+        TargetSession two = primary.root();
+        TargetSession gatewayClient = primary.root()) {
       ExecutorService threads = Executors.newCachedThreadPool();
       gate.query("SELECT GET_LOCK('gate', 0)");
+      Future<?> uncounted =
+          threads.submit(
+              () ->
+                  gatewayClient.query(
+                      "SELECT GET_LOCK('gate', 60) AS waiting_for_alterflow , RELEASE_LOCK('gate')"));
       String pass = "SELECT GET_LOCK('gate', 60), RELEASE_LOCK('gate')";
       Future<?> first = threads.submit(() -> one.query(pass));
       await()
           .atMost(Duration.ofMinutes(1))
           .until(
               () ->
-                  gate.first(
-                          "SELECT 1 FROM information_schema.processlist WHERE state = 'User lock'")
-                      .isPresent());
+                  gate.query(
+                              "SELECT 1 FROM information_schema.processlist WHERE state = 'User lock'")
+                          .size()
+                      == 2);
       awaitFree(throttle);
       Future<?> second = threads.submit(() -> two.query(pass));
       awaitHold(throttle, WaitCode.THREADS_RUNNING, "Target main has 2 threads running.*");
       gate.query("SELECT RELEASE_LOCK('gate')");
-      await().atMost(Duration.ofMinutes(1)).until(() -> first.isDone() && second.isDone());
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> first.isDone() && second.isDone() && uncounted.isDone());
       threads.shutdown();
       awaitFree(throttle);
     }

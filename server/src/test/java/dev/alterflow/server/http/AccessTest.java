@@ -80,7 +80,7 @@ class AccessTest {
           target,
           finish(
               NODE.admin()
-                  .with("Idempotency-Key", "walk")
+                  .with("Idempotency-Key", "walk-" + target)
                   .post("/v1/rollouts", rollingOut(target))));
     }
   }
@@ -174,6 +174,18 @@ class AccessTest {
   }
 
   @Test
+  void keyRunsOnceInADatabaseThatTwoTargetsLeadTo() {
+    Calls keyed = NODE.admin().with("Idempotency-Key", "twice");
+    finish(keyed.post("/v1/rollouts", rollingOut("main")));
+
+    JsonNode again = keyed.post("/v1/rollouts", rollingOut("other")).json();
+
+    JsonNode paused = NODE.admin().get("/v1/rollouts/" + again.path("id") + "?wait=60").json();
+    assertThat(paused.at("/members/0/error/code").asText()).isEqualTo("OUTCOME_UNKNOWN");
+    NODE.admin().post("/v1/rollouts/" + again.path("id") + "/cancel", "").json();
+  }
+
+  @Test
   void dashboardNeedsNoTokenAndRunsOnlyItsOwnFiles() {
     Reply page = NODE.anonymous().get("/");
 
@@ -252,7 +264,7 @@ class AccessTest {
           case "POST /v1/targets/{name}/leftovers/drop" -> "{\"objects\": []}";
           default -> "";
         };
-    return calls.with("Idempotency-Key", "walk").send(method, path, body);
+    return calls.with("Idempotency-Key", "walk-" + target).send(method, path, body);
   }
 
   private static JsonNode finish(Reply started) {

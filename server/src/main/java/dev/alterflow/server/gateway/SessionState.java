@@ -9,6 +9,8 @@ import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.Dialect;
 import dev.alterflow.activities.mysql.sql.Token;
+import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.ErrorCode;
 import dev.alterflow.server.gateway.protocol.ErrorPacket;
 import dev.alterflow.server.gateway.protocol.TargetConnection;
 import java.nio.ByteBuffer;
@@ -91,6 +93,13 @@ record SessionState(
    * one of its values. MySQL does the conversion, as its tables differ from Java's.
    */
   String decode(Client client, byte[] text) throws SQLException {
+    if (characterSet.equals("swe7")) {
+      // It has letters in the place of some ASCII signs, so we would check one name and change
+      // another.
+      throw new AlterflowException(
+          ErrorCode.INVALID_REQUEST,
+          "The character set swe7 is not supported. Use SET NAMES utf8mb4");
+    }
     boolean ascii = IntStream.range(0, text.length).allMatch(i -> text[i] >= 0);
     if (ascii || characterSet.startsWith("utf8") || characterSet.equals("binary")) {
       try {

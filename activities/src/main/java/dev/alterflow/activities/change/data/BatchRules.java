@@ -93,10 +93,9 @@ public final class BatchRules {
    * could otherwise use a running job to read or write what their own account may not.
    */
   static void requireNoInvokersRights(TargetSession session, NamedObjects named, TableName table) {
-    Optional<ObjectName> code = named.withInvokersRights(session);
-    if (code.isPresent()) {
-      throw refusal(
-          table, code.get() + " has SQL SECURITY INVOKER, and would run with Alterflow's rights");
+    Optional<String> reason = named.withInvokersRights(session);
+    if (reason.isPresent()) {
+      throw refusal(table, reason.get());
     }
   }
 

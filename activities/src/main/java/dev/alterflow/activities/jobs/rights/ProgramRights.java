@@ -187,7 +187,7 @@ record ProgramRights(Client client, Lookup lookup, Statement statement) {
   private void requirePlainSchedule() throws SQLException {
     Cursor cursor = statement.cursor();
     cursor.skipPast("ON", "SCHEDULE");
-    while (!cursor.atEnd() && !(cursor.depth() == 0 && cursor.at("DO"))) {
+    while (!cursor.atEnd() && !cursor.atEventBody()) {
       Token token = cursor.next();
       boolean call = token.isName() && cursor.at("(");
       if (token.kind() == Token.Kind.VARIABLE
@@ -214,8 +214,7 @@ record ProgramRights(Client client, Lookup lookup, Statement statement) {
         && !cursor.at("WITH", "CHECK")
         && !cursor.at("WITH", "CASCADED", "CHECK")
         && !cursor.at("WITH", "LOCAL", "CHECK")) {
-      text.append(cursor.previous().end() < cursor.peek().start() ? " " : "")
-          .append(cursor.next().text());
+      cursor.copyTo(text);
     }
     return text.toString();
   }

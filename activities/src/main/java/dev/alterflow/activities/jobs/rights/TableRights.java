@@ -27,6 +27,10 @@ record TableRights(Client client, Lookup lookup, Statement statement) {
   /** From MySQL 9.6 on, a component provides these. They ask for no privilege. */
   private static final Set<String> HASH_FUNCTIONS = Set.of("md5", "sha", "sha1");
 
+  /** Their values depend on the account of the connection. */
+  private static final Set<String> ACCOUNT_FUNCTIONS =
+      Set.of("USER", "SESSION_USER", "SYSTEM_USER", "CURRENT_ROLE", "ROLES_GRAPHML");
+
   void schema(String privilege) throws SQLException {
     client.requireOnSchema(subject().schema(), privilege);
     if (client.mustKeepDefaultEncryption() && setsEncryptionOtherThan(client.encryptsByDefault())) {
@@ -93,6 +97,11 @@ record TableRights(Client client, Lookup lookup, Statement statement) {
         client.requireNotTemporary(used);
       }
     }
+    if (statement.cursor().skipPast("CURRENT_USER")
+        || named.calls().stream().map(Ascii::toUpperCase).anyMatch(ACCOUNT_FUNCTIONS::contains)) {
+      throw Denied.unsure(
+          "USER() and the like would give Alterflow's account in place of yours. Write the value");
+    }
     for (String function : named.calls()) {
       if (!HASH_FUNCTIONS.contains(Ascii.toLowerCase(function))
           && lookup.read(session -> Definers.isLoadableFunction(session, function))) {
@@ -102,11 +111,9 @@ record TableRights(Client client, Lookup lookup, Statement statement) {
                 + " would run with Alterflow's rights. Leave the hint BATCHED out");
       }
     }
-    Optional<ObjectName> code = lookup.read(named::withInvokersRights);
-    if (code.isPresent()) {
-      throw Denied.unsure(
-          code.get()
-              + " has SQL SECURITY INVOKER, and would run with Alterflow's rights. Leave the hint BATCHED out");
+    Optional<String> reason = lookup.read(named::withInvokersRights);
+    if (reason.isPresent()) {
+      throw Denied.unsure(reason.get() + ". Leave the hint BATCHED out");
     }
   }
 

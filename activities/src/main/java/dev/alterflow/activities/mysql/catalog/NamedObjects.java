@@ -1,11 +1,20 @@
 package dev.alterflow.activities.mysql.catalog;
 
+import com.google.common.base.Strings;
+import dev.alterflow.activities.mysql.Row;
+import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.sql.Cursor;
+import dev.alterflow.activities.mysql.sql.Dialect;
 import dev.alterflow.activities.mysql.sql.ObjectName;
+import dev.alterflow.activities.mysql.sql.ProtectedObjects;
+import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.Token;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,8 +49,8 @@ public final class NamedObjects {
     return find(session, ObjectName.Kind.TABLE, "tables", "TRUE");
   }
 
-  /** Returns a view or a function that runs with the rights of whoever uses it, if there is one. */
-  public Optional<ObjectName> withInvokersRights(TargetSession session) {
+  /** Says which view or function would run with the rights of whoever uses it, if one would. */
+  public Optional<String> withInvokersRights(TargetSession session) {
     String invoker = "security_type = 'INVOKER'";
     return Stream.concat(
             find(session, ObjectName.Kind.TABLE, "views", invoker).stream(),
@@ -51,7 +60,58 @@ public final class NamedObjects {
                 "routines",
                 invoker + " AND routine_type = 'FUNCTION'")
                 .stream())
-        .findFirst();
+        .findFirst()
+        .map(code -> code + " has SQL SECURITY INVOKER, and would run with Alterflow's rights")
+        .or(() -> viewOfSystemTables(session));
+  }
+
+  /**
+   * Whoever a view's definer is, information_schema and performance_schema choose their rows by the
+   * rights of its user. PROCESSLIST would show everybody's queries.
+   */
+  private Optional<String> viewOfSystemTables(TargetSession session) {
+    Set<ObjectName> seen =
+        new LinkedHashSet<>(find(session, ObjectName.Kind.TABLE, "views", "TRUE"));
+    Deque<ObjectName> left = new ArrayDeque<>(seen);
+    while (!left.isEmpty()) {
+      ObjectName table = left.remove();
+      if (ProtectedObjects.isProtected(table.schema(), Set.of())) {
+        return Optional.of("a view would read " + table + " with Alterflow's rights");
+      }
+      Optional<List<ObjectName>> sources = sourcesOf(session, table);
+      if (sources.isEmpty()) {
+        return Optional.of(
+            "Alterflow needs SELECT and SHOW VIEW on the views' tables to tell whose rights they use");
+      }
+      sources.get().stream().filter(seen::add).forEach(left::add);
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the tables that a view reads and none for a table, or nothing if we may not see it. */
+  private static Optional<List<ObjectName>> sourcesOf(TargetSession session, ObjectName table) {
+    String named = " WHERE table_schema = ? AND table_name = ?";
+    Optional<Row> view =
+        session.first(
+            "SELECT view_definition FROM information_schema.views" + named,
+            table.schema(),
+            table.name());
+    if (view.isEmpty()) {
+      return session
+          .first("SELECT 1 FROM information_schema.tables" + named, table.schema(), table.name())
+          .map(row -> List.of());
+    }
+    SessionSettings usual = new SessionSettings("", SessionSettings.UTC, true, null, null);
+    return Optional.ofNullable(Strings.emptyToNull(view.get().textOrNull(0)))
+        .map(
+            query ->
+                Script.reread(
+                    "CREATE VIEW v AS " + query, table.schema(), usual, Dialect.ANY_VERSION))
+        .map(
+            read ->
+                read.reads().stream()
+                    .filter(name -> name.kind() == ObjectName.Kind.TABLE)
+                    .toList());
   }
 
   /** Returns the words before a parenthesis, among which are all functions. */

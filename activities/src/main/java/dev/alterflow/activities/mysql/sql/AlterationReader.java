@@ -78,7 +78,7 @@ final class AlterationReader {
   Alteration createIndex() {
     clauses.append("ADD");
     while (!cursor.atEnd() && !cursor.at("ON")) {
-      copy(clauses);
+      cursor.copyTo(clauses);
     }
     cursor.expect("ON");
     TableName table = changedTable();
@@ -86,7 +86,7 @@ final class AlterationReader {
     while (!cursor.atEnd()) {
       boolean named = cursor.depth() > 0 || cursor.previous().is("PARSER");
       if (named || !readModifier()) {
-        copy(clauses);
+        cursor.copyTo(clauses);
       }
     }
     return alteration(table);
@@ -124,7 +124,7 @@ final class AlterationReader {
       // The commas of ORDER BY separate columns, not clauses.
 
       while (!cursor.atEnd() && !atPartitioning()) {
-        copy(clauses);
+        cursor.copyTo(clauses);
       }
     } else {
       noteColumn();
@@ -178,7 +178,7 @@ final class AlterationReader {
       if (cursor.accept("WITH", "TABLE")) {
         clauses.append(" WITH TABLE ").append(changedTable().quoted()).append(' ');
       } else {
-        copy(clauses);
+        cursor.copyTo(clauses);
       }
     }
   }
@@ -209,7 +209,7 @@ final class AlterationReader {
     do {
       setsAutoIncrement |=
           cursor.depth() == 0 && cursor.at("AUTO_INCREMENT") && isAutoIncrementValue();
-      copy(clauses);
+      cursor.copyTo(clauses);
     } while (!cursor.atEnd() && (cursor.depth() > 0 || !(cursor.at(",") || atPartitioning())));
   }
 
@@ -226,18 +226,8 @@ final class AlterationReader {
 
   private void copyRest(StringBuilder text) {
     while (!cursor.atEnd()) {
-      copy(text);
+      cursor.copyTo(text);
     }
-  }
-
-  /** Copies one token without comments, since half of one would break the rebuilt statement. */
-  private void copy(StringBuilder text) {
-    String gap = cursor.source().text().substring(cursor.previous().end(), cursor.peek().start());
-    if (!text.isEmpty() && text.charAt(text.length() - 1) != ' ') {
-      text.append(CharMatcher.whitespace().matchesAllOf(gap) ? gap : " ");
-    }
-    Token token = cursor.next();
-    text.append(token.sql(), token.start(), token.end());
   }
 
   private void readElements(String schema) {

@@ -1,5 +1,6 @@
 package dev.alterflow.activities.mysql.sql;
 
+import com.google.common.base.CharMatcher;
 import dev.alterflow.activities.mysql.sql.Token.Kind;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
@@ -59,6 +60,27 @@ public final class Cursor {
       depth--;
     }
     return previous;
+  }
+
+  /**
+   * Passes over the next token and appends it to the text, without the comments before it, since
+   * half of a version comment would not parse.
+   */
+  public void copyTo(StringBuilder text) {
+    String gap = source.text().substring(previous.end(), peek().start());
+    if (!text.isEmpty() && text.charAt(text.length() - 1) != ' ') {
+      // After two minus signs a space would start a comment. That could swallow an opening quote,
+      // and MySQL would then run what we took for a string.
+      String blank = previous.is("-") ? "/**/" : " ";
+      text.append(CharMatcher.whitespace().matchesAllOf(gap) ? gap : blank);
+    }
+    Token token = next();
+    text.append(token.sql(), token.start(), token.end());
+  }
+
+  /** Whether an event's body comes next. DO is also a legal name, even after an opening brace. */
+  public boolean atEventBody() {
+    return at("DO") && depth == 0 && !previous.is("{");
   }
 
   public boolean atEnd() {

@@ -130,15 +130,15 @@ final class RowStatementReader {
     return cannotBatch(source, "the hint must come right after an opening UPDATE or DELETE");
   }
 
-  /** Whether the hint BATCHED stands anywhere in the rest of the statement, rightly or not. */
+  /** Whether the hint BATCHED stands anywhere before, in or after the statement, rightly or not. */
   static boolean hasHint(Cursor cursor) {
-    while (!cursor.atEnd()) {
-      int start = cursor.next().end();
+    do {
+      int start = cursor.previous().end();
       int end = cursor.peek().start();
       if (RowChange.isHintBetween(cursor.source().text(), start, end)) {
         return true;
       }
-    }
+    } while (!cursor.next().isEnd());
     return false;
   }
 

@@ -75,14 +75,18 @@ final class ScriptSplitter {
       statement = new Source(text.substring(start, extent.end()), line, script.dialect());
     }
     requireClosed(script, extent.openComment());
-    // The comments around a statement are dropped here, so its reader would never see this one.
+    requireNoHintAround(statement, start, extent);
+    position = extent.next();
+    return statement;
+  }
+
+  /** The comments around a statement are dropped here, so its reader would never see such a one. */
+  private void requireNoHintAround(Source statement, int start, Extent extent) {
     if (RowStatementReader.accepts(statement)
         && (RowChange.isHintBetween(text, position, start)
             || RowChange.isHintBetween(text, extent.end(), extent.next()))) {
       throw RowStatementReader.misplacedHint(statement);
     }
-    position = extent.next();
-    return statement;
   }
 
   /** Returns the one statement of a text that has no delimiters, less the comments around it. */
@@ -91,13 +95,16 @@ final class ScriptSplitter {
     Lexer lexer = new Lexer(text, whole.dialect(), 0, null);
     Token first = lexer.next();
     int start = lexer.openComment() >= 0 ? lexer.openComment() : first.start();
-    Extent extent = new ScriptSplitter(text, program -> true).measure(whole, lexer, first);
+    ScriptSplitter splitter = new ScriptSplitter(text, program -> true);
+    Extent extent = splitter.measure(whole, lexer, first);
     requireClosed(whole, extent.openComment());
     Token after = lexer.next();
     if (!after.isEnd()) {
       throw whole.syntaxErrorAt(after.start(), "Expected the end of the statement");
     }
-    return new Source(text.substring(start, extent.end()), 1, whole.dialect());
+    Source statement = new Source(text.substring(start, extent.end()), 1, whole.dialect());
+    splitter.requireNoHintAround(statement, start, extent);
+    return statement;
   }
 
   private Extent measure(Source script, Lexer lexer, Token first) {

@@ -206,7 +206,7 @@ final class StatementReader {
 
   private StatementType alterEvent() {
     names.changes(names.object(Kind.EVENT));
-    while (!cursor.atEnd() && !cursor.at("DO")) {
+    while (!cursor.atEnd() && !cursor.atEventBody()) {
       if (cursor.next().is("RENAME") && cursor.accept("TO")) {
         names.changes(names.object(Kind.EVENT));
       }

@@ -25,6 +25,8 @@ class ClientRightsTest {
     server.run(
         "REVOKE SELECT ON mysql.* FROM " + server.mysql.login().user(),
         "CREATE FUNCTION peek() RETURNS INT READS SQL DATA SQL SECURITY INVOKER RETURN (SELECT MAX(a) FROM payroll.wage)",
+        "CREATE VIEW queries AS SELECT info FROM information_schema.processlist",
+        "CREATE VIEW counted AS SELECT COUNT(*) AS b FROM queries",
         "CREATE SQL SECURITY INVOKER VIEW peeking AS SELECT peek() AS b");
   }
 
@@ -66,6 +68,10 @@ class ClientRightsTest {
         "UPDATE /*+ BATCHED */ t, Peeking SET t.a = b",
         "UPDATE /*+ BATCHED */ t SET a = innodb_redo_log_archive_stop()",
         "CREATE EVENT e ON SCHEDULE AT LOAD_FILE('secret') DO DO 1",
+        "CREATE EVENT e ON SCHEDULE AT {do LOAD_FILE('secret')} DO DO 1",
+        "UPDATE /*+ BATCHED */ t SET a = (SELECT b FROM counted)",
+        "UPDATE /*+ BATCHED */ t SET a = LENGTH(user())",
+        "DELETE /*+ BATCHED */ FROM t WHERE a = LENGTH(CURRENT_USER)",
         "DELETE FROM t",
         // Alterflow's account may not read whether this view's definer has SYSTEM_USER.
         "DROP VIEW theirs"
@@ -100,6 +106,24 @@ class ClientRightsTest {
       assertThatThrownBy(() -> authorize(client, sql))
           .isInstanceOfSatisfying(
               AlterflowException.class, e -> assertThat(e.is(ErrorCode.SYNTAX_ERROR)).isTrue());
+    }
+  }
+
+  @Test
+  void takesNoNameForTheStartOfAnEventsBody() throws SQLException {
+    try (TestClient client = migrator()) {
+      client.query("CREATE EVENT moved ON SCHEDULE EVERY 1 DAY DISABLE DO DO 1");
+      String sql =
+          "ALTER EVENT moved ON SCHEDULE AT {do NOW()} + INTERVAL 1 DAY RENAME TO payroll.moved";
+      assertThatThrownBy(() -> client.query(sql)).hasMessageContaining("Access denied");
+      assertRefused(client, sql, 1044);
+    }
+  }
+
+  @Test
+  void takesNoMinusSignsInAViewForAComment() throws SQLException {
+    try (TestClient client = migrator()) {
+      assertRefused(client, "CREATE VIEW n AS SELECT 1--/**/1 AS x, w.* FROM payroll.wage w", 1142);
     }
   }
 

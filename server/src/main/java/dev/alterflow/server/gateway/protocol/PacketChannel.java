@@ -144,6 +144,12 @@ public final class PacketChannel implements Flushable {
     out.flush();
   }
 
+  /** Wipes what has been consumed, or a password could stay in the buffer of an idle connection. */
+  public void wipe() {
+    Arrays.fill(buffer, 0, position, (byte) 0);
+    Arrays.fill(buffer, limit, buffer.length, (byte) 0);
+  }
+
   boolean hasBuffered() {
     return position < limit;
   }

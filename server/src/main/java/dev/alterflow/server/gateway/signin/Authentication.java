@@ -75,6 +75,7 @@ final class Authentication {
       client.packets().write(packet);
       if (targetWaits) {
         byte[] answer = read(client);
+        client.packets().wipe();
         if (client.isSecure() != target.isSecure()
             && Arrays.equals(packet, PERFORM_FULL_AUTHENTICATION)) {
           answer = client.isSecure() ? encrypt(answer) : decrypt(answer);

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ProtocolException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -24,6 +25,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("unit")
 class PacketChannelTest {
   private static final int FRAME = PacketChannel.MAX_FRAME;
+
+  @Test
+  void wipesWhatItHasReadAndKeepsTheRest() throws IOException {
+    List<byte[]> buffers = new ArrayList<>();
+    byte[] input = {2, 0, 0, 0, 'p', 'w', 1, 0, 0, 1, 'x'};
+    InputStream in =
+        new ByteArrayInputStream(input) {
+          @Override
+          public synchronized int read(byte[] buffer, int offset, int length) {
+            buffers.add(buffer);
+            return super.read(buffer, offset, length);
+          }
+        };
+    PacketChannel channel = new PacketChannel(in, OutputStream.nullOutputStream());
+    channel.next();
+    channel.read(2);
+    channel.wipe();
+    assertThat(buffers.get(0)).doesNotContain('p', 'w');
+    assertThat(channel.next()).isEqualTo('x');
+  }
 
   @Test
   void packetsSurviveAnyFragmentation() throws IOException {

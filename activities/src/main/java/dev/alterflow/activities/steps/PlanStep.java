@@ -69,7 +69,8 @@ final class PlanStep {
       String message =
           aboutRows ? setback.message() : setback.message() + ". " + refusal.getMessage();
       throw new AlterflowException(
-          new Problem(setback.code(), message, setback.mysqlErrno()), refusal);
+          new Problem(setback.code(), message, setback.mysqlErrno(), setback.mysqlMessage()),
+          refusal);
     }
   }
 

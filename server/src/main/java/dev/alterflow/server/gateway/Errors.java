@@ -18,6 +18,7 @@ import dev.alterflow.server.gateway.protocol.ErrorPacket;
 import dev.alterflow.server.gateway.protocol.TargetConnection;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Set;
 
 /** Turns what went wrong into the error that a MySQL client expects. */
 final class Errors {
@@ -27,32 +28,41 @@ final class Errors {
   /** The longest MESSAGE_TEXT that SIGNAL takes. */
   private static final int MAX_SIGNAL_LENGTH = 128;
 
+  /** With an error number, these are failures that the statement has on MySQL too. */
+  private static final Set<ErrorCode> MYSQLS_OWN =
+      Set.of(ErrorCode.MYSQL_ERROR, ErrorCode.DUPLICATE_ROWS, ErrorCode.DATA_DOES_NOT_FIT);
+
   private Errors() {}
 
   /** The job's id comes first in a message of ours, as some clients cut it at 512 bytes. */
   static SQLException of(Job job) {
     Problem problem = job.error();
+    // A statement that fails on MySQL has changed nothing, so the client must hear if this one has.
+    String notes =
+        job.warnings().stream()
+            .filter(
+                warning ->
+                    warning.is(WarningCode.PARTLY_APPLIED)
+                        || warning.is(WarningCode.OUTCOME_UNKNOWN))
+            .map(warning -> ". " + warning.message())
+            .collect(joining());
     if (job.state() == JobState.CANCELLED || problem == null) {
-      String notes =
-          job.warnings().stream()
-              .filter(
-                  warning ->
-                      warning.is(WarningCode.PARTLY_APPLIED)
-                          || warning.is(WarningCode.OUTCOME_UNKNOWN))
-              .map(warning -> ". " + warning.message())
-              .collect(joining());
       return error(
           MySqlException.QUERY_INTERRUPTED,
           "Query execution was interrupted: Alterflow job " + job.id() + " was cancelled" + notes);
     }
-    return problem.is(ErrorCode.MYSQL_ERROR) && problem.mysqlErrno() != null
-        ? error(problem.mysqlErrno(), problem.message())
-        : own(problem, "Alterflow job " + job.id() + " failed");
+    if (problem.mysqlErrno() == null || MYSQLS_OWN.stream().noneMatch(problem::is)) {
+      return own(problem, "Alterflow job " + job.id() + " failed", notes);
+    }
+    String message = requireNonNullElse(problem.mysqlMessage(), problem.message());
+    return error(
+        problem.mysqlErrno(),
+        notes.isEmpty() ? message : message + " (Alterflow job " + job.id() + ")" + notes);
   }
 
   /** For a statement that made no job. */
   static SQLException refusal(Problem problem) {
-    return own(problem, "Alterflow refuses the statement");
+    return own(problem, "Alterflow refuses the statement", "");
   }
 
   /** Also leaves the error in the session, for SHOW ERRORS and GET DIAGNOSTICS. */
@@ -66,7 +76,8 @@ final class Errors {
     try {
       if (!CharMatcher.ascii().matchesAllOf(message)) {
         byte[] converted =
-            target.queryValue(("SELECT " + Quote.text(message) + " LIMIT 1").getBytes(US_ASCII));
+            target.queryValue(
+                (TargetConnection.SELECT + Quote.text(message) + " LIMIT 1").getBytes(US_ASCII));
         packet =
             converted == null ? packet : ErrorPacket.of(error.getErrorCode(), state, converted);
       }
@@ -82,11 +93,11 @@ final class Errors {
     }
   }
 
-  private static SQLException own(Problem problem, String what) {
+  private static SQLException own(Problem problem, String what, String notes) {
     int errno = problem.is(ErrorCode.SYNTAX_ERROR) ? MySqlException.SYNTAX_ERROR : ER_UNKNOWN_ERROR;
     return error(
         requireNonNullElse(problem.mysqlErrno(), errno),
-        what + " (" + problem.code() + "): " + problem.message());
+        what + " (" + problem.code() + "): " + problem.message() + notes);
   }
 
   /** A job keeps only the number of MySQL's error. The driver knows the SQLSTATE of each. */

@@ -13,6 +13,7 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.server.gateway.protocol.AnswerForm;
 import dev.alterflow.server.gateway.protocol.ErrorPacket;
 import dev.alterflow.server.gateway.protocol.PacketChannel;
+import dev.alterflow.server.gateway.protocol.TargetConnection;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -142,10 +143,16 @@ final class PreparedChanges {
         client
             .target()
             .queryValue(
-                bytes("SELECT LEFT(" + value + ", " + PacketChannel.MAX_FRAME + ") LIMIT 1"));
+                bytes(
+                    TargetConnection.SELECT
+                        + "LEFT("
+                        + value
+                        + ", "
+                        + PacketChannel.MAX_FRAME
+                        + ") LIMIT 1"));
     if (text != null
         && text.length == PacketChannel.MAX_FRAME
-        && !new QueryScan(text, 0).startsWithPlainVerb()) {
+        && !ClientText.startsAsOther(text, 0, client.serverVersion())) {
       throw tooLarge();
     }
     return text;

@@ -2,8 +2,11 @@ package dev.alterflow.server.gateway;
 
 import static com.google.common.base.Preconditions.checkState;
 import static dev.alterflow.server.gateway.protocol.Protocol.COM_STMT_PREPARE;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.primitives.Bytes;
 import dev.alterflow.activities.mysql.sql.ClientText;
+import dev.alterflow.activities.mysql.sql.Dialect;
 import dev.alterflow.server.gateway.protocol.AnswerForm;
 import dev.alterflow.server.gateway.protocol.ErrorPacket;
 import dev.alterflow.server.gateway.protocol.PacketChannel;
@@ -41,6 +44,9 @@ final class Queries {
       byte[] packet = held.readFrame();
       if (!multiStatements && streamIfPlain(packet)) {
         relay.results(AnswerForm.TEXT);
+        return;
+      }
+      if (multiStatements && streamFirstIfPlain(packet, held)) {
         return;
       }
       packet = held.readRest(packet);
@@ -88,7 +94,7 @@ final class Queries {
    * Streams one statement of several frames to the target, if its first frame shows it is plain.
    */
   private boolean streamIfPlain(byte[] first) throws IOException {
-    if (first.length < PacketChannel.MAX_FRAME || !new QueryScan(first, 1).startsWithPlainVerb()) {
+    if (!isLongAndPlain(first)) {
       return false;
     }
     toTarget.startCommand();
@@ -96,6 +102,70 @@ final class Queries {
     checkState(commands.continues(), "A full frame is always continued");
     commands.copyTo(toTarget);
     return true;
+  }
+
+  private boolean isLongAndPlain(byte[] first) {
+    return first.length == PacketChannel.MAX_FRAME
+        && ClientText.startsAsOther(first, 1, client.serverVersion());
+  }
+
+  /**
+   * Serves a multi-statement query whose first statement is plain and outlasts the first frame.
+   * That statement is streamed, and only what follows it is held.
+   */
+  private boolean streamFirstIfPlain(byte[] frame, HeldCommand held)
+      throws IOException, SQLException {
+    if (!isLongAndPlain(frame)) {
+      return false;
+    }
+    ClientText.Reading reading = readingOrSkip();
+    StatementEnd finder = new StatementEnd(Dialect.of(client.serverVersion(), reading.sqlMode()));
+    if (ClientText.hasAsciiSecondBytes(reading.characterSet())
+        || finder.find(frame, 1, frame.length) >= 0
+        || finder.isUnsure()) {
+      return false;
+    }
+    // If we miss the statement's end, MySQL now refuses the query, so no change can follow unseen.
+    target.allowMultiStatements(false);
+    toTarget.startCommand();
+    int end = -1;
+    while (end < 0 && commands.continues()) {
+      toTarget.writeFrame(frame, 0, frame.length);
+      end = finder.find(commands.readFrameInto(frame), 0, commands.length());
+    }
+    int length = commands.length();
+    byte[] rest = new byte[0];
+    if (end >= 0) {
+      try {
+        rest = new QueryScan(held.readRest(Arrays.copyOfRange(frame, end + 1, length)), 0).text();
+      } catch (ErrorPacket tooLong) {
+        abandon(Arrays.copyOf(frame, end));
+        throw tooLong;
+      }
+    }
+    toTarget.writeFrame(frame, 0, end < 0 ? length : end);
+    relay.results(rest.length == 0 ? AnswerForm.TEXT : AnswerForm.TEXT_WITH_MORE);
+    oneByOne(rest);
+    return true;
+  }
+
+  /** An error may only be sent once the client's packet has been read to its end. */
+  private ClientText.Reading readingOrSkip() throws IOException, SQLException {
+    try {
+      return new SessionProbe(client).reading();
+    } catch (SQLException e) {
+      if (commands.continues()) {
+        commands.skip();
+      }
+      throw e;
+    }
+  }
+
+  /** Ends a streamed statement with a second one, so that MySQL runs neither. */
+  private void abandon(byte[] lastPart) throws IOException {
+    toTarget.write(Bytes.concat(lastPart, ";DO 0".getBytes(US_ASCII)));
+    toTarget.next();
+    toTarget.skip();
   }
 
   /** An error ends the loop, as it ends a multi-statement query in MySQL. */

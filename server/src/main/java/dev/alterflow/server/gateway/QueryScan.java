@@ -36,16 +36,6 @@ final class QueryScan {
     return isPlain(start);
   }
 
-  /** Whether it starts with a word that makes it plain, whatever may follow these bytes. */
-  boolean startsWithPlainVerb() {
-    int first = skipBlanks(start);
-    String verb = verbAt(first);
-    return !verb.isEmpty()
-        && first + verb.length() < end
-        && !ClientText.WATCHED_VERBS.contains(verb)
-        && !ClientText.BATCHABLE_VERBS.contains(verb);
-  }
-
   /** Whether more than one statement could be in it. */
   boolean hasSemicolon() {
     return nextSemicolon(start) < end;

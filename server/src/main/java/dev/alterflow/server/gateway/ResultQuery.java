@@ -2,6 +2,7 @@ package dev.alterflow.server.gateway;
 
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.api.Json;
+import dev.alterflow.server.gateway.protocol.TargetConnection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +30,8 @@ final class ResultQuery {
 
   /** The LIMIT overrides the session's sql_select_limit. */
   String sql() {
-    return "SELECT * FROM JSON_TABLE(%s, '$[*]' COLUMNS (%s)) AS alterflow LIMIT %d"
-        .formatted(Quote.text(Json.write(rows)), String.join(", ", columns), rows.size());
+    return TargetConnection.SELECT
+        + "* FROM JSON_TABLE(%s, '$[*]' COLUMNS (%s)) AS alterflow LIMIT %d"
+            .formatted(Quote.text(Json.write(rows)), String.join(", ", columns), rows.size());
   }
 }

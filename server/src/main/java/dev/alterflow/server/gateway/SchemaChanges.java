@@ -1,8 +1,10 @@
 package dev.alterflow.server.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.sql.ClientStatement;
@@ -19,6 +21,7 @@ import dev.alterflow.api.Submission;
 import dev.alterflow.server.gateway.protocol.AnswerForm;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,8 +48,13 @@ final class SchemaChanges {
     probe = new SessionProbe(client);
   }
 
-  /** A statement that the client may run, with one element for each of its jobs. */
-  private record Approved(String verb, List<Statement> statements, JobSettings settings) {}
+  /**
+   * A statement that the client may run, with one element for each of its jobs.
+   *
+   * @param missing the quoted names of the tables that a DROP TABLE IF EXISTS will not find
+   */
+  private record Approved(
+      String verb, List<Statement> statements, JobSettings settings, List<String> missing) {}
 
   void run(byte[] text, AnswerForm form) throws IOException, SQLException {
     probe.requireParses(text);
@@ -63,6 +71,7 @@ final class SchemaChanges {
       return;
     }
     JobSettings settings = approved.get().settings();
+    long affectedRows = 0;
     for (Statement statement : approved.get().statements()) {
       Submission submission =
           new Submission(services.target(), state.database(), statement.sql(), settings.options());
@@ -74,6 +83,9 @@ final class SchemaChanges {
       if (job.state() != JobState.DONE) {
         throw Errors.of(job);
       }
+      if (job.progress() != null) {
+        affectedRows += requireNonNullElse(job.progress().rowsAffected(), 0L);
+      }
       if (statement.type() == StatementType.ALTER_DATABASE
           && statement.changes().get(0).schema().equals(state.database())) {
         // Only this updates the session's character_set_database, by which LOAD DATA reads a file.
@@ -81,7 +93,7 @@ final class SchemaChanges {
         state.inUtf8(client.target(), () -> client.target().query(use));
       }
     }
-    client.relay().run(success(approved.get()).getBytes(UTF_8), form);
+    answer(approved.get(), affectedRows, form);
   }
 
   /** Returns nothing if the statement is one for the target itself. */
@@ -112,7 +124,8 @@ final class SchemaChanges {
                   state.database(),
                   ClientStatement.trim(sent, dialect));
       JobSettings settings = JobSettings.read(client.target(), state);
-      return Optional.of(new Approved(verb, read(sql, state, settings.session()), settings));
+      List<Statement> statements = read(sql, state, settings.session());
+      return Optional.of(new Approved(verb, statements, settings, missing(statements.get(0))));
     } finally {
       // With autocommit off, our questions have begun a transaction, whose locks would hold the job
       // up.
@@ -148,22 +161,50 @@ final class SchemaChanges {
     };
   }
 
+  /** A name beyond ASCII is left out, as the answer is made in the client's character set. */
+  private List<String> missing(Statement statement) throws SQLException {
+    List<String> missing = new ArrayList<>();
+    if (statement.type() == StatementType.DROP_TABLE && statement.cursor().skipPast("EXISTS")) {
+      for (ObjectName table : statement.changes()) {
+        String name = table.asTable().quoted();
+        if (CharMatcher.ascii().matchesAllOf(name) && probe.isMissing(table)) {
+          missing.add(name);
+        }
+      }
+    }
+    return missing;
+  }
+
   /**
-   * Returns a statement that the target answers as it would have answered the client's. That also
+   * Runs a statement that the target answers as it would have answered the client's. That also
    * gives the client the session's true status flags, and clears what our questions left behind.
    */
-  private static String success(Approved approved) {
-    if (!approved.verb().equals("ANALYZE") && !approved.verb().equals("OPTIMIZE")) {
-      return "DO 0";
+  private void answer(Approved approved, long affectedRows, AnswerForm form)
+      throws IOException, SQLException {
+    if (approved.verb().equals("ANALYZE") || approved.verb().equals("OPTIMIZE")) {
+      client.relay().run(report(approved).getBytes(UTF_8), form);
+    } else if (approved.missing().isEmpty()) {
+      client.relay().ok(affectedRows, form);
+    } else {
+      // The session has no such temporary tables, so this only leaves a note for each name.
+      String notes = "DROP TEMPORARY TABLE IF EXISTS " + String.join(", ", approved.missing());
+      client.relay().run(notes.getBytes(UTF_8), form);
     }
+  }
+
+  private static String report(Approved approved) {
     ResultQuery result = new ResultQuery(List.of(), List.of("Table", "Op", "Msg_type", "Msg_text"));
     for (Statement statement : approved.statements()) {
       for (ObjectName table : statement.changes()) {
-        result.add(
-            table.schema() + "." + table.name(),
-            Ascii.toLowerCase(approved.verb()),
-            "status",
-            "OK");
+        String name = table.schema() + "." + table.name();
+        if (approved.verb().equals("OPTIMIZE")) {
+          result.add(
+              name,
+              "optimize",
+              "note",
+              "Table does not support optimize, doing recreate + analyze instead");
+        }
+        result.add(name, Ascii.toLowerCase(approved.verb()), "status", "OK");
       }
     }
     return result.sql();

@@ -87,6 +87,18 @@ record SessionProbe(Client client) implements ClientText.Session {
     }
   }
 
+  /** The session must read UTF-8. */
+  boolean isMissing(ObjectName table) throws SQLException {
+    try {
+      client.target().query("SHOW CREATE TABLE " + table.asTable().quoted());
+      return false;
+    } catch (ErrorPacket e) {
+      requireNotInterrupted(e);
+      return e.getErrorCode() == MySqlException.NO_SUCH_TABLE
+          || e.getErrorCode() == MySqlException.UNKNOWN_DATABASE;
+    }
+  }
+
   /** Commits as a schema change does, whatever the session's completion_type. */
   void commit() throws SQLException {
     client.target().query("COMMIT AND NO CHAIN NO RELEASE");

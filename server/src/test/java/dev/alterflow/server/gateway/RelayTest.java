@@ -68,6 +68,21 @@ class RelayTest {
   }
 
   @Test
+  void findsAChangeAfterAStreamedStatement() throws SQLException {
+    try (Connection client =
+        GATEWAY.connect("sslMode=DISABLED&allowPublicKeyRetrieval=true&allowMultiQueries=true")) {
+      String value = "\\'; DROP TABLE t; -- ".repeat(1 << 20) + "x".repeat(15 << 20);
+      execute(
+          client,
+          "/* ; */ SET @long = LENGTH('"
+              + value
+              + "'); CREATE TABLE streamed (id INT PRIMARY KEY); SET @after = 1;");
+      assertThat(rows(client, "SELECT @long, @after")).containsExactly((35 << 20) + " 1");
+    }
+    assertThat(GATEWAY.jobs()).anyMatch(job -> job.sql().contains("streamed"));
+  }
+
+  @Test
   void leavesWarningsCountsAndVariablesAlone() throws SQLException {
     try (Connection client = GATEWAY.connect("allowMultiQueries=true");
         Statement statement = client.createStatement()) {

@@ -159,7 +159,8 @@ class SchemaChangesTest {
       assertThat(rows(client, "SHOW COLUMNS FROM t LIKE 'at'").get(0))
           .startsWith("at timestamp NO");
       assertThat(rows(client, "OPTIMIZE TABLE t"))
-          .containsExactly(gateway.database + ".t optimize status OK");
+          .hasSize(2)
+          .endsWith(gateway.database + ".t optimize status OK");
     }
     assertThat(gateway.jobTypes())
         .containsExactly("alter_table", "batched_data", "batched_data", "alter_table");

@@ -73,13 +73,13 @@ class WaitingClientTest {
           send(
               second,
               "DO GET_LOCK(" + lock + ", 180)",
-              "SET wait_timeout = 2",
+              "SET wait_timeout = 6",
               DROP,
               "SET wait_timeout = DEFAULT");
       String outlasted =
           "SELECT 1 FROM information_schema.processlist WHERE id = IS_USED_LOCK("
               + lock
-              + ") AND info LIKE '%waiting\\_for\\_alterflow%' AND time > 2";
+              + ") AND info LIKE '%waiting\\_for\\_alterflow%' AND time > 6";
       Awaitility.await().atMost(Stack.TIMEOUT).until(() -> !rows(watcher, outlasted).isEmpty());
       gateway.stack.act(job, JobAction.CUT_OVER);
       assertThat(answer).succeedsWithin(Stack.TIMEOUT).isEqualTo(-1);

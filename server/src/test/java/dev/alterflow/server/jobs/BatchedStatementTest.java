@@ -52,7 +52,7 @@ class BatchedStatementTest {
     assertThat(value("SELECT COUNT(*) FROM t WHERE n = 1")).isEqualTo("1000");
     assertThat(job.type()).isEqualTo("batched_data");
     assertThat(job.schemaVersion()).isNull();
-    assertThat(job.progress()).isEqualTo(new Progress(1000, 1000, 100, 0, null));
+    assertThat(job.progress()).isEqualTo(new Progress(1000, 1000, 100, 0, null, 1000L));
   }
 
   @Test

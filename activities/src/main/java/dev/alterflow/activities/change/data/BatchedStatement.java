@@ -149,7 +149,7 @@ public final class BatchedStatement extends DataChange {
     try (Watchdog watchdog =
         Watchdog.watch(context.target(), session, Watchdog.Limits.NONE, supervisor::shouldStop)) {
       return key.last(session)
-          .map(last -> new DataCheckpoint(false, null, last, 0))
+          .map(last -> new DataCheckpoint(false, null, last, 0, 0))
           .orElse(DataCheckpoint.COMPLETE);
     } catch (MySqlException e) {
       supervisor.checkStop();
@@ -177,7 +177,12 @@ public final class BatchedStatement extends DataChange {
     supervisor.report(
         () -> {
           DataCheckpoint now = checkpoint;
-          return new CopyStatus(epoch, now, meter.read(Instant.now(), now.rows(), now.complete()));
+          return new CopyStatus(
+              epoch,
+              now,
+              meter
+                  .read(Instant.now(), now.rows(), now.complete())
+                  .withRowsAffected(now.affected()));
         });
   }
 

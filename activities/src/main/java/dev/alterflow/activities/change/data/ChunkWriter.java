@@ -24,7 +24,6 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** Runs a batched statement on one chunk, in a transaction that holds its rows only briefly. */
 final class ChunkWriter {
@@ -36,6 +35,8 @@ final class ChunkWriter {
 
   /** A chunk that has committed, and for how long it ran before its commit. */
   record Written(DataCheckpoint checkpoint, Duration took) {}
+
+  private record Counts(long walked, long affected) {}
 
   private final ChangeContext context;
   private final Supervisor supervisor;
@@ -71,12 +72,16 @@ final class ChunkWriter {
     BatchRules.requireNoInvokersRights(session, named, key.table());
     supervisor.reach("before-chunks");
     Stopwatch took = Stopwatch.createStarted();
-    OptionalLong rows = tryStatement(range, mayWait);
+    Optional<Counts> rows = tryStatement(range, mayWait);
     Optional<Written> written = Optional.empty();
     if (rows.isPresent()) {
       // Now that the transaction holds their metadata locks, the objects are those that it used.
       BatchRules.requireNoInvokersRights(session, named, key.table());
-      written = Optional.of(new Written(from.advancedTo(end, rows.getAsLong()), took.elapsed()));
+      written =
+          Optional.of(
+              new Written(
+                  from.advancedTo(end, rows.get().walked(), rows.get().affected()),
+                  took.elapsed()));
       fence.recordCheckpoint(written.get().checkpoint());
       supervisor.between("commit", () -> session.execute("COMMIT"));
     } else {
@@ -87,8 +92,7 @@ final class ChunkWriter {
     return written;
   }
 
-  /** Returns how many rows the range has. */
-  private OptionalLong tryStatement(KeyRange range, boolean mayWait) {
+  private Optional<Counts> tryStatement(KeyRange range, boolean mayWait) {
     Statement statement = context.statement();
     Duration maxWait = LockWaits.maxWait(supervisor.options());
     Limits limits = new Limits(maxWait, Comparators.max(MIN_DEADLINE, maxWait.minusMillis(50)));
@@ -98,6 +102,7 @@ final class ChunkWriter {
             inUtc ? aliased.within(range) : aliased.withinInAnyZone(range), key.index());
     Watchdog watchdog = Watchdog.watch(context.target(), session, limits, supervisor::toldToStop);
     long rows;
+    long affected;
     try (watchdog) {
       DataChange.begin(session, IDLE_SECONDS);
       rows =
@@ -110,20 +115,22 @@ final class ChunkWriter {
                       + " FOR UPDATE"
                       + (mayWait ? "" : " NOWAIT"))
               .number(0);
-      session.executeAs(statement.session(), statement.database(), sql);
+      affected = session.runAs(statement.session(), statement.database(), sql, session::execute);
     } catch (MySqlException e) {
       if (DataChange.isOutage(e)) {
         throw e;
       }
       if (e.isContention() || e.errno() == LOCK_NOWAIT || watchdog.cancelled().isPresent()) {
-        return OptionalLong.empty();
+        return Optional.empty();
       }
       // Such code could have put what it read into the error's message.
       BatchRules.requireNoInvokersRights(session, named, key.table());
       throw new AlterflowException(e.toProblem(codeOf(e)), e);
     }
     // A cancelled statement can seem to succeed: SLEEP() and GET_LOCK() then return a value.
-    return watchdog.cancelled().isPresent() ? OptionalLong.empty() : OptionalLong.of(rows);
+    return watchdog.cancelled().isPresent()
+        ? Optional.empty()
+        : Optional.of(new Counts(rows, affected));
   }
 
   private static ErrorCode codeOf(MySqlException error) {

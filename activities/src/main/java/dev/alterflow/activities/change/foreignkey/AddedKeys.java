@@ -1,5 +1,9 @@
 package dev.alterflow.activities.change.foreignkey;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.alterflow.activities.mysql.Quote;
+import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.catalog.ForeignKey;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.api.AlterflowException;
@@ -39,6 +43,23 @@ public final class AddedKeys {
             .formatted(failure, orphan);
     return new AlterflowException(
         new Problem(ErrorCode.DATA_DOES_NOT_FIT.name(), message, NO_REFERENCED_ROW), null);
+  }
+
+  /** Returns what MySQL's own ALTER says about an orphan. */
+  static String mysqlMessage(TableName child, ForeignKey key) {
+    return "Cannot add or update a child row: a foreign key constraint fails (%s, CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%s))"
+        .formatted(
+            child.quoted(),
+            Quote.identifier(key.name()),
+            quoted(key.columns()),
+            key.parent().schema().equals(child.schema())
+                ? Quote.identifier(key.parent().name())
+                : key.parent().quoted(),
+            quoted(key.parentColumns()));
+  }
+
+  private static String quoted(List<String> columns) {
+    return columns.stream().map(Quote::identifier).collect(joining(", "));
   }
 
   /** Returns the keys that the opposite change would add. */

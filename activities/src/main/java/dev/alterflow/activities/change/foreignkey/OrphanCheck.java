@@ -20,6 +20,7 @@ import dev.alterflow.activities.mysql.check.ServerChecks;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.RowKey;
 import dev.alterflow.api.AlterflowException;
+import dev.alterflow.api.Problem;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -220,7 +221,10 @@ public final class OrphanCheck implements AutoCloseable {
   }
 
   private void fail(OrphanSearch.Orphan orphan) {
-    throw child.failure(search.describe(orphan));
+    Problem problem = child.failure(search.describe(orphan)).problem();
+    String mysqlMessage = AddedKeys.mysqlMessage(tables.live().name(), orphan.reference().key());
+    throw new AlterflowException(
+        new Problem(problem.code(), problem.message(), problem.mysqlErrno(), mysqlMessage), null);
   }
 
   /** If the log left a parent's deletes out, the orphans that they make would go unnoticed. */

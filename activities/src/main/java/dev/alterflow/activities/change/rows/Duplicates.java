@@ -91,7 +91,8 @@ final class Duplicates {
               .formatted(
                   mapping.failure(), key.describe(winner), key.describe(loser), mapping.explain(e));
       throw new AlterflowException(
-          new Problem(ErrorCode.DUPLICATE_ROWS.name(), message, e.errno()), e);
+          new Problem(ErrorCode.DUPLICATE_ROWS.name(), message, e.errno(), mapping.mysqlMessage(e)),
+          e);
     }
   }
 

@@ -6,8 +6,6 @@ import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Column;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
-import dev.alterflow.api.Problem;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +71,7 @@ final class InvalidRows {
     String message =
         "%s: the row (%s) does not fit: %s. Change or delete the row, then resume the job if it is paused, or else submit again"
             .formatted(mapping.failure(), mapping.sourceKey().describe(key), cause);
-    return new AlterflowException(
-        new Problem(ErrorCode.DATA_DOES_NOT_FIT.name(), message, error.errno()), error);
+    return new AlterflowException(AlterErrors.of(mapping, error, message), error);
   }
 
   private Optional<String> whyRaised(ColumnPair pair) {

@@ -215,12 +215,19 @@ public final class RowMapping {
     return (backward ? "Cannot revert " : "Cannot alter ") + sourceKey().table();
   }
 
-  /** Returns MySQL's message without the working tables, which mean nothing to the user. */
+  /** Returns MySQL's message as a part of a sentence. */
   String explain(MySqlException error) {
+    return mysqlMessage(error).replaceFirst("\\.$", "");
+  }
+
+  /**
+   * Leaves out the working tables and the row's number in its chunk, which mean nothing to users.
+   */
+  String mysqlMessage(MySqlException error) {
     String table = sourceKey().table().name();
     String message = error.getMessage().replace(shadowKey().table().name(), table);
     return (stash == null ? message : message.replace(stash.table().name(), table))
-        .replaceFirst("( at row \\d+)?\\.?$", "");
+        .replaceFirst(" at row \\d+\\.?$", "");
   }
 
   private static Projection.Request request(

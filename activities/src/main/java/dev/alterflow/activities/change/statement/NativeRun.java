@@ -153,11 +153,13 @@ public final class NativeRun {
     if (!method.readsRows() || !(duplicate || RowErrors.isInvalidValue(error))) {
       return error;
     }
+    Optional<String> explanation = change.explain(fence.session(), error);
     Problem problem =
         new Problem(
             (duplicate ? ErrorCode.DUPLICATE_ROWS : ErrorCode.DATA_DOES_NOT_FIT).name(),
-            change.explain(fence.session(), error).orElse(error.getMessage()),
-            error.errno());
+            explanation.orElse(error.getMessage()),
+            error.errno(),
+            explanation.isPresent() ? error.getMessage() : null);
     // A copy names the row, can pause for it, and is not misled by a passing duplicate.
     return isLastResort()
         ? new AlterflowException(problem, error)

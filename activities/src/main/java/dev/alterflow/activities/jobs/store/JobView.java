@@ -105,7 +105,13 @@ public record JobView(
                 .isAfter(Instant.now()))) {
       return stored;
     }
-    return new Progress(stored.rowsCopied(), stored.rowsEstimated(), stored.percent(), 0, null);
+    return new Progress(
+        stored.rowsCopied(),
+        stored.rowsEstimated(),
+        stored.percent(),
+        0,
+        null,
+        stored.rowsAffected());
   }
 
   private <T> @Nullable T either(Field<T> unfinished, Field<T> finished) {

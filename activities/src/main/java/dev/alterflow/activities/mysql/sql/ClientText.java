@@ -109,6 +109,28 @@ public final class ClientText {
     };
   }
 
+  /**
+   * Whether the statement at this offset is {@link Kind#OTHER} by its first words, however it goes
+   * on. The hint of a batched statement follows its verb, which after WITH may be far off.
+   */
+  public static boolean startsAsOther(byte[] bytes, int start, int serverVersion) {
+    byte[] head = Arrays.copyOfRange(bytes, start, Math.min(bytes.length, start + HEAD_LENGTH));
+    String ascii = ascii(head, head.length);
+    Cursor cursor = new Cursor(ascii, Dialect.of(serverVersion, ""));
+    Token verb = cursor.peek();
+    if (BATCHABLE_VERBS.contains(verb.key())) {
+      return !verb.is("WITH") && cursor.peek(1).end() < head.length && !ascii.contains("/*+");
+    }
+    return verb.kind() == Token.Kind.WORD
+        && verb.end() < head.length
+        && !WATCHED_VERBS.contains(verb.key());
+  }
+
+  /** Whether a character's second byte may be that of a backslash or backtick. */
+  public static boolean hasAsciiSecondBytes(String characterSet) {
+    return LEAD_BYTES.containsKey(characterSet);
+  }
+
   /** Returns the offset of the semicolon that ends the statement there, or the text's length. */
   public int endOfStatement(int start, Session session) throws SQLException {
     Extent extent = measure(new Lexer(text, usual, start, null));

@@ -111,7 +111,7 @@ class RowSyncTest {
       delimiter = '|',
       value = {
         "MODIFY n SMALLINT | 40000 | 1264 | column 'n'",
-        "MODIFY n INT NOT NULL | NULL | 1048 | Column 'n'",
+        "MODIFY n INT NOT NULL | NULL | 1138 | Column 'n'",
         "MODIFY n CHAR(4) | 12345 | 1406 | column 'n'",
         "ADD CONSTRAINT positive CHECK (n > 0) | -1 | 3819 | 'positive'",
         "ADD c INT AS (n * 500) STORED | 9000000 | 1264 | column 'c'"

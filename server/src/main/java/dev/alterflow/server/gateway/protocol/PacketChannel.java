@@ -86,9 +86,13 @@ public final class PacketChannel implements Flushable {
 
   /** Returns the current frame. {@link #continues} must be called next. */
   public byte[] readFrame() throws IOException {
-    byte[] frame = new byte[length];
-    for (int done = 0; done < frame.length; ) {
-      int count = available(frame.length - done);
+    return readFrameInto(new byte[length]);
+  }
+
+  /** Like {@link #readFrame}, into the start of an array that has room for it. */
+  public byte[] readFrameInto(byte[] frame) throws IOException {
+    for (int done = 0; done < length; ) {
+      int count = available(length - done);
       System.arraycopy(buffer, position, frame, done, count);
       position += count;
       done += count;

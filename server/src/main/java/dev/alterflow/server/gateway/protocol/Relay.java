@@ -7,6 +7,7 @@ import static dev.alterflow.server.gateway.protocol.Protocol.LOCAL_INFILE;
 import static dev.alterflow.server.gateway.protocol.Protocol.OK;
 import static dev.alterflow.server.gateway.protocol.Protocol.SERVER_MORE_RESULTS_EXISTS;
 import static dev.alterflow.server.gateway.protocol.Protocol.SERVER_STATUS_CURSOR_EXISTS;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 
@@ -46,6 +47,21 @@ public final class Relay {
     } finally {
       target.send(COM_STMT_CLOSE, id);
     }
+  }
+
+  /**
+   * Answers with OK and this count. The target gives the packet, for the session's status flags.
+   */
+  public void ok(long affectedRows, AnswerForm form) throws IOException, ErrorPacket {
+    target.send(COM_QUERY, "DO 0".getBytes(US_ASCII));
+    target.next();
+    // The header, and the two zeros for the affected rows and the insert id.
+    Payload answer = new Payload(answers.read(PacketChannel.MAX_FRAME)).skip(3);
+    long status =
+        answer.fixed(2) | (form == AnswerForm.TEXT_WITH_MORE ? SERVER_MORE_RESULTS_EXISTS : 0);
+    PayloadBuilder ok =
+        new PayloadBuilder().fixed(1, OK).lengthEncoded(affectedRows).lengthEncoded(0);
+    client.write(ok.fixed(2, status).bytes(answer.rest()).build());
   }
 
   public void onePacket() throws IOException, ErrorPacket {

@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * answers to those that the gateway sends for itself. {@link Relay} passes the others on.
  */
 public final class TargetConnection implements ClientSession {
+  /** Starts a query of the gateway's own, which the limits that a client has set must not stop. */
+  public static final String SELECT =
+      "SELECT /*+ MAX_EXECUTION_TIME(3600000) SET_VAR(sql_big_selects = ON) */ ";
+
   /** The gateway's longest question is for the text of a statement, which is one frame long. */
   private static final int MAX_ROW = 4 * PacketChannel.MAX_FRAME;
 
@@ -73,7 +77,9 @@ public final class TargetConnection implements ClientSession {
   @Override
   public List<List<@Nullable String>> query(String sql) throws ErrorPacket {
     try {
-      send(COM_QUERY, sql.getBytes(UTF_8));
+      String unlimited =
+          sql.startsWith("SELECT ") ? SELECT + sql.substring("SELECT ".length()) : sql;
+      send(COM_QUERY, unlimited.getBytes(UTF_8));
       List<List<@Nullable String>> rows = new ArrayList<>();
       for (Payload row : readRows()) {
         List<@Nullable String> values = new ArrayList<>();

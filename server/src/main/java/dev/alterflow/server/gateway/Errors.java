@@ -13,6 +13,7 @@ import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Problem;
+import dev.alterflow.api.Warning;
 import dev.alterflow.api.WarningCode;
 import dev.alterflow.server.gateway.protocol.ErrorPacket;
 import dev.alterflow.server.gateway.protocol.TargetConnection;
@@ -32,10 +33,21 @@ final class Errors {
   private static final Set<ErrorCode> MYSQLS_OWN =
       Set.of(ErrorCode.MYSQL_ERROR, ErrorCode.DUPLICATE_ROWS, ErrorCode.DATA_DOES_NOT_FIT);
 
+  private static final Set<ErrorCode> NAMING_ROWS =
+      Set.of(ErrorCode.DUPLICATE_ROWS, ErrorCode.DATA_DOES_NOT_FIT, ErrorCode.VERIFICATION_FAILED);
+
+  private static final String ASK_AN_OPERATOR =
+      "Your account may not read the table, so ask an operator for the job's details";
+
   private Errors() {}
 
-  /** The job's id comes first in a message of ours, as some clients cut it at 512 bytes. */
-  static SQLException of(Job job) {
+  /**
+   * The job's id comes first in a message of ours, as some clients cut it at 512 bytes.
+   *
+   * @param mayRead whether the client may read the table. If not, it hears of its rows only what
+   *     MySQL's own error would say
+   */
+  static SQLException of(Job job, boolean mayRead) {
     Problem problem = job.error();
     // A statement that fails on MySQL has changed nothing, so the client must hear if this one has.
     String notes =
@@ -44,7 +56,7 @@ final class Errors {
                 warning ->
                     warning.is(WarningCode.PARTLY_APPLIED)
                         || warning.is(WarningCode.OUTCOME_UNKNOWN))
-            .map(warning -> ". " + warning.message())
+            .map(warning -> ". " + (mayRead ? warning.message() : withoutKeys(warning)))
             .collect(joining());
     if (job.state() == JobState.CANCELLED || problem == null) {
       return error(
@@ -52,7 +64,8 @@ final class Errors {
           "Query execution was interrupted: Alterflow job " + job.id() + " was cancelled" + notes);
     }
     if (problem.mysqlErrno() == null || MYSQLS_OWN.stream().noneMatch(problem::is)) {
-      return own(problem, "Alterflow job " + job.id() + " failed", notes);
+      return own(
+          mayRead ? problem : withoutKeys(problem), "Alterflow job " + job.id() + " failed", notes);
     }
     String message = requireNonNullElse(problem.mysqlMessage(), problem.message());
     return error(
@@ -91,6 +104,21 @@ final class Errors {
     } catch (ErrorPacket signalled) {
       return packet;
     }
+  }
+
+  private static String withoutKeys(Warning warning) {
+    return warning.is(WarningCode.PARTLY_APPLIED)
+        ? "The statement has taken effect on some rows. " + ASK_AN_OPERATOR
+        : warning.message();
+  }
+
+  private static Problem withoutKeys(Problem problem) {
+    return NAMING_ROWS.stream().anyMatch(problem::is)
+        ? new Problem(
+            problem.code(),
+            "A row cannot be copied as it is. " + ASK_AN_OPERATOR,
+            problem.mysqlErrno())
+        : problem;
   }
 
   private static SQLException own(Problem problem, String what, String notes) {

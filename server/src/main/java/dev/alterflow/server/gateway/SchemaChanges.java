@@ -81,7 +81,8 @@ final class SchemaChanges {
                   () ->
                       services.jobs().submitOrJoin(submission, settings.session(), client.actor()));
       if (job.state() != JobState.DONE) {
-        throw Errors.of(job);
+        throw Errors.of(
+            job, services.rights().mayRead(client.target(), statement.changes().get(0)));
       }
       if (job.progress() != null) {
         affectedRows += requireNonNullElse(job.progress().rowsAffected(), 0L);

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +58,48 @@ class GuardsTest {
             .contains("INVALID_REQUEST", "the hint must come right after");
       }
       assertThat(rows(client, "SELECT n FROM t")).containsExactly("1");
+    }
+  }
+
+  @Test
+  void namesNoKeyToAnAccountThatMayNotRead() throws SQLException {
+    gateway.asRoot(
+        "CREATE TABLE t (id INT PRIMARY KEY, n INT, nothing INT, zero INT, KEY (zero))",
+        "INSERT INTO t SELECT 7770000 + n, 300, NULL, 0 FROM util.seq WHERE n <= 1000",
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "CREATE TABLE child (id INT PRIMARY KEY, t INT, FOREIGN KEY (t) REFERENCES t (id))",
+        "INSERT INTO child VALUES (1, 7771000)",
+        "REVOKE SELECT ON " + gateway.database + ".* FROM " + gateway.user);
+    try (Connection client = gateway.connect("")) {
+      assertThat(
+              assertError(
+                      1138,
+                      () ->
+                          execute(
+                              client,
+                              "ALTER TABLE t MODIFY nothing INT NOT NULL, ALGORITHM = INPLACE"))
+                  .getMessage())
+          .doesNotContain("7770");
+      execute(client, "SET @alterflow_options = '{\"strategy\": \"copy\"}'");
+      Map<String, Integer> errors =
+          Map.of(
+              "ALTER TABLE t ADD UNIQUE (n)", 1062,
+              "ALTER TABLE t MODIFY n TINYINT", 1264,
+              "ALTER TABLE t MODIFY nothing INT NOT NULL", 1138,
+              "ALTER TABLE t MODIFY zero INT AUTO_INCREMENT", 1105,
+              "ALTER TABLE t ADD FOREIGN KEY (id) REFERENCES p (id)", 1452);
+      errors.forEach(
+          (sql, errno) ->
+              assertThat(assertError(errno, () -> execute(client, sql)).getMessage())
+                  .doesNotContain("7770"));
+      execute(client, "SET @alterflow_options = '{\"batchSize\": 100}'");
+      assertThat(
+              assertError(1451, () -> execute(client, "DELETE /*+ BATCHED */ FROM t")).getMessage())
+          .contains("taken effect on some rows")
+          .doesNotContain("7770");
+      assertThat(rows(client, "ADMIN SHOW DDL JOBS"))
+          .isNotEmpty()
+          .noneMatch(job -> job.contains("7770"));
     }
   }
 

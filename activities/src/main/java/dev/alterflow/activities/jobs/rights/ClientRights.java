@@ -7,6 +7,7 @@ import dev.alterflow.activities.mysql.sql.ClientStatement;
 import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.DefinerClause;
 import dev.alterflow.activities.mysql.sql.Dialect;
+import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.Token;
 import java.sql.SQLException;
@@ -78,6 +79,13 @@ public final class ClientRights {
   public boolean mayChange(ClientSession session, String database) throws SQLException {
     try (Client client = Client.open(session)) {
       return client.grants().has("ALTER", database);
+    }
+  }
+
+  /** Whether the account may be told the keys of the table's rows: it needs SELECT on all of it. */
+  public boolean mayRead(ClientSession session, ObjectName table) throws SQLException {
+    try (Client client = Client.open(session)) {
+      return client.grants().has("SELECT", table);
     }
   }
 

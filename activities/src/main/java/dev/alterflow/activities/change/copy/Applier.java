@@ -42,7 +42,7 @@ final class Applier implements AutoCloseable {
   private static final int MAX_UNSYNCED = 100_000;
 
   /** How long a difference waits for the log reader to say whether it is just a newer write. */
-  static final Duration READER_TIMEOUT = Duration.ofSeconds(1);
+  private static final Duration READER_TIMEOUT = Duration.ofSeconds(1);
 
   private final Copy copy;
   private final Supervisor supervisor;

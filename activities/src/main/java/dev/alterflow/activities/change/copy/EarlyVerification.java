@@ -33,11 +33,21 @@ final class EarlyVerification implements AutoCloseable {
 
   private static final Duration THROTTLE_INTERVAL = Duration.ofMillis(250);
 
+  /** Generous, as a reader that is late once ends this for the rest of a build. */
+  private static final Duration READER_TIMEOUT = Duration.ofSeconds(10);
+
   private final Copy copy;
   private final Applier applier;
   private final Chunks chunks;
   private final ChunkCursor cursor;
   private final Throttle throttle;
+
+  /**
+   * Not the applier's, which write rows after the build. An error that is ignored here may have
+   * broken a session, or left it in the comparison's lax SQL mode.
+   */
+  private final Workers workers;
+
   private final List<Future<Worker>> running = new ArrayList<>();
 
   private volatile boolean stopped;
@@ -46,17 +56,18 @@ final class EarlyVerification implements AutoCloseable {
   /** The earliest chunk that was begun and not found right. Guarded by this. */
   private @Nullable Chunk unverified;
 
-  /** Starts at once, on the workers. The caller must leave them alone until it has finished. */
+  /** Starts at once. The applier's workers must stay unopened until this is closed. */
   EarlyVerification(Copy copy, Applier applier, Chunks chunks) {
     this.copy = copy;
     this.applier = applier;
     this.chunks = chunks;
     cursor = new ChunkCursor(Verification.firstKey(applier.mapping()), null);
     throttle = new Throttle(copy.target());
+    workers = new Workers(copy, applier.mapping());
     if (copy.checkpoint().rows() >= MIN_ROWS) {
       int connections = Math.max(1, chunks.connections() - 1);
       for (int i = 0; i < connections; i++) {
-        running.add(applier.workers().start(i, this::compareUntilStopped));
+        running.add(workers.start(i, this::compareUntilStopped));
       }
     }
   }
@@ -64,7 +75,7 @@ final class EarlyVerification implements AutoCloseable {
   /** Stops, and returns the key up to which all rows are verified; null if none are. */
   @Nullable Key finish() {
     stopped = true;
-    running.forEach(applier.workers()::await);
+    running.forEach(workers::await);
     synchronized (this) {
       return unverified != null ? unverified.range().after() : cursor.frontier();
     }
@@ -73,7 +84,9 @@ final class EarlyVerification implements AutoCloseable {
   @Override
   public void close() {
     stopped = true;
-    throttle.close();
+    try (throttle) {
+      workers.close();
+    }
   }
 
   private Worker compareUntilStopped(Worker worker) {
@@ -86,6 +99,8 @@ final class EarlyVerification implements AutoCloseable {
       }
     }
     copy.supervisor().reach("after-early-compare");
+    // If a firewall dropped it during the rest of the build, the server would keep its lock.
+    worker.session().close();
     return worker;
   }
 
@@ -124,7 +139,7 @@ final class EarlyVerification implements AutoCloseable {
     // A write that the comparison saw is in the log by now.
     return found.keys().isEmpty()
         || (found.complete()
-            && stream.awaitPosition(BinaryLog.end(worker.session()), Applier.READER_TIMEOUT)
+            && stream.awaitPosition(BinaryLog.end(worker.session()), READER_TIMEOUT)
             && found.keys().stream().allMatch(stream::isPending));
   }
 

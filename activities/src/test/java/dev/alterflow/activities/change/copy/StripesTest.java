@@ -136,6 +136,35 @@ class StripesTest {
     assertThat(copy.supervisor.warnings).hasSize(1);
   }
 
+  @Test
+  void buildOutlivesTheConnectionThatComparedBesideIt() {
+    create("id", 20_000);
+    Copier copy = copier(JobOptions.builder().threads(2).build());
+    copy.steps.prepare();
+    copy.steps.backfill();
+    CountDownLatch compared = new CountDownLatch(1);
+    copy.supervisor.actions.put(
+        "after-early-compare",
+        () -> {
+          String lock = copy.tables.shadowMark() + ":0";
+          root.execute("KILL " + root.one("SELECT IS_USED_LOCK(?)", lock).number(0));
+          compared.countDown();
+        });
+    copy.supervisor.actions.put(
+        "before-statement",
+        () -> {
+          assertThat(Uninterruptibles.awaitUninterruptibly(compared, Duration.ofMinutes(2)))
+              .isTrue();
+          onBoth("UPDATE %s SET n = -1 WHERE id = 1");
+        });
+
+    copy.steps.buildIndexes();
+
+    assertThat(stored(copy).phase()).isEqualTo(Phase.VERIFY);
+    assertThat(root.one("SELECT n FROM " + copy.shadow() + " WHERE id = 1").number(0))
+        .isEqualTo(-1);
+  }
+
   private void create(String key, int rows) {
     root.execute("USE " + schema);
     root.execute(

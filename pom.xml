@@ -6,7 +6,7 @@
 
   <groupId>dev.alterflow</groupId>
   <artifactId>alterflow-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Alterflow</name>
   <description>Concurrent, online and crash-safe schema changes for MySQL.</description>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.alterflow</groupId>
     <artifactId>alterflow-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>alterflow-workflows</artifactId>
   <description>The job workflow and its activity interfaces.</description>

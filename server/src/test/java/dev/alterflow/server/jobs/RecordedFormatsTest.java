@@ -11,6 +11,7 @@ import dev.alterflow.api.JobFilter;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.JobPatch;
 import dev.alterflow.api.JobState;
+import dev.alterflow.api.RolloutState;
 import dev.alterflow.server.node.NodeSettings;
 import dev.alterflow.server.testing.Stack;
 import dev.alterflow.workflows.FleetWorkflow;
@@ -84,22 +85,21 @@ class RecordedFormatsTest {
           stack, SCHEMA, "UPDATE ddl_kept SET expires_at = UTC_TIMESTAMP() + INTERVAL 1 DAY");
       Login login = stack.mysql().login();
       NodeSettings settings = stack.settings();
-      Jobs jobs =
-          stack
-              .startNode(
-                  new NodeSettings(
-                      settings.temporal(),
-                      new Login(login.url() + SCHEMA, login.user(), login.password()),
-                      settings.targets(),
-                      4,
-                      2))
-              .jobs();
+      var node =
+          stack.startNode(
+              new NodeSettings(
+                  settings.temporal(),
+                  new Login(login.url() + SCHEMA, login.user(), login.password()),
+                  settings.targets(),
+                  4,
+                  2));
+      Jobs jobs = node.jobs();
 
       List<Job> all = jobs.list(JobFilter.ALL, Set.of(Stack.TARGET));
       all.forEach(job -> assertThat(jobs.events(job.id())).isNotEmpty());
       all.forEach(job -> assertThat(jobs.detail(job.id()).rates()).isNotNull());
       List<Job> work = new ArrayList<>(all.stream().filter(job -> !job.state().isFinal()).toList());
-      assertThat(work).hasSize(3);
+      assertThat(work).hasSizeGreaterThanOrEqualTo(3);
       work.forEach(
           job -> jobs.tune(job.id(), new JobPatch(null, null, 0L, CutOverMode.AUTO), Stack.ACTOR));
       all.stream()
@@ -114,6 +114,13 @@ class RecordedFormatsTest {
         assertThat(Checks.value(stack, "shop", "SELECT SUM(n) FROM " + table)).isEqualTo("20100");
       }
       assertThat(stack.snapshot("shop").definitions().get("c")).contains("`n` bigint", "`m` int");
+      if (!dump.getParent().endsWith("0.1.0")) {
+        assertThat(Checks.value(stack, "shop", "SELECT SUM(n) FROM i")).isEqualTo("20300");
+        assertThat(Checks.value(stack, "shop", "SELECT SUM(n) FROM child")).isEqualTo("20100");
+        assertThat(stack.snapshot("shop").definitions().get("child"))
+            .contains("`n` bigint", "ON DELETE CASCADE");
+        Tenants.await(node.rollouts(), 2, rollout -> rollout.state() == RolloutState.DONE);
+      }
     }
   }
 

@@ -45,7 +45,7 @@ class Recording {
     assertThat(folder).as("a recording is never changed").doesNotExist();
     try (Stack stack = Stack.builder().build()) {
       Checks.run(stack, "util", "CREATE DATABASE shop");
-      for (String table : List.of("a", "b", "c", "d", "e", "f", "g", "h")) {
+      for (String table : List.of("a", "b", "c", "d", "e", "f", "g", "h", "i")) {
         Checks.run(
             stack,
             "shop",
@@ -72,6 +72,7 @@ class Recording {
     paths.put(
         "revert",
         stack.finish(stack.jobs().revert(paths.get("copy").id(), JobOptions.NONE, Stack.ACTOR)));
+    paths.put("data", stack.finish(stack.submit("shop", "INSERT INTO t VALUES (1)")));
     paths.put("dropped", stack.finish(stack.submit("shop", "DROP TABLE e")));
 
     Job paused =
@@ -171,6 +172,28 @@ class Recording {
             stack.submit("shop", "ALTER TABLE c MODIFY n BIGINT", Options.MANUAL),
             JobState.READY));
     paths.put("in-flight-waiting", stack.submit("shop", "ALTER TABLE c ADD m INT"));
+    Checks.run(
+        stack,
+        "shop",
+        "CREATE TABLE child (id INT PRIMARY KEY, n INT, FOREIGN KEY (id) REFERENCES f (id) ON DELETE CASCADE)",
+        "INSERT INTO child SELECT id, n FROM f",
+        "CREATE TRIGGER doubled BEFORE INSERT ON child FOR EACH ROW SET NEW.n = 2 * NEW.n");
+    paths.put(
+        "in-flight-child",
+        Checks.awaitState(
+            stack,
+            stack.submit("shop", "ALTER TABLE child MODIFY n BIGINT", Options.MANUAL),
+            JobState.READY));
+    Rollouts rollouts = stack.node().rollouts();
+    RolloutRequest request =
+        RolloutRequest.of(List.of(Stack.TARGET), List.of("shop"), "TRUNCATE t")
+            .withOptions(Options.MANUAL);
+    Rollout rollout = rollouts.start(request, Set.of(Stack.TARGET), "recorded", Stack.ACTOR);
+    Tenants.reach(rollouts, rollout.id(), RolloutState.READY);
+    paths.put(
+        "in-flight-batched",
+        stack.awaitCopied(
+            stack.submit("shop", "UPDATE /*+ BATCHED */ i SET n = n + 1", Options.slowly(5)), 5));
     paths.put(
         "in-flight-copying",
         stack.awaitCopied(

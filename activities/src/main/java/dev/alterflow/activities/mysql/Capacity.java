@@ -105,6 +105,13 @@ public final class Capacity {
       }
     }
 
+    /** Whether no other copy of this node works on the target. */
+    public boolean isAlone() {
+      synchronized (Capacity.this) {
+        return shares.size() == 1;
+      }
+    }
+
     /** Runs a chunk, after those that have waited longer. */
     public <T> T inTurn(Supplier<T> chunk) {
       boolean acquired = Uninterruptibles.tryAcquireUninterruptibly(permits, MAX_WAIT);

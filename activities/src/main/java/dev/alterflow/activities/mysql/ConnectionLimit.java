@@ -12,18 +12,19 @@ final class ConnectionLimit {
    * A connection must add this much of what the others do on average. One that adds less mostly
    * takes its time from them, and from the application.
    */
-  private static final double WORTHWHILE = 0.4;
+  private static final double WORTHWHILE = 0.25;
 
   /** How many periods pass after a trial that has changed nothing. */
   private static final int REST = 4;
 
-  private int value = MIN;
+  /** Even two cores have room for a third connection, as each often waits for the disk. */
+  private int value = MIN + 1;
 
   /** What was added to the limit for the period that is running: 1, -1, or 0 outside a trial. */
   private int trial;
 
   private int nextTrial = 1;
-  private int rest;
+  private int rest = 1;
 
   int value() {
     return value;

@@ -26,10 +26,12 @@ class CapacityTest {
   void copiesAndBuildsShareTheConnections() {
     Capacity capacity = new Capacity();
     try (Capacity.Share first = capacity.join()) {
-      assertThat(first.connections()).isEqualTo(2);
+      assertThat(first.connections()).isEqualTo(3);
       try (Capacity.Share second = capacity.join()) {
-        assertThat(List.of(first.connections(), second.connections())).containsExactly(1, 1);
+        assertThat(List.of(first.connections(), second.connections())).containsExactly(2, 2);
+        assertThat(first.isAlone()).isFalse();
       }
+      assertThat(capacity.startBuild(false)).isTrue();
       assertThat(capacity.startBuild(false)).isTrue();
       assertThat(capacity.startBuild(false)).isFalse();
       assertThat(capacity.startBuild(true)).isTrue();

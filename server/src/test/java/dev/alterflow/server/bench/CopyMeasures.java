@@ -49,8 +49,6 @@ record CopyMeasures(Rig rig) {
           ImmutableMap.of(
               "in place",
               table::byRebuildInPlace,
-              PERCONA,
-              table::byPercona,
               "Alterflow",
               () -> table.byAlterflow(COPY),
               "bare SQL, indexes last",
@@ -59,7 +57,7 @@ record CopyMeasures(Rig rig) {
               () -> table.byAlterflow(REPLICA_SAFE),
               "bare SQL, indexes kept",
               () -> table.byBareSql(true)));
-      report("Idle, MySQL's blocking ALTER: %.1f s", table.byMySql());
+      report("Idle, %s: %.1f s", PERCONA, table.byPercona());
     }
   }
 

@@ -31,7 +31,7 @@ final class Orders implements AutoCloseable {
   private static final int ROWS_AT_ONCE = 100_000;
   private static final String INDEXES = "ADD KEY (k), ADD KEY (c(20)), ADD KEY (pad(12), k)";
   private static final int BARE_THREADS = 2;
-  private static final int BARE_CHUNK = 10_000;
+  private static final int BARE_CHUNK = 50_000;
 
   private final Rig rig;
   private final String database;
@@ -89,10 +89,6 @@ final class Orders implements AutoCloseable {
   /** MySQL cannot change a type in place. This rebuild is what that would cost. */
   double byRebuildInPlace() {
     return Rig.seconds(() -> sql("ALTER TABLE sbtest1 FORCE, ALGORITHM = INPLACE"));
-  }
-
-  double byMySql() {
-    return Rig.seconds(() -> sql("ALTER TABLE sbtest1 " + nextChange()));
   }
 
   /** The limit of any online copy: only its inserts and builds. Nothing is followed or verified. */

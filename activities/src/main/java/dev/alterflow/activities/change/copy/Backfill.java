@@ -69,7 +69,9 @@ final class Backfill {
     }
     while (copy.checkpoint().phase() == Phase.BACKFILL) {
       // Changes come first: if they pile up, the log could be purged under the copy.
-      if (applier.round() >= Applier.MAX_KEYS) {
+      int changedKeys = applier.round();
+      chunks.noteWrites(changedKeys > 0);
+      if (changedKeys >= Applier.MAX_KEYS) {
         continue;
       }
       JobOptions options = supervisor.options();

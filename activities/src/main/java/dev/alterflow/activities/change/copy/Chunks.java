@@ -19,9 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class Chunks implements AutoCloseable {
   /**
    * The binary log takes one transaction at a time, so the application's commits wait while a
-   * chunk's rows are written to it. Longer chunks are hardly faster.
+   * chunk's rows are written to it. Chunks are this short while the table is being written, or
+   * other copies wait for their turn.
    */
-  private static final Duration TARGET_DURATION = Duration.ofMillis(60);
+  private static final Duration SHORT_DURATION = Duration.ofMillis(60);
+
+  /** Otherwise they are longer, which saves a tenth of the time. */
+  private static final Duration LONG_DURATION = Duration.ofMillis(250);
 
   /**
    * Where every commit is slow, smaller chunks would not be quicker. They shrink only past this.
@@ -40,6 +44,7 @@ final class Chunks implements AutoCloseable {
   private final int firstRows;
 
   private volatile int rows;
+  private volatile boolean tableIsWritten;
 
   /** Lowered after a chunk that was too large to succeed. Changed only between rounds. */
   private volatile int maxRows = Integer.MAX_VALUE;
@@ -65,6 +70,10 @@ final class Chunks implements AutoCloseable {
   /** Forgets the size that was learnt, as the next chunks are of another table. */
   void reset() {
     rows = firstRows;
+  }
+
+  void noteWrites(boolean any) {
+    tableIsWritten = any;
   }
 
   int maxRows() {
@@ -146,7 +155,8 @@ final class Chunks implements AutoCloseable {
     T result = chunk.get();
     double rowsPerNano = (double) size / Math.max(1, System.nanoTime() - started);
     double least = Math.min(firstRows, rowsPerNano * MAX_DURATION.toNanos());
-    double ideal = Math.max(least, rowsPerNano * TARGET_DURATION.toNanos());
+    Duration wanted = tableIsWritten || !share.isAlone() ? SHORT_DURATION : LONG_DURATION;
+    double ideal = Math.max(least, rowsPerNano * wanted.toNanos());
     rows = Ints.constrainToRange((int) Math.min(2.0 * size, ideal), 1, MAX_ROWS);
     return result;
   }

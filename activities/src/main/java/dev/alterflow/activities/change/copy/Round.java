@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
  */
 final class Round {
   /** Longer rounds would make progress stale, and a pause slow. */
-  private static final Duration DURATION = Duration.ofMillis(500);
+  private static final Duration DURATION = Duration.ofMillis(700);
 
   private final long started = System.nanoTime();
   private final AtomicLong rows = new AtomicLong();

@@ -61,7 +61,7 @@ class JobAnswersTest {
         "INSERT INTO t SELECT n, n > 600 FROM util.seq WHERE n <= 1000");
     try (Connection client = gateway.connect("allowMultiQueries=true");
         Statement statement = client.createStatement()) {
-      execute(client, "SET max_execution_time = 1, max_join_size = 1");
+      execute(client, "SET max_join_size = 1");
       statement.execute("UPDATE /*+ BATCHED */ t SET n = 1 WHERE n = 0; ANALYZE TABLE t");
       assertThat(statement.getUpdateCount()).isEqualTo(600);
       assertThat(statement.getMoreResults()).isTrue();

@@ -96,15 +96,15 @@ class Bench {
   }
 
   @Test
-  @Order(14)
-  void rollout() {
-    RolloutMeasures.run();
+  @Order(13)
+  void gateway() {
+    new GatewayMeasures(rig).gateway();
   }
 
   @Test
   @Order(14)
-  void gateway() {
-    new GatewayMeasures(rig).gateway();
+  void rollout() {
+    RolloutMeasures.run();
   }
 
   @Test

@@ -23,11 +23,10 @@ abstract class ActionCommand implements Callable<Integer> {
   public Integer call() {
     Job job = invocation.connect().act(id, action);
     String verb = action.path().replace('-', ' ');
-    invocation.answer(
+    return invocation.done(
         job,
         out ->
             out.line("Asked job " + id + " to " + verb + "; it is " + JobText.status(job) + "."));
-    return ExitStatus.DONE.code();
   }
 
   @Command(description = "Stop a job's work until it is resumed.", footer = "  alterflow pause 42")

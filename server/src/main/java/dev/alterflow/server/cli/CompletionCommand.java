@@ -18,7 +18,6 @@ final class CompletionCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     String script = AutoComplete.bash("alterflow", Cli.commands(invocation, ""));
-    invocation.answer(Map.of("script", script), out -> out.writer().println(script));
-    return ExitStatus.DONE.code();
+    return invocation.done(Map.of("script", script), out -> out.writer().println(script));
   }
 }

@@ -1,28 +1,15 @@
 package dev.alterflow.server.cli;
 
 import dev.alterflow.api.RolloutRequest;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The script of a rollout, the databases that get it, and how many at once. */
 final class FleetFlags {
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "SQL",
-      description = "The statements, or - to read them from standard input.")
-  @Nullable String sql;
-
-  @Option(
-      names = {"-f", "--file"},
-      paramLabel = "FILE",
-      order = 1,
-      description = "Read the statements from a file in UTF-8 or UTF-16.")
-  @Nullable Path file;
+  @Mixin SqlSource sql = new SqlSource();
 
   @Option(
       names = {"-t", "--target"},
@@ -64,12 +51,6 @@ final class FleetFlags {
 
   RolloutRequest request(Shell shell) {
     return new RolloutRequest(
-        targets,
-        databases,
-        ScriptFlags.script(sql, file, shell),
-        options.build(),
-        canaries,
-        concurrency,
-        maxFailures);
+        targets, databases, sql.read(shell), options.build(), canaries, concurrency, maxFailures);
   }
 }

@@ -7,6 +7,7 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.NodeUnreachableException;
 import dev.alterflow.api.Problem;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
@@ -87,6 +88,21 @@ final class Invocation {
     } else {
       inWords.accept(out);
     }
+  }
+
+  /** Prints the result of a command that has succeeded, and returns its exit status. */
+  int done(Object document, Consumer<Output> inWords) {
+    answer(document, inWords);
+    return ExitStatus.DONE.code();
+  }
+
+  /** Reports a request that got no answer, with the advice if it can have reached the node. */
+  ExitStatus reportUnknownOutcome(NodeUnreachableException failure, String advice) {
+    ExitStatus status = report(failure);
+    if (!(failure.getCause() instanceof ConnectException)) {
+      err.line(advice);
+    }
+    return status;
   }
 
   ExitStatus report(AlterflowException failure) {

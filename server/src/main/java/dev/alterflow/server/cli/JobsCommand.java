@@ -93,8 +93,7 @@ final class JobsCommand implements Callable<Integer> {
             since == null ? null : JobFilter.parseSince(since),
             until == null ? null : JobFilter.parseUntil(until));
     List<Job> jobs = invocation.connect().jobs(filter);
-    invocation.answer(Map.of("jobs", jobs), out -> print(out, jobs));
-    return ExitStatus.DONE.code();
+    return invocation.done(Map.of("jobs", jobs), out -> print(out, jobs));
   }
 
   private void print(Output out, List<Job> jobs) {

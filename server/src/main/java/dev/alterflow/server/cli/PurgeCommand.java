@@ -33,7 +33,7 @@ final class PurgeCommand implements Callable<Integer> {
     List<KeptTable> kept =
         target.kept().stream().filter(table -> table.jobId() == id && !lost).toList();
     Job job = client.purge(id);
-    invocation.answer(
+    return invocation.done(
         job,
         out -> {
           kept.forEach(
@@ -50,6 +50,5 @@ final class PurgeCommand implements Callable<Integer> {
           }
           out.line("Job " + id + " keeps no table now, and cannot be reverted.");
         });
-    return ExitStatus.DONE.code();
   }
 }

@@ -4,7 +4,6 @@ import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.Retry;
 import dev.alterflow.api.Strategy;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -18,7 +17,7 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "alterflow retry [OPTIONS] ID [SQL | -f FILE | -]",
     description = {
       "Go on with a script from a job that failed or was cancelled.",
-      "What has run does not run again. SQL and options apply to that job alone."
+      "What has run does not run again. SQL replaces that job, and options apply to it alone."
     },
     footer = {
       "  alterflow retry 42",
@@ -31,22 +30,7 @@ final class RetryCommand implements Callable<Integer> {
   @Parameters(index = "0", paramLabel = "ID", description = "The failed or cancelled job.")
   long id;
 
-  @Parameters(
-      index = "1",
-      arity = "0..1",
-      paramLabel = "SQL",
-      description = "Statements to run in its place, or - to read them from standard input.")
-  @Nullable String sql;
-
-  @Option(
-      names = {"-f", "--file"},
-      paramLabel = "FILE",
-      order = 1,
-      description = "Read those statements from a file.")
-  @Nullable Path file;
-
-  @Option(names = "--detach", order = 11, description = "Return once the jobs are accepted.")
-  boolean detach;
+  @Mixin SqlSource sql = new SqlSource();
 
   @Option(
       names = "--strategy",
@@ -56,7 +40,7 @@ final class RetryCommand implements Callable<Integer> {
       description = "auto, copy or native, as for submit.")
   @Nullable Strategy strategy;
 
-  @Mixin WatchFlags watch = new WatchFlags();
+  @Mixin WatchFlags.Detachable watch = new WatchFlags.Detachable();
   @Mixin RunFlags run = new RunFlags();
 
   RetryCommand(Invocation invocation) {
@@ -65,8 +49,7 @@ final class RetryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    String replacement =
-        sql == null && file == null ? null : ScriptFlags.script(sql, file, invocation.shell());
+    String replacement = sql.isGiven() ? sql.read(invocation.shell()) : null;
     AlterflowClient client = invocation.connect();
     List<Job> jobs =
         client.retry(id, new Retry(replacement, run.options().strategy(strategy).build()));
@@ -74,9 +57,8 @@ final class RetryCommand implements Callable<Integer> {
       invocation
           .words()
           .line("The script goes on as " + JobText.ids(jobs.stream().map(Job::id).toList()) + ".");
-      if (detach) {
-        invocation.answer(Map.of("jobs", jobs), out -> {});
-        return ExitStatus.DONE.code();
+      if (watch.detach) {
+        return invocation.done(Map.of("jobs", jobs), out -> {});
       }
       return new Watch(invocation, client, watch, jobs)
           .run(interruption, last -> Map.of("jobs", last))

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -21,10 +20,7 @@ final class RevertCommand implements Callable<Integer> {
   @Parameters(paramLabel = "ID", description = "The job to undo.")
   long id;
 
-  @Option(names = "--detach", order = 11, description = "Return once the job is accepted.")
-  boolean detach;
-
-  @Mixin WatchFlags watch = new WatchFlags();
+  @Mixin WatchFlags.Detachable watch = new WatchFlags.Detachable();
   @Mixin RunFlags run = new RunFlags();
 
   RevertCommand(Invocation invocation) {
@@ -37,9 +33,8 @@ final class RevertCommand implements Callable<Integer> {
     Job job = client.revert(id, run.options().build());
     try (Interruption interruption = new Interruption()) {
       invocation.words().line("Job " + job.id() + " reverts job " + id + ".");
-      if (detach) {
-        invocation.answer(job, out -> {});
-        return ExitStatus.DONE.code();
+      if (watch.detach) {
+        return invocation.done(job, out -> {});
       }
       return new Watch(invocation, client, watch, List.of(job))
           .run(interruption, last -> last.get(0))

@@ -9,7 +9,6 @@ import dev.alterflow.api.RolloutClient;
 import dev.alterflow.api.RolloutGroup;
 import dev.alterflow.api.RolloutRequest;
 import dev.alterflow.api.RolloutState;
-import java.net.ConnectException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -27,7 +26,6 @@ import picocli.CommandLine.Parameters;
     })
 final class RolloutCommand implements Callable<Integer> {
   private static final String ID = "The rollout.";
-  private static final String DETACH = "Return at once, without watching the rollout.";
 
   private final Invocation invocation;
 
@@ -93,21 +91,16 @@ final class RolloutCommand implements Callable<Integer> {
               order = 10,
               description = "Run again with the same key, the command picks up the same rollout.")
           @Nullable String key,
-      @Option(names = "--detach", order = 11, description = DETACH) boolean detach,
-      @Mixin WatchFlags watch) {
+      @Mixin WatchFlags.Detachable watch) {
     RolloutRequest request = fleet.request(invocation.shell());
     RolloutClient client = client();
     Rollout rollout;
     try {
       rollout = client.start(request, key);
     } catch (NodeUnreachableException e) {
-      ExitStatus status = invocation.report(e);
-      if (!(e.getCause() instanceof ConnectException)) {
-        invocation
-            .err()
-            .line("The rollout may have started all the same. Look at 'alterflow rollout list'.");
-      }
-      return status.code();
+      String advice =
+          "The rollout may have started all the same. Look at 'alterflow rollout list'.";
+      return invocation.reportUnknownOutcome(e, advice).code();
     }
     invocation
         .words()
@@ -117,7 +110,7 @@ final class RolloutCommand implements Callable<Integer> {
                     rollout.id(),
                     Quantities.count(rollout.size(), "member"),
                     Quantities.time(rollout.createdAt())));
-    return follow(rollout, detach, watch);
+    return follow(rollout, watch.detach, watch);
   }
 
   @Command(
@@ -139,8 +132,8 @@ final class RolloutCommand implements Callable<Integer> {
               description = "From 1 to 100; 20 by default.")
           int limit) {
     List<Rollout> rollouts = client().list(state, before, limit);
-    invocation.answer(Map.of("rollouts", rollouts), out -> RolloutText.printList(out, rollouts));
-    return ExitStatus.DONE.code();
+    return invocation.done(
+        Map.of("rollouts", rollouts), out -> RolloutText.printList(out, rollouts));
   }
 
   @Command(
@@ -148,8 +141,7 @@ final class RolloutCommand implements Callable<Integer> {
       footer = "  alterflow rollout show 7")
   int show(@Parameters(paramLabel = "ID", description = ID) long id) {
     Rollout rollout = client().get(id);
-    invocation.answer(rollout, out -> RolloutText.print(out, rollout));
-    return ExitStatus.DONE.code();
+    return invocation.done(rollout, out -> RolloutText.print(out, rollout));
   }
 
   @Command(
@@ -193,9 +185,8 @@ final class RolloutCommand implements Callable<Integer> {
       footer = "  alterflow rollout retry 7")
   int retry(
       @Parameters(paramLabel = "ID", description = ID) long id,
-      @Option(names = "--detach", order = 11, description = DETACH) boolean detach,
-      @Mixin WatchFlags watch) {
-    return follow(client().act(id, RolloutAction.RETRY), detach, watch);
+      @Mixin WatchFlags.Detachable watch) {
+    return follow(client().act(id, RolloutAction.RETRY), watch.detach, watch);
   }
 
   @Command(
@@ -203,10 +194,9 @@ final class RolloutCommand implements Callable<Integer> {
       footer = "  alterflow rollout revert 7")
   int revert(
       @Parameters(paramLabel = "ID", description = ID) long id,
-      @Option(names = "--detach", order = 11, description = DETACH) boolean detach,
-      @Mixin WatchFlags watch,
+      @Mixin WatchFlags.Detachable watch,
       @Mixin RunFlags run) {
-    return follow(client().revert(id, run.options().build()), detach, watch);
+    return follow(client().revert(id, run.options().build()), watch.detach, watch);
   }
 
   private int ask(long id, RolloutAction action) {
@@ -223,8 +213,7 @@ final class RolloutCommand implements Callable<Integer> {
   }
 
   private int summarize(Rollout rollout) {
-    invocation.answer(rollout, out -> out.line(RolloutText.summary(rollout)));
-    return ExitStatus.DONE.code();
+    return invocation.done(rollout, out -> out.line(RolloutText.summary(rollout)));
   }
 
   private RolloutClient client() {

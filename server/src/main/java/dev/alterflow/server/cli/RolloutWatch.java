@@ -1,6 +1,5 @@
 package dev.alterflow.server.cli;
 
-import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.MemberState;
 import dev.alterflow.api.Rollout;
@@ -12,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a rollout until it ends, pauses or needs a cut-over, with one bar for all of its members.
@@ -30,16 +28,17 @@ final class RolloutWatch {
   private final RolloutClient client;
   private final WatchFlags flags;
   private final ProgressView view;
+  private final Poller poller;
   private final Set<String> reported = new HashSet<>();
   private Rollout rollout;
   private Instant nextLog = Instant.MIN;
-  private @Nullable Instant outageSince;
 
   RolloutWatch(Invocation invocation, RolloutClient client, WatchFlags flags, Rollout first) {
     this.invocation = invocation;
     this.client = client;
     this.flags = flags;
     this.view = new ProgressView(invocation);
+    this.poller = new Poller(view);
     this.rollout = first;
   }
 
@@ -48,10 +47,7 @@ final class RolloutWatch {
       interruption.after(flags.timeout);
     }
     try {
-      while (!isOver() && !Thread.currentThread().isInterrupted() && !isGivenUp()) {
-        show();
-        refresh();
-      }
+      follow();
     } finally {
       view.close();
     }
@@ -74,21 +70,15 @@ final class RolloutWatch {
     }
   }
 
-  private void refresh() {
-    try {
-      // The node holds the request only while the rollout runs.
-      if ((outageSince == null && rollout.state() == RolloutState.RUNNING) || sleep()) {
-        rollout = client.await(rollout.id(), POLL, NEED_ATTENTION);
-        outageSince = null;
+  private void follow() {
+    while (!isOver()) {
+      show();
+      // The node holds the request only while the rollout runs. Otherwise the pause must be ours.
+      boolean nodeWaits = poller.outage().isEmpty() && rollout.state() == RolloutState.RUNNING;
+      if (!poller.pause(nodeWaits ? Duration.ZERO : POLL)) {
+        return;
       }
-    } catch (AlterflowException e) {
-      if (!e.is(ErrorCode.UNAVAILABLE) && !e.is(ErrorCode.INTERNAL)) {
-        throw e;
-      }
-      if (outageSince == null && !Thread.currentThread().isInterrupted()) {
-        view.note(e.problem().message() + ". Still trying.");
-        outageSince = Instant.now();
-      }
+      poller.poll(() -> rollout = client.await(rollout.id(), POLL, NEED_ATTENTION));
     }
   }
 
@@ -99,13 +89,9 @@ final class RolloutWatch {
         : rollout.state() != RolloutState.RUNNING;
   }
 
-  private boolean isGivenUp() {
-    return outageSince != null && outageSince.plus(Watch.OUTAGE_TIMEOUT).isBefore(Instant.now());
-  }
-
   private ExitStatus status() {
     if (!isOver()) {
-      return outageSince == null ? ExitStatus.STILL_GOING : ExitStatus.UNREACHABLE;
+      return poller.unfinishedStatus();
     }
     if (rollout.count(MemberState.FAILED) > 0 || rollout.state() == RolloutState.CANCELLED) {
       return ExitStatus.FAILED;
@@ -131,15 +117,5 @@ final class RolloutWatch {
     return rollout.members().stream()
         .filter(member -> member.error() != null && NEED_ATTENTION.contains(member.state()))
         .map(RolloutText::member);
-  }
-
-  private static boolean sleep() {
-    try {
-      Thread.sleep(POLL.toMillis());
-      return true;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    }
   }
 }

@@ -34,8 +34,7 @@ final class ShowCommand implements Callable<Integer> {
   public Integer call() {
     AlterflowClient client = invocation.connect();
     Job job = client.job(id);
-    invocation.answer(job, out -> print(out, job, client.detail(id), client.events(id)));
-    return ExitStatus.DONE.code();
+    return invocation.done(job, out -> print(out, job, client.detail(id), client.events(id)));
   }
 
   private void print(Output out, Job job, JobDetail detail, List<JobEvent> events) {

@@ -8,7 +8,6 @@ import dev.alterflow.api.Plan;
 import dev.alterflow.api.Problem;
 import dev.alterflow.api.Receipt;
 import dev.alterflow.api.Submission;
-import java.net.ConnectException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,7 @@ final class SubmitCommand implements Callable<Integer> {
   private final Invocation invocation;
 
   @Mixin ScriptFlags script = new ScriptFlags();
-  @Mixin WatchFlags watch = new WatchFlags();
+  @Mixin WatchFlags.Detachable watch = new WatchFlags.Detachable();
 
   @Option(
       names = "--key",
@@ -39,9 +38,6 @@ final class SubmitCommand implements Callable<Integer> {
       order = 10,
       description = "Run again with the same key, the command picks up the same jobs.")
   @Nullable String key;
-
-  @Option(names = "--detach", order = 11, description = "Return once the jobs are accepted.")
-  boolean detach;
 
   @Option(
       names = "--skip-plan",
@@ -75,7 +71,13 @@ final class SubmitCommand implements Callable<Integer> {
       try {
         receipt = client.submitForReceipt(submission, key);
       } catch (NodeUnreachableException e) {
-        return reportUnknownOutcome(e).code();
+        String advice =
+            key == null
+                ? "Look at 'alterflow jobs' before you submit it again."
+                : "It is safe to run this command again.";
+        return invocation
+            .reportUnknownOutcome(e, "The script may have been accepted all the same. " + advice)
+            .code();
       }
       List<Job> jobs = receipt.jobs();
       invocation.words().line(accepted(receipt));
@@ -87,34 +89,18 @@ final class SubmitCommand implements Callable<Integer> {
                     + JobText.problem(planFailure));
       }
       if (jobs.isEmpty()) {
-        invocation.answer(receipt, out -> {});
-        return ExitStatus.DONE.code();
+        return invocation.done(receipt, out -> {});
       }
       Watch watcher = new Watch(invocation, client, watch, jobs);
       // A repeated key runs nothing, so what the plan says about running the script does not apply.
       for (int i = 0; !receipt.repeated() && i < Math.min(jobs.size(), plans.size()); i++) {
         watcher.warn(jobs.get(i).id(), plans.get(i).warnings());
       }
-      if (detach) {
-        invocation.answer(receipt, out -> {});
-        return ExitStatus.DONE.code();
+      if (watch.detach) {
+        return invocation.done(receipt, out -> {});
       }
       return watcher.run(interruption, last -> new Receipt(last, receipt.repeated())).code();
     }
-  }
-
-  private ExitStatus reportUnknownOutcome(NodeUnreachableException failure) {
-    ExitStatus status = invocation.report(failure);
-    if (!(failure.getCause() instanceof ConnectException)) {
-      invocation
-          .err()
-          .line(
-              "The script may have been accepted all the same. "
-                  + (key == null
-                      ? "Look at 'alterflow jobs' before you submit it again."
-                      : "It is safe to run this command again."));
-    }
-    return status;
   }
 
   private static String accepted(Receipt receipt) {

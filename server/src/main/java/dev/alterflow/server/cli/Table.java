@@ -13,7 +13,7 @@ final class Table {
   /**
    * The last column is never cut to less than this. In a narrower terminal the line wraps instead.
    */
-  private static final int LEAST_LAST_COLUMN = 24;
+  private static final int MIN_LAST_COLUMN_WIDTH = 24;
 
   private final List<List<String>> rows = new ArrayList<>();
 
@@ -39,7 +39,7 @@ final class Table {
       for (int i = 0; i < row.size() - 1; i++) {
         line.append(Text.pad(row.get(i), widths.getOrDefault(i, 0))).append(GAP);
       }
-      int room = Math.max(LEAST_LAST_COLUMN, columns - Text.width(line.toString()));
+      int room = Math.max(MIN_LAST_COLUMN_WIDTH, columns - Text.width(line.toString()));
       out.line((line + Text.shorten(row.get(row.size() - 1), room)).stripTrailing());
     }
   }

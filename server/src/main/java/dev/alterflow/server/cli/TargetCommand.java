@@ -1,7 +1,5 @@
 package dev.alterflow.server.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.alterflow.api.AlterflowClient;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
@@ -12,7 +10,6 @@ import dev.alterflow.api.TargetCheck;
 import dev.alterflow.api.TargetStatus;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,8 +40,7 @@ final class TargetCommand implements Callable<Integer> {
       footer = "  alterflow target list")
   int list() {
     List<TargetStatus> targets = invocation.connect().targets();
-    invocation.answer(Map.of("targets", targets), out -> print(out, targets));
-    return ExitStatus.DONE.code();
+    return invocation.done(Map.of("targets", targets), out -> TargetText.printList(out, targets));
   }
 
   @Command(
@@ -55,7 +51,7 @@ final class TargetCommand implements Callable<Integer> {
       footer = "  alterflow target check main")
   int check(@Parameters(paramLabel = "NAME", description = NAME) String name) {
     List<TargetCheck> checks = invocation.connect().checks(name);
-    invocation.answer(Map.of("checks", checks), out -> printChecks(out, checks));
+    invocation.answer(Map.of("checks", checks), out -> TargetText.printChecks(out, checks));
     return (checks.stream().allMatch(TargetCheck::ok) ? ExitStatus.DONE : ExitStatus.FAILED).code();
   }
 
@@ -113,8 +109,8 @@ final class TargetCommand implements Callable<Integer> {
         drop == null
             ? found
             : client.dropLeftovers(name, drop.stream().map(text -> named(found, text)).toList());
-    invocation.answer(Map.of("leftovers", shown), out -> printLeftovers(out, shown, drop != null));
-    return ExitStatus.DONE.code();
+    return invocation.done(
+        Map.of("leftovers", shown), out -> TargetText.printLeftovers(out, shown, drop != null));
   }
 
   /** A database's name may hold a dot, so the text is looked up rather than split. */
@@ -126,102 +122,12 @@ final class TargetCommand implements Callable<Integer> {
         .orElse(new NamedObject(text, null));
   }
 
-  private static void printLeftovers(Output out, List<Leftover> leftovers, boolean dropped) {
-    if (leftovers.isEmpty()) {
-      out.line("Every working table belongs to a job.");
-      return;
-    }
-    Table rows = new Table().row(dropped ? "DROPPED" : "LEFTOVER", "JOB", "SIZE", "CONTENTS");
-    for (Leftover leftover : leftovers) {
-      rows.row(
-          leftover.object().toString(),
-          Long.toString(leftover.jobId()),
-          Quantities.bytes(leftover.bytes()),
-          leftover.holdsOldRows() ? "a table as it was before the job" : "unfinished work");
-    }
-    rows.print(out);
-  }
-
   private int answer(TargetStatus target) {
-    invocation.answer(
+    return invocation.done(
         target,
         out ->
             out.line(
                 "Target %s is %s, in %s mode."
-                    .formatted(target.name(), state(target), target.mode().wireName())));
-    return ExitStatus.DONE.code();
-  }
-
-  static void print(Output out, List<TargetStatus> targets) {
-    Table rows = new Table().row("TARGET", "STATE", "MODE", "SCHEMA VERSION", "KEPT");
-    Table kept = new Table().row("JOB", "TARGET", "TABLE", "SIZE", "UNTIL", "KEPT AS");
-    for (TargetStatus target : targets) {
-      rows.row(
-          target.name(),
-          state(target),
-          target.mode().wireName(),
-          Long.toString(target.schemaVersion()),
-          Quantities.bytes(target.keptBytes()));
-      for (TargetStatus.KeptTable table : target.kept()) {
-        kept.row(
-            Long.toString(table.jobId()),
-            target.name(),
-            table.table().toString(),
-            Quantities.bytes(table.bytes()),
-            Quantities.time(table.until()),
-            table.keptAs().toString());
-      }
-    }
-    rows.print(out);
-    for (TargetStatus target : targets) {
-      if (target.problem() != null) {
-        out.line("");
-        out.line(target.problem().message() + ".");
-      }
-      if (!target.lostJobs().isEmpty()) {
-        out.line("");
-        out.line(
-            "Target %s has lost the changes of jobs %s in a failover or a restore. See 'alterflow show JOB'."
-                .formatted(
-                    target.name(),
-                    target.lostJobs().stream().map(String::valueOf).collect(joining(", "))));
-      }
-    }
-    if (targets.stream().anyMatch(target -> !target.kept().isEmpty())) {
-      out.line("");
-      out.line("Old tables that jobs keep; 'alterflow purge JOB' drops them early:");
-      kept.print(out);
-    }
-  }
-
-  static void printChecks(Output out, List<TargetCheck> checks) {
-    Table rows = new Table();
-    checks.forEach(check -> rows.row(check.ok() ? "ok" : "FAILS", check.name(), check.message()));
-    rows.print(out);
-    printFixes(out, checks, false, "To fix this, run on the target as an administrator:");
-    printFixes(out, checks, true, "Only if you need what is optional:");
-  }
-
-  private static void printFixes(Output out, List<TargetCheck> checks, boolean ok, String title) {
-    List<String> fixes =
-        checks.stream()
-            .filter(check -> check.ok() == ok)
-            .map(TargetCheck::fix)
-            .filter(Objects::nonNull)
-            .map(String::strip)
-            .distinct()
-            .toList();
-    if (!fixes.isEmpty()) {
-      out.line("");
-      out.line(title);
-      fixes.forEach(fix -> out.block("  ", fix.endsWith(";") ? fix : fix + ";"));
-    }
-  }
-
-  private static String state(TargetStatus target) {
-    if (target.problem() != null) {
-      return "held";
-    }
-    return target.paused() ? "paused" : "active";
+                    .formatted(target.name(), TargetText.state(target), target.mode().wireName())));
   }
 }

@@ -53,9 +53,8 @@ final class TuneCommand implements Callable<Integer> {
               + " --max-lock-wait-millis, --window or --reset");
     }
     Job job = invocation.connect().tune(id, patch);
-    invocation.answer(
+    return invocation.done(
         job, out -> out.line("Job " + id + " now has the options " + Json.write(job.options())));
-    return ExitStatus.DONE.code();
   }
 
   /** Turns a flag's name, such as batch-size, into the API's, and leaves the API's as it is. */

@@ -1,8 +1,6 @@
 package dev.alterflow.server.cli;
 
 import dev.alterflow.api.AlterflowClient;
-import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobState;
 import dev.alterflow.api.Warning;
@@ -10,7 +8,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Follows jobs until they end, one needs a cut-over, or the user's timeout ends. */
 final class Watch {
@@ -20,26 +17,18 @@ final class Watch {
   /** A job's progress is itself up to two seconds old. */
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
-  /** Outlasts a node's redeployment or a failover of the metadata server. */
-  static final Duration OUTAGE_TIMEOUT = Duration.ofMinutes(5);
-
   private final Invocation invocation;
   private final WatchFlags flags;
   private final WatchedJobs jobs;
   private final ProgressView view;
-  private @Nullable Outage outage;
-
-  private record Outage(long startNanos, AlterflowException failure) {
-    Duration length() {
-      return Duration.ofNanos(System.nanoTime() - startNanos);
-    }
-  }
+  private final Poller poller;
 
   Watch(Invocation invocation, AlterflowClient client, WatchFlags flags, List<Job> first) {
     this.invocation = invocation;
     this.flags = flags;
     this.jobs = new WatchedJobs(first, client::jobs, client::job);
     this.view = new ProgressView(invocation);
+    this.poller = new Poller(view);
   }
 
   /** Prints a job's warnings now, and not again if the job comes to carry them itself. */
@@ -58,20 +47,19 @@ final class Watch {
       view.close();
     }
     List<Job> last = jobs.all();
-    ExitStatus status = status(last);
-    summarize(last, status);
+    summarize(last);
     if (invocation.json) {
       invocation.out().json(document.apply(last));
     }
-    return status;
+    return status(last);
   }
 
   private void follow() {
     view.show(jobs.all());
     Duration pause = FIRST_PAUSE;
-    while (!isOver() && sleep(pause)) {
+    while (!isOver() && poller.pause(pause)) {
       int before = jobs.unfinished();
-      refresh();
+      poller.poll(jobs::refresh);
       view.show(jobs.all());
       // If a whole page of jobs has ended, more probably have, as after a failure early in a long
       // script. Fetch them without the usual pause.
@@ -79,27 +67,6 @@ final class Watch {
           before - jobs.unfinished() >= WatchedJobs.PAGE
               ? FIRST_PAUSE
               : Collections.min(List.of(pause.plus(pause.dividedBy(4)), LONGEST_PAUSE));
-      if (outage != null && outage.length().compareTo(OUTAGE_TIMEOUT) > 0) {
-        return;
-      }
-    }
-  }
-
-  private void refresh() {
-    try {
-      jobs.refresh();
-      if (outage != null) {
-        view.note("The node answers again.");
-        outage = null;
-      }
-    } catch (AlterflowException e) {
-      if (!e.is(ErrorCode.UNAVAILABLE) && !e.is(ErrorCode.INTERNAL)) {
-        throw e;
-      }
-      if (outage == null && !Thread.currentThread().isInterrupted()) {
-        view.note(e.problem().message() + ". Still trying.");
-        outage = new Outage(System.nanoTime(), e);
-      }
     }
   }
 
@@ -110,7 +77,7 @@ final class Watch {
 
   private ExitStatus status(List<Job> last) {
     if (!isOver()) {
-      return outage == null ? ExitStatus.STILL_GOING : ExitStatus.UNREACHABLE;
+      return poller.unfinishedStatus();
     }
     boolean failed =
         last.stream()
@@ -118,7 +85,7 @@ final class Watch {
     return failed ? ExitStatus.FAILED : ExitStatus.DONE;
   }
 
-  private void summarize(List<Job> last, ExitStatus status) {
+  private void summarize(List<Job> last) {
     Output out = invocation.words();
     Job first = last.get(0);
     if (last.size() > 1) {
@@ -138,10 +105,10 @@ final class Watch {
         out.line("Job " + job.id() + " has changed nothing yet. " + JobText.cutOverAdvice(job));
       }
     }
-    if (status == ExitStatus.UNREACHABLE && outage != null) {
-      invocation.err().line("alterflow: " + JobText.problem(outage.failure().problem()));
-    }
     if (!isOver()) {
+      poller
+          .outage()
+          .ifPresent(problem -> invocation.err().line("alterflow: " + JobText.problem(problem)));
       out.line(
           "Stopped watching; %s on. To watch again: alterflow watch %s%s"
               .formatted(
@@ -153,14 +120,5 @@ final class Watch {
 
   private static List<Long> idsIn(List<Job> jobs, JobState state) {
     return jobs.stream().filter(job -> job.state() == state).map(Job::id).toList();
-  }
-
-  private static boolean sleep(Duration pause) {
-    try {
-      Thread.sleep(pause.toMillis());
-      return true;
-    } catch (InterruptedException e) {
-      return false;
-    }
   }
 }

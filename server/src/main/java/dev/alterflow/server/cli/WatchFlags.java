@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say how long a command watches its jobs. */
-final class WatchFlags {
+class WatchFlags {
   @Option(
       names = "--timeout",
       paramLabel = "DURATION",
@@ -18,4 +18,10 @@ final class WatchFlags {
       order = 13,
       description = "Keep watching while a job is ready, so that status 0 means done.")
   boolean untilDone;
+
+  /** The flags of a command that starts work, and so need not watch it at all. */
+  static final class Detachable extends WatchFlags {
+    @Option(names = "--detach", order = 11, description = "Return once the work is accepted.")
+    boolean detach;
+  }
 }

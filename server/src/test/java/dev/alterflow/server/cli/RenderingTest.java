@@ -189,7 +189,7 @@ class RenderingTest {
             new TargetCheck("events", true, "Optional: no EVENT", "GRANT EVENT ON *.* TO a;"),
             new TargetCheck("grants", false, "DROP is missing", "GRANT DROP ON *.* TO a"));
 
-    assertThat(printed(out -> TargetCommand.printChecks(out, checks)))
+    assertThat(printed(out -> TargetText.printChecks(out, checks)))
         .isEqualTo(
             """
             ok     log_bin  It is on

@@ -79,6 +79,8 @@ public final class NodeProcess implements AutoCloseable {
     command.add(java);
     command.addAll(List.of("-ea", "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.add("-Duser.timezone=" + System.getProperty("user.timezone", "Asia/Tokyo"));
+    // This locale has digits of its own, which must reach no SQL.
+    command.addAll(List.of("-Duser.language=ar", "-Duser.country=EG"));
     command.addAll(List.of("-cp", classPath, "dev.alterflow.server.Main"));
     command.addAll(List.of(arguments));
     return command;

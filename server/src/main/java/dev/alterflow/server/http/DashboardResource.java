@@ -24,9 +24,7 @@ public final class DashboardResource {
           "html", "text/html;charset=utf-8",
           "css", "text/css;charset=utf-8",
           "js", "text/javascript;charset=utf-8",
-          "svg", "image/svg+xml",
-          "png", "image/png",
-          "ico", "image/x-icon");
+          "svg", "image/svg+xml");
 
   DashboardResource() {}
 

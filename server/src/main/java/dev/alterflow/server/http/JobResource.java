@@ -35,7 +35,6 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and controls one job. */
@@ -49,7 +48,15 @@ public final class JobResource {
   public record DetailWithDiff(@JsonUnwrapped JobDetail detail, List<String> diff) {}
 
   /** The options of the job that undoes another. */
-  public record Revert(@Nullable JobOptions options) {}
+  public record Revert(@Nullable JobOptions options) {
+    static JobOptions readOptions(RequestBodies bodies, ContainerRequestContext request) {
+      return bodies.readOr(
+          request,
+          Revert.class,
+          new Revert(null),
+          body -> requireNonNullElse(body.options(), JobOptions.NONE));
+    }
+  }
 
   private final Jobs jobs;
   private final RequestBodies bodies;
@@ -161,10 +168,7 @@ public final class JobResource {
       @Context Caller caller,
       @PathParam("id") String id,
       @Context ContainerRequestContext request) {
-    long jobId = find(caller, id).id();
-    JobOptions options =
-        bodies.readOr(request, Revert.class, new Revert(null), Function.identity()).options();
-    return jobs.revert(jobId, requireNonNullElse(options, JobOptions.NONE), caller.name());
+    return jobs.revert(find(caller, id).id(), Revert.readOptions(bodies, request), caller.name());
   }
 
   @POST
@@ -182,7 +186,10 @@ public final class JobResource {
             request,
             Retry.class,
             Retry.UNCHANGED,
-            changes -> jobs.retry(jobId, changes, caller.name())));
+            changes -> {
+              RequestBodies.checkScript(changes.sql());
+              return jobs.retry(jobId, changes, caller.name());
+            }));
   }
 
   @POST
@@ -198,6 +205,6 @@ public final class JobResource {
   }
 
   private Job find(Caller caller, String id) {
-    return caller.visible(jobs.get(Parameters.jobId(id)));
+    return caller.visible(jobs.get(Parameters.wholeNumber("id", id)));
   }
 }

@@ -6,16 +6,23 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads path and query values. Left to Jersey, a bad one is a 404 that does not say why. */
+/**
+ * Reads path, query and header values. Left to Jersey, a bad one is a 404 that does not say why.
+ */
 final class Parameters {
   private static final long MAX_WAIT_SECONDS = AlterflowClient.MAX_WAIT.toSeconds();
+  private static final Pattern IDEMPOTENCY_KEY = Pattern.compile("[ -~]{1,255}");
 
   private Parameters() {}
 
-  static long jobId(String text) {
-    return wholeNumber("id", text);
+  static void checkIdempotencyKey(@Nullable String key) {
+    if (key != null && !IDEMPOTENCY_KEY.matcher(key).matches()) {
+      throw new AlterflowException(
+          ErrorCode.INVALID_REQUEST, "The Idempotency-Key must be 1 to 255 ASCII characters");
+    }
   }
 
   /** An empty value, as a blank form field sends it, counts as none. */

@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.google.common.base.Throwables;
+import com.google.common.base.Utf8;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.RolloutRequest;
@@ -64,6 +65,21 @@ final class RequestBodies {
   <T, R> R readOr(ContainerRequestContext request, Class<T> type, T absent, Function<T, R> work) {
     try (MeteredBody body = new MeteredBody(request.getEntityStream(), tiers)) {
       return work.apply(parse(request, body, type).orElse(absent));
+    }
+  }
+
+  static void checkScript(@Nullable String sql) {
+    if (sql != null && scriptBytes(sql) > MAX_SCRIPT_BYTES) {
+      throw tooLarge();
+    }
+  }
+
+  static int scriptBytes(String sql) {
+    try {
+      return Utf8.encodedLength(sql);
+    } catch (IllegalArgumentException e) {
+      // On its way to MySQL it would silently become a question mark.
+      throw invalid("'sql' holds half of a surrogate pair, which is no character");
     }
   }
 

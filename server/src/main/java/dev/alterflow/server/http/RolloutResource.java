@@ -1,9 +1,6 @@
 package dev.alterflow.server.http;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.alterflow.activities.jobs.rollout.Rollouts;
-import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.MemberState;
 import dev.alterflow.api.Rollout;
 import dev.alterflow.api.RolloutAction;
@@ -30,7 +27,6 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and controls one rollout. */
@@ -130,16 +126,8 @@ public final class RolloutResource {
       @Context Caller caller,
       @PathParam("id") String id,
       @Context ContainerRequestContext request) {
-    long rolloutId = find(caller, id);
-    JobOptions options =
-        bodies
-            .readOr(
-                request,
-                JobResource.Revert.class,
-                new JobResource.Revert(null),
-                Function.identity())
-            .options();
-    return rollouts.revert(rolloutId, requireNonNullElse(options, JobOptions.NONE), caller.name());
+    return rollouts.revert(
+        find(caller, id), JobResource.Revert.readOptions(bodies, request), caller.name());
   }
 
   private long find(Caller caller, String text) {

@@ -90,7 +90,7 @@ public final class RolloutsResource {
       @Parameter(description = "A key that was seen before returns the same rollout")
           @HeaderParam("Idempotency-Key")
           @Nullable String key) {
-    SubmissionsResource.requireValidKey(key);
+    Parameters.checkIdempotencyKey(key);
     Rollout rollout =
         bodies.read(
             request,
@@ -198,7 +198,7 @@ public final class RolloutsResource {
   }
 
   private static RolloutRequest checked(RolloutRequest request) {
-    if (SubmissionsResource.scriptBytes(request.sql()) > RolloutRequest.MAX_SCRIPT_BYTES) {
+    if (RequestBodies.scriptBytes(request.sql()) > RolloutRequest.MAX_SCRIPT_BYTES) {
       throw new AlterflowException(
           ErrorCode.TOO_LARGE, "A rollout's script may have 1 MiB. Roll it out in parts");
     }

@@ -1,11 +1,8 @@
 package dev.alterflow.server.http;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import com.google.common.base.Utf8;
 import com.google.common.primitives.Ints;
 import dev.alterflow.activities.jobs.Jobs;
-import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobFilter;
 import dev.alterflow.api.JobState;
@@ -34,14 +31,12 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Takes scripts, and lists the jobs made of them. */
 @Path("/v1")
 @Produces(MediaType.APPLICATION_JSON)
 public final class SubmissionsResource {
-  private static final Pattern IDEMPOTENCY_KEY = Pattern.compile("[ -~]{1,255}");
 
   /** Jobs, in the order that the route states. */
   public record JobList(List<Job> jobs) {}
@@ -81,7 +76,7 @@ public final class SubmissionsResource {
       @Parameter(description = "A key that was seen before returns the same jobs")
           @HeaderParam("Idempotency-Key")
           @Nullable String key) {
-    requireValidKey(key);
+    Parameters.checkIdempotencyKey(key);
     Receipt receipt =
         bodies.read(
             request,
@@ -145,30 +140,9 @@ public final class SubmissionsResource {
     return new JobList(jobs.list(filter, caller.targets()));
   }
 
-  static void requireValidKey(@Nullable String key) {
-    if (key != null && !IDEMPOTENCY_KEY.matcher(key).matches()) {
-      throw new AlterflowException(
-          ErrorCode.INVALID_REQUEST, "The Idempotency-Key must be 1 to 255 ASCII characters");
-    }
-  }
-
-  static int scriptBytes(String sql) {
-    try {
-      return Utf8.encodedLength(sql);
-    } catch (IllegalArgumentException e) {
-      // On its way to MySQL it would silently become a question mark.
-      throw new AlterflowException(
-          ErrorCode.INVALID_REQUEST,
-          "'sql' holds half of a surrogate pair, which is no character",
-          e);
-    }
-  }
-
   private static Submission checked(Caller caller, Submission submission) {
     String target = caller.target(submission.target());
-    if (scriptBytes(submission.sql()) > RequestBodies.MAX_SCRIPT_BYTES) {
-      throw RequestBodies.tooLarge();
-    }
+    RequestBodies.checkScript(submission.sql());
     return new Submission(target, submission.database(), submission.sql(), submission.options());
   }
 }

@@ -21,7 +21,7 @@ final class UnreadBodies implements ContainerResponseFilter {
    * Without a valid token, no more than one script is read, so a gzip bomb cannot keep a thread
    * busy.
    */
-  private static final long MAX_STRANGER_BYTES = 20 << 20;
+  private static final long MAX_UNAUTHENTICATED_BYTES = 20 << 20;
 
   /** After this a slow sender loses its connection instead of holding a thread. */
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -32,7 +32,8 @@ final class UnreadBodies implements ContainerResponseFilter {
     if (status < 400 || request.getMethod().equals("GET")) {
       return;
     }
-    long left = status == 401 || status == 404 || status == 405 ? MAX_STRANGER_BYTES : MAX_BYTES;
+    long left =
+        status == 401 || status == 404 || status == 405 ? MAX_UNAUTHENTICATED_BYTES : MAX_BYTES;
     long deadline = System.nanoTime() + TIMEOUT.toNanos();
     byte[] buffer = new byte[1 << 16];
     try {

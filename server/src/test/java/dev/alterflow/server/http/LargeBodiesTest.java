@@ -40,6 +40,16 @@ class LargeBodiesTest {
   }
 
   @Test
+  void refusesARetryOverTheLimit() {
+    String failing = "{\"target\": \"main\", \"sql\": \"DROP DATABASE never_made\"}";
+    long id = API.post("/v1/jobs", failing).json().at("/jobs/0/id").asLong();
+    API.get("/v1/jobs/" + id + "?wait=60").json();
+
+    API.post("/v1/jobs/" + id + "/retry", "{\"sql\": \"" + "é".repeat(LIMIT / 2 + 1) + "\"}")
+        .refusal(ErrorCode.TOO_LARGE);
+  }
+
+  @Test
   void clientThatSendsAllBeforeReadingGetsItsRefusal() {
     List<String> signedIn = List.of("Host: localhost", "Authorization: Bearer " + ApiNode.ADMIN);
 

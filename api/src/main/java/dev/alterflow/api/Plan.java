@@ -1,7 +1,5 @@
 package dev.alterflow.api;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +20,4 @@ public record Plan(
     List<NamedObject> relatedTables,
     List<Long> blockedBy,
     List<Warning> warnings,
-    @Nullable Problem error) {
-  public Plan {
-    // A node of version 0.1.0 leaves the field out.
-    relatedTables = requireNonNullElse(relatedTables, List.of());
-  }
-}
+    @Nullable Problem error) {}

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends requests to one node, and turns each reply into a value or an exception. */
 final class Transport {
   /** Long enough for two lost SYN packets. */
-  private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
   private static final ObjectMapper MAPPER =
       Json.newMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -61,7 +61,7 @@ final class Transport {
     // The default tries an upgrade to HTTP/2, which some proxies answer by dropping the body.
     return HttpClient.newBuilder()
         .version(HttpClient.Version.HTTP_1_1)
-        .connectTimeout(CONNECT_LIMIT);
+        .connectTimeout(CONNECT_TIMEOUT);
   }
 
   /** Checks here because the JDK's own refusal quotes the value, which may be a secret. */

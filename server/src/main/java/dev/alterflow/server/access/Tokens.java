@@ -3,11 +3,11 @@ package dev.alterflow.server.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import java.security.MessageDigest;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class Tokens {
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
 
-  private final Map<String, Caller> holders = new LinkedHashMap<>();
+  /** Keyed by the tokens' digests, so that the time of a lookup says nothing about a token. */
+  private final Map<HashCode, Caller> holders = new HashMap<>();
+
   private final Caller local;
 
   /** Takes the holders by their token. */
@@ -42,14 +44,7 @@ public final class Tokens {
           ErrorCode.UNAUTHENTICATED,
           "The request has no token. Send the header 'Authorization: Bearer TOKEN'");
     }
-    // Digests have one length and all are compared, so the time taken says nothing about a token.
-    byte[] offered = digest(bearer.group(1)).getBytes(UTF_8);
-    Caller found = null;
-    for (Map.Entry<String, Caller> holder : holders.entrySet()) {
-      if (MessageDigest.isEqual(offered, holder.getKey().getBytes(UTF_8))) {
-        found = holder.getValue();
-      }
-    }
+    Caller found = holders.get(digest(bearer.group(1)));
     if (found == null) {
       throw new AlterflowException(
           ErrorCode.UNAUTHENTICATED, "The token is not one of those that this node knows");
@@ -57,7 +52,7 @@ public final class Tokens {
     return found;
   }
 
-  private static String digest(String token) {
-    return Hashing.sha256().hashString(token, UTF_8).toString();
+  private static HashCode digest(String token) {
+    return Hashing.sha256().hashString(token, UTF_8);
   }
 }

@@ -14,7 +14,7 @@ import java.util.Set;
 /** Where Alterflow's defaults differ from Dropwizard's: loopback only, and a quiet log. */
 final class DropwizardDefaults {
   /** These narrate their start-up at INFO, and at DEBUG some print headers, tokens included. */
-  private static final List<String> TALKATIVE_LIBRARIES =
+  private static final List<String> VERBOSE_LIBRARIES =
       List.of(
           "com.zaxxer.hikari",
           "io.dropwizard",
@@ -57,7 +57,7 @@ final class DropwizardDefaults {
     // It logs a stack trace for a failed start, which the node then reports in one line.
     loggers.putIfAbsent(ServerCommand.class.getName(), loggers.textNode("OFF"));
     if (!QUIET_LEVELS.contains(logging.path("level").asText().toUpperCase(Locale.ROOT))) {
-      TALKATIVE_LIBRARIES.forEach(name -> loggers.putIfAbsent(name, loggers.textNode("WARN")));
+      VERBOSE_LIBRARIES.forEach(name -> loggers.putIfAbsent(name, loggers.textNode("WARN")));
       // It prints a stack trace for each job that fails.
       loggers.putIfAbsent(
           "io.temporal.internal.sync.WorkflowExecutionHandler", loggers.textNode("ERROR"));

@@ -52,9 +52,7 @@ record GatewayConfiguration(
             TlsConfiguration.file(key.child("certFile"), certFile),
             TlsConfiguration.file(key.child("keyFile"), keyFile));
       } catch (IllegalArgumentException | SSLException e) {
-        throw key.refusal(
-            "needs a PEM certificate in certFile, and its key as unencrypted PKCS#8 PEM in keyFile"
-                + " ('openssl pkcs8 -topk8 -nocrypt' converts one)");
+        throw TlsConfiguration.unusableKeyPair(key);
       }
     }
   }

@@ -59,10 +59,14 @@ record TlsConfiguration(
       }
       return builder.build();
     } catch (IllegalArgumentException | SSLException e) {
-      throw key.refusal(
-          "needs a PEM certificate in certFile, and its key as unencrypted PKCS#8 PEM in keyFile"
-              + " ('openssl pkcs8 -topk8 -nocrypt' converts one)");
+      throw unusableKeyPair(key);
     }
+  }
+
+  static AlterflowException unusableKeyPair(Key key) {
+    return key.refusal(
+        "needs a PEM certificate in certFile, and its key as unencrypted PKCS#8 PEM in keyFile"
+            + " ('openssl pkcs8 -topk8 -nocrypt' converts one)");
   }
 
   static File file(Key key, @Nullable String name) {

@@ -1,5 +1,6 @@
 package dev.alterflow.server.gateway;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -41,7 +42,6 @@ final class AdminStatements {
   private static final int MAX_PAGES = 20;
 
   private static final int MIN_PAGE_SIZE = 100;
-  private static final int ER_SPECIFIC_ACCESS_DENIED_ERROR = 1227;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneOffset.UTC);
 

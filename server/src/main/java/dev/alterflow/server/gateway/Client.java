@@ -15,7 +15,7 @@ record Client(Leg leg, TargetConnection target, Relay relay, String account, int
   /** The length of a job's submittedBy. */
   private static final int MAX_ACTOR_LENGTH = 128;
 
-  /** The name under which its jobs are recorded. No token's name can hold a colon. */
+  /** The name under which its jobs are recorded. */
   String actor() {
     return Ascii.truncate("gateway:" + account, MAX_ACTOR_LENGTH, "...");
   }

@@ -1,5 +1,6 @@
 package dev.alterflow.server.gateway;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_UNKNOWN_COM_ERROR;
 import static dev.alterflow.server.gateway.protocol.Protocol.COM_CHANGE_USER;
 import static dev.alterflow.server.gateway.protocol.Protocol.COM_DEBUG;
 import static dev.alterflow.server.gateway.protocol.Protocol.COM_FIELD_LIST;
@@ -131,6 +132,8 @@ final class Conversation {
 
   private static SQLException unknownCommand() {
     return ErrorPacket.of(
-        1047, "08S01", "Unknown command. For replication or cloning, connect to MySQL itself");
+        ER_UNKNOWN_COM_ERROR,
+        "08S01",
+        "Unknown command. For replication or cloning, connect to MySQL itself");
   }
 }

@@ -1,5 +1,7 @@
 package dev.alterflow.server.gateway;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SIGNAL_EXCEPTION;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_UNKNOWN_ERROR;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -23,17 +25,15 @@ import java.util.Set;
 
 /** Turns what went wrong into the error that a MySQL client expects. */
 final class Errors {
-  private static final int ER_UNKNOWN_ERROR = 1105;
-  private static final int ER_SIGNAL_EXCEPTION = 1644;
 
   /** The longest MESSAGE_TEXT that SIGNAL takes. */
   private static final int MAX_SIGNAL_LENGTH = 128;
 
   /** With an error number, these are failures that the statement has on MySQL too. */
-  private static final Set<ErrorCode> MYSQLS_OWN =
+  private static final Set<ErrorCode> SAME_AS_ON_MYSQL =
       Set.of(ErrorCode.MYSQL_ERROR, ErrorCode.DUPLICATE_ROWS, ErrorCode.DATA_DOES_NOT_FIT);
 
-  private static final Set<ErrorCode> NAMING_ROWS =
+  private static final Set<ErrorCode> QUOTING_ROW_VALUES =
       Set.of(ErrorCode.DUPLICATE_ROWS, ErrorCode.DATA_DOES_NOT_FIT, ErrorCode.VERIFICATION_FAILED);
 
   private static final String ASK_AN_OPERATOR =
@@ -63,7 +63,7 @@ final class Errors {
           MySqlException.QUERY_INTERRUPTED,
           "Query execution was interrupted: Alterflow job " + job.id() + " was cancelled" + notes);
     }
-    if (problem.mysqlErrno() == null || MYSQLS_OWN.stream().noneMatch(problem::is)) {
+    if (problem.mysqlErrno() == null || SAME_AS_ON_MYSQL.stream().noneMatch(problem::is)) {
       return own(
           mayRead ? problem : withoutKeys(problem), "Alterflow job " + job.id() + " failed", notes);
     }
@@ -113,7 +113,7 @@ final class Errors {
   }
 
   private static Problem withoutKeys(Problem problem) {
-    return NAMING_ROWS.stream().anyMatch(problem::is)
+    return QUOTING_ROW_VALUES.stream().anyMatch(problem::is)
         ? new Problem(
             problem.code(),
             "A row cannot be copied as it is. " + ASK_AN_OPERATOR,

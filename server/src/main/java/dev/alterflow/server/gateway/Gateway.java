@@ -1,5 +1,7 @@
 package dev.alterflow.server.gateway;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_CON_COUNT_ERROR;
+
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.mysql.cj.exceptions.CJException;
@@ -124,7 +126,7 @@ public final class Gateway implements Closeable {
     try {
       if (clients.size() >= settings.maxConnections()) {
         throw ErrorPacket.asGreeting(
-            1040,
+            ER_CON_COUNT_ERROR,
             "Too many connections to Alterflow's gateway. Close some, or raise its maxConnections");
       }
       clients.add(socket);

@@ -1,5 +1,7 @@
 package dev.alterflow.server.gateway;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NET_PACKET_TOO_LARGE;
+
 import com.google.common.primitives.Bytes;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.alterflow.server.gateway.protocol.ErrorPacket;
@@ -41,7 +43,7 @@ final class HeldCommand implements AutoCloseable {
       if (length > BUDGET_BYTES - reserved || !reserve(length)) {
         client.skip();
         throw ErrorPacket.of(
-            1153,
+            ER_NET_PACKET_TOO_LARGE,
             "08S01",
             "Alterflow's gateway has no memory to spare for a query this long."
                 + " Send it in parts, or give the node a larger heap");

@@ -35,7 +35,7 @@ final class JobWait {
   /** How soon a KILL QUERY or a client's leaving is noticed. */
   private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
-  private static final Duration GLANCE = Duration.ofMillis(1);
+  private static final Duration SHORTEST_READ_TIMEOUT = Duration.ofMillis(1);
 
   private final Services services;
   private final Client client;
@@ -80,9 +80,9 @@ final class JobWait {
       if (job.isPresent() && job.get().state().isFinal()) {
         return job.get();
       }
-      client.leg().awaitInput(GLANCE);
+      client.leg().awaitInput(SHORTEST_READ_TIMEOUT);
       boolean hasWaited = job.isPresent() && !job.get().state().isSettled();
-      if (target.leg().awaitInput(hasWaited ? GLANCE : POLL_INTERVAL)) {
+      if (target.leg().awaitInput(hasWaited ? SHORTEST_READ_TIMEOUT : POLL_INTERVAL)) {
         unblock();
         block();
       }

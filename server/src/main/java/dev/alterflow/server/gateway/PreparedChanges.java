@@ -1,5 +1,7 @@
 package dev.alterflow.server.gateway;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NEED_REPREPARE;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_WRONG_VALUE_FOR_VAR;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.cache.Cache;
@@ -29,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  * track of which name or id stands for what, and nothing can execute the change behind our back.
  */
 final class PreparedChanges {
-  private static final int ER_WRONG_VALUE_FOR_VAR = 1231;
-  private static final int ER_NEED_REPREPARE = 1615;
   private static final String NOTE =
       "Alterflow runs a prepared change only if its client executes it. This is number ";
   private static final Pattern PLACEHOLDER_ERROR =

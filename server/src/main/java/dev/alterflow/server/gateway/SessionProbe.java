@@ -1,5 +1,14 @@
 package dev.alterflow.server.gateway;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_INVALID_CHARACTER_STRING;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_LOCK_OR_ACTIVE_TRANSACTION;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NO_DB_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SYNTAX_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_TOO_LONG_IDENT;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_WRONG_COLUMN_NAME;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_WRONG_DB_NAME;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_WRONG_TABLE_NAME;
+
 import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.sql.ClientText;
 import dev.alterflow.activities.mysql.sql.ObjectName;
@@ -14,20 +23,19 @@ import java.util.Set;
  * warnings and ROW_COUNT(), so it is asked only ahead of a statement that replaces them anyway.
  */
 record SessionProbe(Client client) implements ClientText.Session {
-  private static final int ER_LOCK_OR_ACTIVE_TRANSACTION = 1192;
 
   /** What MySQL finds while it parses: bad syntax, bad names, and a name without a database. */
   private static final Set<Integer> PARSE_ERRORS =
       Set.of(
           MySqlException.SYNTAX_ERROR,
           MySqlException.QUERY_INTERRUPTED,
-          1046,
-          1059,
-          1102,
-          1103,
-          1149,
-          1166,
-          1300);
+          ER_NO_DB_ERROR,
+          ER_TOO_LONG_IDENT,
+          ER_WRONG_DB_NAME,
+          ER_WRONG_TABLE_NAME,
+          ER_SYNTAX_ERROR,
+          ER_WRONG_COLUMN_NAME,
+          ER_INVALID_CHARACTER_STRING);
 
   @Override
   public ClientText.Reading reading() throws SQLException {

@@ -1,5 +1,6 @@
 package dev.alterflow.server.gateway;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_INVALID_CHARACTER_STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -36,7 +37,6 @@ record SessionState(
     String collation,
     @Nullable String results) {
   private static final String UTF8 = "utf8mb4";
-  private static final int ER_INVALID_CHARACTER_STRING = 1300;
 
   /** Questions to a session while it reads and writes UTF-8. */
   interface Questions<T> {

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class JobCounts {
   /** A scrape must answer while the metadata server hangs: that is when it is needed most. */
-  private static final Duration READ_LIMIT = Duration.ofSeconds(3);
+  private static final Duration READ_TIMEOUT = Duration.ofSeconds(3);
 
   /** Long enough for a reporter to visit every gauge. */
-  private static final Duration SHELF_LIFE = Duration.ofSeconds(1);
+  private static final Duration MAX_AGE = Duration.ofSeconds(1);
 
   private final Supplier<Map<Series, Long>> read;
   private CompletableFuture<Map<Series, Long>> reading =
@@ -43,11 +43,11 @@ final class JobCounts {
       reading = CompletableFuture.supplyAsync(read, JobCounts::onOwnThread);
     }
     try {
-      counts = Uninterruptibles.getUninterruptibly(reading, READ_LIMIT);
+      counts = Uninterruptibles.getUninterruptibly(reading, READ_TIMEOUT);
     } catch (ExecutionException | TimeoutException e) {
       counts = null;
     }
-    staleAt = System.nanoTime() + SHELF_LIFE.toNanos();
+    staleAt = System.nanoTime() + MAX_AGE.toNanos();
   }
 
   private static void onOwnThread(Runnable read) {

@@ -39,9 +39,9 @@ final class Dispatcher implements Workflows, AutoCloseable {
   private static final int BATCH_THREADS = 6;
 
   /** A job that takes longer no longer holds up the next of its batch. */
-  private static final Duration BATCH_PACE = Duration.ofSeconds(1);
+  private static final Duration BATCH_JOB_TIMEOUT = Duration.ofSeconds(1);
 
-  private static final int MOST_PENDING = 5000;
+  private static final int MAX_PENDING = 5000;
 
   /** How soon another node gets a workflow task that a dead or frozen node had. */
   static final Duration TASK_TIMEOUT = Duration.ofSeconds(5);
@@ -65,7 +65,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
   private final Cache<Long, Boolean> recent =
       CacheBuilder.newBuilder()
           .expireAfterWrite(Duration.ofSeconds(10))
-          .maximumSize(2L * MOST_PENDING)
+          .maximumSize(2L * MAX_PENDING)
           .build();
 
   Dispatcher(
@@ -92,7 +92,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
               // During an outage the reconciler starts them, once Temporal is back.
               if (temporal.outage().isEmpty()) {
                 notifier.runAndAwait(
-                    job.id(), BATCH_PACE, () -> deliver(job, false, JobWorkflow::wake));
+                    job.id(), BATCH_JOB_TIMEOUT, () -> deliver(job, false, JobWorkflow::wake));
               }
             });
       }
@@ -241,7 +241,7 @@ final class Dispatcher implements Workflows, AutoCloseable {
         threads,
         0,
         TimeUnit.SECONDS,
-        new LinkedBlockingQueue<>(MOST_PENDING),
+        new LinkedBlockingQueue<>(MAX_PENDING),
         new ThreadFactoryBuilder().setNameFormat(names).setDaemon(true).build(),
         new ThreadPoolExecutor.DiscardPolicy());
   }

@@ -15,15 +15,6 @@ public record NodeSettings(
     int generalWorkers,
     int reorgWorkers,
     List<Webhook> webhooks) {
-  /** A node without webhooks. */
-  public NodeSettings(
-      Temporal temporal,
-      Login metadata,
-      List<TargetSettings> targets,
-      int generalWorkers,
-      int reorgWorkers) {
-    this(temporal, metadata, targets, generalWorkers, reorgWorkers, List.of());
-  }
 
   /**
    * Where Temporal is. With an SSL context the connection uses TLS, and the certificate must carry

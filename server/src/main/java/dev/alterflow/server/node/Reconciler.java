@@ -22,10 +22,10 @@ final class Reconciler implements Runnable {
   static final Duration INTERVAL = Duration.ofSeconds(1);
 
   private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
-  private static final int MOST_WAKE_UPS = 50;
+  private static final int MAX_WAKE_UPS = 50;
 
   /** How many workflows of each kind it looks at each time, which bounds its load on Temporal. */
-  private static final int MOST_DESCRIBED = 10;
+  private static final int MAX_DESCRIBED = 10;
 
   /** How a workflow ends once its job is done, failed or cancelled. */
   private static final Set<WorkflowExecutionStatus> ENDED_WITH_JOB =
@@ -55,7 +55,7 @@ final class Reconciler implements Runnable {
   }
 
   private void wakeOverdue() {
-    for (Unfinished job : jobs.takeOverdue(!dispatcher.isBehind(), MOST_WAKE_UPS)) {
+    for (Unfinished job : jobs.takeOverdue(!dispatcher.isBehind(), MAX_WAKE_UPS)) {
       // A workflow that has yet to ask for admission needs no signal to do so.
       if (dispatcher.justSent(job.request().id())
           || repair(job.request().ref())
@@ -72,9 +72,9 @@ final class Reconciler implements Runnable {
 
   /** Returns where to go on next time. */
   private long checkWorkflows(boolean queued, long after) {
-    List<JobRef> page = jobs.withWorkflow(queued, after, MOST_DESCRIBED);
+    List<JobRef> page = jobs.withWorkflow(queued, after, MAX_DESCRIBED);
     page.forEach(this::repair);
-    return page.size() < MOST_DESCRIBED ? 0 : page.get(page.size() - 1).id();
+    return page.size() < MAX_DESCRIBED ? 0 : page.get(page.size() - 1).id();
   }
 
   /** Gives the job a new workflow if it has no running one of today's type. Returns whether so. */

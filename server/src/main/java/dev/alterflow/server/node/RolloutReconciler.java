@@ -17,7 +17,7 @@ final class RolloutReconciler implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(RolloutReconciler.class);
 
   /** Bounds its load on Temporal. */
-  private static final int MOST_DESCRIBED = 5;
+  private static final int MAX_DESCRIBED = 5;
 
   private final Rollouts rollouts;
   private final TemporalLink temporal;
@@ -49,8 +49,8 @@ final class RolloutReconciler implements Runnable {
             dispatcher.wake(rollout);
           }
         });
-    List<RolloutRef> page = rollouts.unfinished(lastDescribed, MOST_DESCRIBED);
-    lastDescribed = page.size() < MOST_DESCRIBED ? 0 : page.get(page.size() - 1).id();
+    List<RolloutRef> page = rollouts.unfinished(lastDescribed, MAX_DESCRIBED);
+    lastDescribed = page.size() < MAX_DESCRIBED ? 0 : page.get(page.size() - 1).id();
     page.forEach(this::repair);
   }
 

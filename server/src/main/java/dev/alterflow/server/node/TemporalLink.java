@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
 import com.uber.m3.tally.Scope;
+import dev.alterflow.api.WaitCode;
 import dev.alterflow.api.WaitingFor;
 import dev.alterflow.workflows.Payloads;
 import io.grpc.Status;
@@ -99,7 +100,7 @@ final class TemporalLink implements AutoCloseable {
       }
       outage =
           new WaitingFor(
-              "TEMPORAL_UNAVAILABLE",
+              WaitCode.TEMPORAL_UNAVAILABLE.name(),
               describe(e.getStatus()),
               known != null ? known.since() : Instant.now().truncatedTo(ChronoUnit.MILLIS));
     }

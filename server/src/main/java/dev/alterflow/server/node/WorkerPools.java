@@ -21,7 +21,7 @@ final class WorkerPools implements AutoCloseable {
   private static final int CACHED_WORKFLOWS = 300;
 
   /** Steps stop at their next checkpoint, which is about a second away. */
-  private static final Duration HAND_OVER_LIMIT = Duration.ofSeconds(5);
+  private static final Duration HAND_OVER_TIMEOUT = Duration.ofSeconds(5);
 
   /** More rollouts than this take turns, as each gives its worker up after some seconds. */
   private static final int ROLLOUT_WORKERS = 8;
@@ -79,7 +79,7 @@ final class WorkerPools implements AutoCloseable {
       factory.shutdown();
       rollouts.handOver();
       runner.handOver();
-      factory.awaitTermination(HAND_OVER_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+      factory.awaitTermination(HAND_OVER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
       factory.shutdownNow();
     }
     runner.close();

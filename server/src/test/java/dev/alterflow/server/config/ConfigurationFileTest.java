@@ -79,7 +79,8 @@ class ConfigurationFileTest {
                         false,
                         JobOptions.NONE)),
                 16,
-                4));
+                4,
+                List.of()));
     assertThat(configuration.accessTokens().authenticate(null))
         .isEqualTo(new Caller("local", Role.ADMIN, null, Set.of("main")));
     assertThat(configuration.listeners())
@@ -135,7 +136,8 @@ class ConfigurationFileTest {
                         false,
                         JobOptions.builder().threads(2).cutOver(CutOverMode.MANUAL).build())),
                 0,
-                9));
+                9,
+                List.of()));
     assertThat(configuration.accessTokens().authenticate("bearer abc"))
         .isEqualTo(new Caller("deploy", Role.OPERATOR, Set.of("main"), Set.of("main")));
     assertThat(configuration.accessTokens().authenticate("Bearer def"))

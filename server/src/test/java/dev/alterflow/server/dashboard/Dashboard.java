@@ -35,7 +35,8 @@ final class Dashboard implements BeforeAllCallback, AfterEachCallback {
             new NodeSettings.Temporal(
                 usual.temporal().address(), stack.namespace(), TEMPORAL_UI, null, null, null);
         NodeProcess node =
-            stack.startProcess(new NodeSettings(linked, usual.metadata(), usual.targets(), 4, 2));
+            stack.startProcess(
+                new NodeSettings(linked, usual.metadata(), usual.targets(), 4, 2, List.of()));
         Browser browser = new Browser(node.url());
         browser.signIn(NodeProcess.ADMIN_TOKEN);
         return new Running(stack, node, browser);

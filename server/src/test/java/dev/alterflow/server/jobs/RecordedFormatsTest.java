@@ -92,7 +92,8 @@ class RecordedFormatsTest {
                   new Login(login.url() + SCHEMA, login.user(), login.password()),
                   settings.targets(),
                   4,
-                  2));
+                  2,
+                  List.of()));
       Jobs jobs = node.jobs();
 
       List<Job> all = jobs.list(JobFilter.ALL, Set.of(Stack.TARGET));

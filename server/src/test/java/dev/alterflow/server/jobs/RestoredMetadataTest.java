@@ -106,7 +106,7 @@ class RestoredMetadataTest {
     NodeSettings.Temporal temporal =
         new NodeSettings.Temporal(
             stack.temporal().address(), stack.temporal().newNamespace(), null, null, null, null);
-    return new NodeSettings(temporal, settings.metadata(), settings.targets(), 4, 2);
+    return new NodeSettings(temporal, settings.metadata(), settings.targets(), 4, 2, List.of());
   }
 
   static ProcessBuilder client(Stack stack, String program, String... arguments) {

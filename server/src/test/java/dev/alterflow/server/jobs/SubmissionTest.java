@@ -58,7 +58,8 @@ class SubmissionTest {
             null,
             null);
     try (Node viewer =
-        stack.startNode(new NodeSettings(withUi, base.metadata(), base.targets(), 0, 0))) {
+        stack.startNode(
+            new NodeSettings(withUi, base.metadata(), base.targets(), 0, 0, List.of()))) {
       // The workflows of waiting jobs start one by one, so the last is nearly a minute away.
       List<Job> jobs =
           stack.submitScript(database, "DROP TABLE missing;".repeat(1000), JobOptions.NONE);

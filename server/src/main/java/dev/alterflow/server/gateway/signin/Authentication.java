@@ -1,5 +1,6 @@
 package dev.alterflow.server.gateway.signin;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_ACCESS_DENIED_ERROR;
 import static dev.alterflow.server.gateway.protocol.Protocol.AUTH_MORE_DATA;
 import static dev.alterflow.server.gateway.protocol.Protocol.AUTH_SWITCH;
 import static dev.alterflow.server.gateway.protocol.Protocol.ERR;
@@ -94,7 +95,8 @@ final class Authentication {
   }
 
   static ErrorPacket denied(String reason) {
-    return ErrorPacket.of(1045, "28000", "Access denied by Alterflow's gateway: " + reason);
+    return ErrorPacket.of(
+        ER_ACCESS_DENIED_ERROR, "28000", "Access denied by Alterflow's gateway: " + reason);
   }
 
   private byte[] fromTarget() throws IOException, ErrorPacket {

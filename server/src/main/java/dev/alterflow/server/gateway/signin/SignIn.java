@@ -1,5 +1,8 @@
 package dev.alterflow.server.gateway.signin;
 
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_HANDSHAKE_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_NET_READ_ERROR;
+import static com.mysql.cj.exceptions.MysqlErrorNumbers.ER_SECURE_TRANSPORT_REQUIRED;
 import static dev.alterflow.server.gateway.protocol.Protocol.CARRIED;
 import static dev.alterflow.server.gateway.protocol.Protocol.CLIENT_MULTI_STATEMENTS;
 import static dev.alterflow.server.gateway.protocol.Protocol.CLIENT_SSL;
@@ -70,7 +73,7 @@ public final class SignIn implements Closeable {
       }
       greeting = new Greeting(packet);
     } catch (IOException | CJException e) {
-      throw ErrorPacket.asGreeting(1158, unreachable(e));
+      throw ErrorPacket.asGreeting(ER_NET_READ_ERROR, unreachable(e));
     }
     HandshakeResponse response;
     try {
@@ -84,7 +87,7 @@ public final class SignIn implements Closeable {
     try {
       connection.respond(greeting, response);
     } catch (IOException | CJException e) {
-      throw ErrorPacket.of(1158, "08S01", unreachable(e));
+      throw ErrorPacket.of(ER_NET_READ_ERROR, "08S01", unreachable(e));
     }
     authentication = new Authentication(client, connection.leg(), address, greeting.scramble());
     TargetConnection session = new TargetConnection(connection.leg(), response.capabilities());
@@ -136,11 +139,13 @@ public final class SignIn implements Closeable {
       }
       if (rules.requiresTls() && !client.isSecure()) {
         throw ErrorPacket.of(
-            3159, "HY000", "Alterflow's gateway requires TLS. Turn it on in the client");
+            ER_SECURE_TRANSPORT_REQUIRED,
+            "HY000",
+            "Alterflow's gateway requires TLS. Turn it on in the client");
       }
       return new HandshakeResponse(packet, offered);
     } catch (ProtocolException e) {
-      throw ErrorPacket.of(1043, "08S01", "Bad handshake: " + e.getMessage());
+      throw ErrorPacket.of(ER_HANDSHAKE_ERROR, "08S01", "Bad handshake: " + e.getMessage());
     }
   }
 

@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +20,25 @@ public final class Row {
   Row(List<String> labels, List<byte @Nullable []> values) {
     this.labels = labels;
     this.values = values;
+  }
+
+  static List<Row> readAll(java.sql.Statement statement) throws SQLException {
+    try (ResultSet result = statement.getResultSet()) {
+      ResultSetMetaData columns = result.getMetaData();
+      List<String> labels = new ArrayList<>();
+      for (int i = 1; i <= columns.getColumnCount(); i++) {
+        labels.add(columns.getColumnLabel(i).toLowerCase(Locale.ROOT));
+      }
+      List<Row> rows = new ArrayList<>();
+      while (result.next()) {
+        List<byte @Nullable []> values = new ArrayList<>(labels.size());
+        for (int i = 1; i <= labels.size(); i++) {
+          values.add(result.getBytes(i));
+        }
+        rows.add(new Row(labels, values));
+      }
+      return rows;
+    }
   }
 
   public int size() {

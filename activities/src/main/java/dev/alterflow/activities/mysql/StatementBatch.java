@@ -77,7 +77,7 @@ public final class StatementBatch {
         }
       }
     } finally {
-      session.restoreSemantics();
+      session.restore(Connections.SEMANTICS);
     }
   }
 

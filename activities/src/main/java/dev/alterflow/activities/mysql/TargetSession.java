@@ -1,9 +1,5 @@
 package dev.alterflow.activities.mysql;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.collect.Maps;
 import com.mysql.cj.NativeSession;
 import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.conf.RuntimeProperty;
@@ -15,13 +11,9 @@ import java.net.Socket;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
@@ -85,7 +77,7 @@ public final class TargetSession implements AutoCloseable {
 
   /** Returns the whole result, which must therefore be bounded. */
   public List<Row> query(String sql, @Nullable Object... arguments) {
-    return run(sql, arguments, TargetSession::rows);
+    return run(sql, arguments, Row::readAll);
   }
 
   public Optional<Row> first(String sql, @Nullable Object... arguments) {
@@ -111,7 +103,7 @@ public final class TargetSession implements AutoCloseable {
     try {
       return query(sql, arguments);
     } finally {
-      if (!driver.getSession().isClosed()) {
+      if (!isClosed()) {
         setTimeout(before);
       }
     }
@@ -175,34 +167,7 @@ public final class TargetSession implements AutoCloseable {
     if (database != null) {
       execute("USE " + Quote.identifier(database));
     }
-    // The driver always sends UTF-8, so another client character set would garble all but ASCII.
-    String named = requireNonNullElse(settings.characterSet(), "utf8mb4");
-    boolean harmless = named.startsWith("utf8") || sql.chars().allMatch(c -> c < 128);
-    changed = true;
-    execute(
-        "SET sql_mode = ?, time_zone = ?, foreign_key_checks = ?, character_set_client = ?, "
-            + (settings.collation() == null ? "character_set_connection" : "collation_connection")
-            + " = ?",
-        settings.sqlMode(),
-        settings.timeZone(),
-        settings.foreignKeyChecks() ? 1 : 0,
-        harmless ? named : "utf8mb4",
-        requireNonNullElse(settings.collation(), named));
-    // If MySQL refuses the SET, none is assigned. It would refuse to restore them too, and the
-    // connection that is then dropped would pass for an outage, to be retried without end.
-    Map<String, String> assigned = Map.of();
-    try {
-      if (!settings.variables().isEmpty()) {
-        execute("SET " + assignments(settings.variables()));
-        assigned = settings.variables();
-      }
-      return run.apply(sql);
-    } finally {
-      if (!driver.getSession().isClosed()) {
-        restoreVariables(assigned);
-        restoreSemantics();
-      }
-    }
+    return SettingsOverride.run(this, settings, sql, run);
   }
 
   /** Sends several statements as one packet. Each character of the text is sent as one byte. */
@@ -287,33 +252,19 @@ public final class TargetSession implements AutoCloseable {
   }
 
   /**
-   * Throws nothing, or the caller would think that its statement, which took effect, had failed.
+   * Sets variables back after a statement, or else cuts the connection. It throws nothing, or the
+   * caller would think that its statement, which took effect, had failed.
    */
-  void restoreSemantics() {
+  void restore(String assignments) {
     try {
-      execute("SET " + Connections.SEMANTICS);
+      execute("SET " + assignments);
     } catch (MySqlException e) {
       abort();
     }
   }
 
-  /** Like {@link #restoreSemantics}, this throws nothing. */
-  private void restoreVariables(Map<String, String> variables) {
-    if (variables.isEmpty()) {
-      return;
-    }
-    try {
-      String defaults = assignments(Maps.transformValues(variables, value -> "DEFAULT"));
-      execute("SET " + defaults + ", " + Connections.LIMITS);
-    } catch (MySqlException e) {
-      abort();
-    }
-  }
-
-  private static String assignments(Map<String, String> variables) {
-    return variables.entrySet().stream()
-        .map(variable -> Quote.identifier(variable.getKey()) + " = " + variable.getValue())
-        .collect(joining(", "));
+  boolean isClosed() {
+    return driver.getSession().isClosed();
   }
 
   private <T> T run(String sql, @Nullable Object[] arguments, Reading<T> reading) {
@@ -334,25 +285,6 @@ public final class TargetSession implements AutoCloseable {
       }
     } catch (SQLException e) {
       throw new MySqlException(e);
-    }
-  }
-
-  private static List<Row> rows(java.sql.Statement statement) throws SQLException {
-    try (ResultSet result = statement.getResultSet()) {
-      ResultSetMetaData columns = result.getMetaData();
-      List<String> labels = new ArrayList<>();
-      for (int i = 1; i <= columns.getColumnCount(); i++) {
-        labels.add(columns.getColumnLabel(i).toLowerCase(Locale.ROOT));
-      }
-      List<Row> rows = new ArrayList<>();
-      while (result.next()) {
-        List<byte @Nullable []> values = new ArrayList<>(labels.size());
-        for (int i = 1; i <= labels.size(); i++) {
-          values.add(result.getBytes(i));
-        }
-        rows.add(new Row(labels, values));
-      }
-      return rows;
     }
   }
 

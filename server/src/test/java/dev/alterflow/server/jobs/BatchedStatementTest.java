@@ -190,7 +190,8 @@ class BatchedStatementTest {
               && chunks.getAndIncrement() == 0) {
             run(
                 "DROP FUNCTION f",
-                "CREATE FUNCTION f() RETURNS INT DETERMINISTIC SQL SECURITY INVOKER RETURN 2");
+                "CREATE FUNCTION f() RETURNS INT DETERMINISTIC SQL SECURITY INVOKER"
+                    + " BEGIN SET sql_select_limit = 0; RETURN 2; END");
           }
         });
 
@@ -198,6 +199,52 @@ class BatchedStatementTest {
 
     assertThat(awaitFailure(stack, job, ErrorCode.UNSUPPORTED_TABLE)).contains("INVOKER");
     assertThat(value("SELECT MAX(n) FROM t")).isEqualTo("1");
+  }
+
+  @Test
+  void aFunctionWritesOnceForEachRowThroughACrash() {
+    fill();
+    run(
+        "CREATE TABLE calls (id INT)",
+        "CREATE FUNCTION f(id INT) RETURNS INT DETERMINISTIC"
+            + " BEGIN SET @id = id; INSERT INTO calls VALUES (@id); RETURN 1; END",
+        "CREATE TRIGGER idle BEFORE INSERT ON t FOR EACH ROW SET @sum = @sum + NEW.n",
+        "CREATE PROCEDURE p(id INT, INOUT n TINYINT) SET n = n + 1",
+        "CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW"
+            + " IF @busy IS NULL THEN SET @busy = 1; CALL p(NEW.id, NEW.n); SET @busy = NULL; END IF");
+    AtomicInteger commits = new AtomicInteger();
+    stack.setFaultPoints(
+        (id, point) -> {
+          if (point.equals("rebuild:before-commit") && commits.incrementAndGet() == 3) {
+            throw new FaultPoints.Crash(point);
+          }
+        });
+
+    stack.finish(stack.submit(database, "UPDATE /*+ BATCHED */ t SET n = n + f(id)", SMALL_CHUNKS));
+
+    assertThat(value("SELECT COUNT(*) FROM t WHERE n = 2")).isEqualTo("1000");
+    assertThat(value("SELECT CONCAT(COUNT(*), ' ', COUNT(DISTINCT id)) FROM calls"))
+        .isEqualTo("1000 1000");
+  }
+
+  @Test
+  void refusesStoredCodeThatCountsInAVariableOrMovesARowOrReleasesTheJobsLock() {
+    fill();
+    run(
+        "CREATE FUNCTION counter() RETURNS INT DETERMINISTIC"
+            + " BEGIN SET @n = IFNULL(@n, 0) + 1; RETURN @n % 100; END",
+        "CREATE FUNCTION unlocker() RETURNS INT DETERMINISTIC RETURN RELEASE_ALL_LOCKS()");
+    Job counts = stack.submit(database, "UPDATE /*+ BATCHED */ t SET n = counter()");
+    assertThat(awaitFailure(stack, counts, ErrorCode.UNSUPPORTED_TABLE)).contains("@n");
+    Job unlocks = stack.submit(database, "UPDATE /*+ BATCHED */ t SET n = unlocker()");
+    assertThat(awaitFailure(stack, unlocks, ErrorCode.PROTECTED_OBJECT))
+        .contains("RELEASE_ALL_LOCKS");
+    run(
+        "CREATE PROCEDURE p(step DECIMAL(5, 0), INOUT id INT) SET id = id + step",
+        "CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW CALL p(LEAST(5000, 6000), NEW.id)");
+    assertThat(awaitFailure(stack, stack.submit(database, COUNT_UP), ErrorCode.UNSUPPORTED_TABLE))
+        .contains("key column id");
+    assertThat(value("SELECT MAX(n) FROM t")).isEqualTo("0");
   }
 
   private void fill() {

@@ -11,15 +11,13 @@ import dev.alterflow.activities.mysql.catalog.NamedObjects;
 import dev.alterflow.activities.mysql.catalog.StoredSql;
 import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.key.RowKey;
-import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.RowChange;
 import dev.alterflow.activities.mysql.sql.RowUses.Use;
 import dev.alterflow.activities.mysql.sql.Statement;
-import dev.alterflow.activities.mysql.sql.Token;
+import dev.alterflow.activities.mysql.sql.UserVariables;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -60,7 +58,10 @@ public final class BatchRules {
     return key;
   }
 
-  /** Refuses if a view or a function reads the table, or if a trigger of an UPDATE sets its key. */
+  /**
+   * Refuses if a view or a function reads the table, if stored code hands a variable on from row to
+   * row, or if a trigger of an UPDATE sets the key.
+   */
   static void requireNothingIndirect(
       Statement statement, TableDefinition definition, RowKey key, IndirectUses catalog) {
     TableName table = key.table();
@@ -75,11 +76,22 @@ public final class BatchRules {
             "the statement reads it again, perhaps through a view or a function, so a chunk would see what earlier ones wrote");
       }
     }
-    if (statement.cursor().at("DELETE")) {
+    List<StoredSql> programs =
+        catalog.all(IndirectUses.namedBy(statement)).values().stream()
+            .flatMap(behind -> behind.code().stream())
+            .toList();
+    String verb = statement.cursor().peek().key();
+    for (StoredSql program : programs) {
+      // The table's triggers for other kinds of write do not run.
+      if (!table.equals(program.table()) || program.cursor().skipPast(verb, "ON")) {
+        requireNoCarriedVariable(table, program);
+      }
+    }
+    if (verb.equals("DELETE")) {
       return;
     }
     for (StoredSql trigger : catalog.behind(new Use(ObjectName.of(table), true)).code()) {
-      List<String> assigned = setOnUpdate(new Cursor(trigger.sql(), trigger.dialect()));
+      List<String> assigned = TriggerAssignments.of(trigger, programs);
       for (Column column : key.columns()) {
         if (mayChange(definition, column, assigned)) {
           throw refusal(table, movesRows("trigger " + trigger.name(), column));
@@ -113,19 +125,18 @@ public final class BatchRules {
             .anyMatch(other -> mayChange(table, other, assigned));
   }
 
-  /** Returns the columns that a trigger sets, if it runs before an UPDATE. */
-  private static List<String> setOnUpdate(Cursor trigger) {
-    List<String> columns = new ArrayList<>();
-    trigger.skipPast("BEFORE", "UPDATE", "ON");
-    while (!trigger.atEnd()) {
-      Token before = trigger.next();
-      if ((before.is("SET") || (before.is(",") && trigger.depth() == 0))
-          && trigger.peek().unquoted().equalsIgnoreCase("NEW")
-          && (trigger.peek(3).is("=") || trigger.peek(3).is(":"))) {
-        columns.add(trigger.peek(2).unquoted());
-      }
+  /**
+   * A counter would start again when the job goes on over a new connection, and would skip the
+   * values of a chunk that is rolled back.
+   */
+  private static void requireNoCarriedVariable(TableName table, StoredSql program) {
+    Optional<String> variable = UserVariables.carriedOver(program.cursor());
+    if (variable.isPresent()) {
+      throw refusal(
+          table,
+          "%s hands %s on from row to row, and a chunk may run on another connection"
+              .formatted(program.name(), variable.get()));
     }
-    return columns;
   }
 
   private static String movesRows(String who, Column column) {

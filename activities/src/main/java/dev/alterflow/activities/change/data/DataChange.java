@@ -12,7 +12,6 @@ import dev.alterflow.activities.mysql.MySqlException;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.IndirectUses;
 import dev.alterflow.activities.mysql.catalog.StoredSql;
-import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.ProtectedObjects;
 import dev.alterflow.activities.mysql.sql.RowUses.Use;
@@ -129,7 +128,10 @@ public abstract sealed class DataChange implements Effect permits RowTransaction
     }
     for (StoredSql code : behind.code()) {
       Optional<String> reason =
-          ProtectedObjects.usedIn(new Cursor(code.sql(), code.dialect()), alsoProtected);
+          code.cursor().skipPast("RELEASE_ALL_LOCKS", "(")
+              ? Optional.of(
+                  "RELEASE_ALL_LOCKS would release the job's own lock. Use your own client")
+              : ProtectedObjects.usedIn(code.cursor(), alsoProtected);
       if (reason.isPresent()) {
         throw new AlterflowException(
             ErrorCode.PROTECTED_OBJECT,

@@ -232,7 +232,7 @@ final class Dependents {
     if (searched.add(table)) {
       for (StoredSql stored : StoredSql.mayName(sandbox.session(), table)) {
         if (!settled.contains(key(stored.name()))) {
-          Cursor cursor = new Cursor(stored.sql(), stored.dialect());
+          Cursor cursor = stored.cursor();
           TableName owner = stored.table();
           put(
               owner != null

@@ -1,12 +1,10 @@
 package dev.alterflow.activities.jobs.submit;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
 import dev.alterflow.activities.mysql.catalog.IndirectUses;
-import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.RowUses.Use;
 import dev.alterflow.activities.mysql.sql.Statement;
-import dev.alterflow.activities.mysql.sql.Token;
+import dev.alterflow.activities.mysql.sql.UserVariables;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.ArrayList;
@@ -14,7 +12,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -53,7 +50,7 @@ final class LostVariables {
       return;
     }
     for (Statement part : job.parts()) {
-      earlier.removeAll(variables(part.cursor()).keySet());
+      earlier.removeAll(UserVariables.named(part.cursor()).keySet());
       if (!earlier.isEmpty()) {
         catalog
             .all(IndirectUses.namedBy(part))
@@ -65,9 +62,7 @@ final class LostVariables {
 
   private void requireNoneBehind(Statement part, Use use, IndirectUses.Behind behind) {
     Set<String> named = new HashSet<>();
-    behind
-        .code()
-        .forEach(code -> named.addAll(variables(new Cursor(code.sql(), code.dialect())).keySet()));
+    behind.code().forEach(code -> named.addAll(UserVariables.named(code.cursor()).keySet()));
     definitions.stream()
         .filter(one -> one.changes().contains(use.name()) || one.reads().contains(use.name()))
         .forEach(one -> named.addAll(variables(one).keySet()));
@@ -87,21 +82,7 @@ final class LostVariables {
     Map<String, Boolean> found = new HashMap<>();
     if (job.sql().indexOf('@') >= 0) {
       List<Statement> parts = job.type().isOnRows() ? job.parts() : List.of(job);
-      parts.forEach(part -> found.putAll(variables(part.cursor())));
-    }
-    return found;
-  }
-
-  /** Maps each user variable to false if its last mention sets it to NULL, and else to true. */
-  private static Map<String, Boolean> variables(Cursor cursor) {
-    Map<String, Boolean> found = new HashMap<>();
-    while (!cursor.atEnd()) {
-      Token token = cursor.next();
-      if (token.kind() == Token.Kind.VARIABLE && !token.text().startsWith("@@")) {
-        found.put(
-            CharMatcher.anyOf("`'\"").removeFrom(token.text()).toLowerCase(Locale.ROOT),
-            !cursor.at("=", "NULL") && !cursor.at(":", "=", "NULL"));
-      }
+      parts.forEach(part -> found.putAll(UserVariables.named(part.cursor())));
     }
     return found;
   }

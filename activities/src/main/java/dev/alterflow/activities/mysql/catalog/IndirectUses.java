@@ -4,7 +4,6 @@ import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
-import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.Dialect;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.RowUses;
@@ -175,6 +174,6 @@ public final class IndirectUses {
   }
 
   private static Set<Use> usesOf(StoredSql code) {
-    return RowUses.ofDefinition(code.name(), new Cursor(code.sql(), code.dialect()));
+    return RowUses.ofDefinition(code.name(), code.cursor());
   }
 }

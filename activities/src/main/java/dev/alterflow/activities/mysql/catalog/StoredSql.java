@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
+import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.Dialect;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import java.util.ArrayList;
@@ -12,10 +13,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text of a view or a trigger.
+ * The text of a view, a trigger or a routine.
  *
- * @param table a trigger's table; null for a view
- * @param sql a view's query, or the whole CREATE TRIGGER
+ * @param table a trigger's table; otherwise null
+ * @param sql a view's query, or else the whole CREATE statement
  */
 public record StoredSql(ObjectName name, @Nullable TableName table, String sql, Dialect dialect) {
   private static final CharMatcher MAY_BE_ESCAPED = CharMatcher.anyOf("`\"\\");
@@ -62,6 +63,10 @@ public record StoredSql(ObjectName name, @Nullable TableName table, String sql, 
           .ifPresent(sql -> found.add(new StoredSql(trigger, row.tableName(0), sql, dialect)));
     }
     return found;
+  }
+
+  public Cursor cursor() {
+    return new Cursor(sql, dialect);
   }
 
   /** Returns the start of a name that reads the same however the name is quoted. */

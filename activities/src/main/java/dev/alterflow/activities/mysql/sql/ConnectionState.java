@@ -1,11 +1,11 @@
 package dev.alterflow.activities.mysql.sql;
 
+import static dev.alterflow.activities.mysql.sql.UserVariables.nameOf;
+
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import dev.alterflow.api.ErrorCode;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
-import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -93,9 +93,5 @@ final class ConnectionState {
             || value.kind() == Token.Kind.STRING
             || value.is("NULL"))
         && (cursor.peek(3).is(")") || cursor.peek(3).is(",") || cursor.peek(3).is("AS"));
-  }
-
-  private static String nameOf(Token variable) {
-    return CharMatcher.anyOf("`'\"").removeFrom(variable.text()).toLowerCase(Locale.ROOT);
   }
 }

@@ -22,7 +22,6 @@ import dev.alterflow.activities.mysql.catalog.Schemas;
 import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import dev.alterflow.api.JobEvent;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -67,8 +66,7 @@ final class KeptTables {
                       .map(table -> table.keptAs().toString())
                       .collect(joining(", "));
               if (found.revertible() || found.expiresAt().isAfter(Instant.now())) {
-                EventTable.add(
-                    session, jobId, List.of(new JobEvent(Instant.now(), actor, "purge", names)));
+                EventTable.add(session, jobId, actor, "purge", names);
               }
               return found;
             });

@@ -27,11 +27,9 @@ import dev.alterflow.activities.mysql.lock.Watchdog;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.Leftover;
 import dev.alterflow.api.NamedObject;
 import dev.alterflow.workflows.JobRef;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -110,8 +108,7 @@ final class Leftovers {
         session -> {
           KeptTable.remove(session, job.id());
           LostTable.acknowledge(session, List.of(job.id()));
-          EventTable.add(
-              session, job.id(), List.of(new JobEvent(Instant.now(), actor, "purge", names)));
+          EventTable.add(session, job.id(), actor, "purge", names);
         });
   }
 

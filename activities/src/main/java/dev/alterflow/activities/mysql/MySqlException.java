@@ -75,6 +75,11 @@ public final class MySqlException extends RuntimeException {
     return ACCESS_DENIED.contains(errno);
   }
 
+  /** Whether a table or its schema does not exist. */
+  public boolean isMissingTable() {
+    return errno == NO_SUCH_TABLE || errno == UNKNOWN_DATABASE;
+  }
+
   /** Whether the server takes no writes. Error 1290 also stands for other options. */
   public boolean isReadOnly() {
     return errno == 1792 || errno == 1836 || (errno == 1290 && getMessage().contains("read-only"));

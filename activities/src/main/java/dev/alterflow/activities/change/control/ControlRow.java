@@ -11,7 +11,6 @@ import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.LogPosition;
 import dev.alterflow.api.Json;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -73,11 +72,7 @@ public record ControlRow(
   public static void delete(TargetSession session, Collection<String> marks) {
     if (!marks.isEmpty()) {
       session.execute(
-          "DELETE FROM "
-              + TABLE
-              + " WHERE mark IN ("
-              + String.join(", ", Collections.nCopies(marks.size(), "?"))
-              + ")",
+          "DELETE FROM " + TABLE + " WHERE mark IN (" + Quote.placeholders(marks.size()) + ")",
           marks.toArray());
     }
   }
@@ -99,16 +94,11 @@ public record ControlRow(
             + " ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_bin");
   }
 
-  static boolean isMissingTable(MySqlException e) {
-    return e.errno() == MySqlException.NO_SUCH_TABLE
-        || e.errno() == MySqlException.UNKNOWN_DATABASE;
-  }
-
   private static List<Row> ifTableExists(TargetSession session, String sql, Object... arguments) {
     try {
       return session.query(sql, arguments);
     } catch (MySqlException e) {
-      if (isMissingTable(e)) {
+      if (e.isMissingTable()) {
         return List.of();
       }
       throw e;

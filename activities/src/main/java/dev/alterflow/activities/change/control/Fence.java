@@ -207,7 +207,7 @@ public final class Fence implements AutoCloseable {
     try {
       session.execute(sql, mark, context.jobId(), context.ticket(), value);
     } catch (MySqlException e) {
-      if (!ControlRow.isMissingTable(e)) {
+      if (!e.isMissingTable()) {
         throw e;
       }
       ControlRow.createTable(session);

@@ -66,6 +66,15 @@ public final class LockWaits {
         : new Stopped("a metadata lock", backOff(waited));
   }
 
+  /** Shows the obstacle and returns the time waited, or throws LOCK_TIMEOUT once that is up. */
+  public static Duration keepWaiting(Supervisor supervisor, String obstacle) {
+    Duration waited = supervisor.waitForLock(obstacle);
+    if (waited.compareTo(timeout(supervisor.options())) >= 0) {
+      throw timedOut(supervisor, obstacle);
+    }
+    return waited;
+  }
+
   public static AlterflowException timedOut(Supervisor supervisor, String obstacle) {
     return new AlterflowException(
         ErrorCode.LOCK_TIMEOUT,

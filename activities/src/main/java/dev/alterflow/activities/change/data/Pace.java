@@ -6,18 +6,13 @@ import dev.alterflow.activities.change.ChangeContext;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.control.Fence;
 import dev.alterflow.activities.mysql.throttle.Throttle;
-import dev.alterflow.api.WaitCode;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 
 /** Holds writes back for the target's throttle and the job's rate limit, as a copy does. */
 final class Pace implements AutoCloseable {
   /** A new rate limit, or the end of an overload, is seen this soon. */
   private static final Duration POLL = Duration.ofMillis(250);
-
-  private static final Set<WaitCode> HOLDS =
-      Set.of(WaitCode.REPLICA_LAG, WaitCode.THREADS_RUNNING, WaitCode.HISTORY_LENGTH);
 
   private final Supervisor supervisor;
   private final Fence fence;
@@ -37,7 +32,7 @@ final class Pace implements AutoCloseable {
     while (System.nanoTime() - nextCheck >= 0) {
       Optional<Throttle.Hold> hold = throttle.check();
       if (hold.isEmpty()) {
-        supervisor.stopWaitingFor(HOLDS);
+        supervisor.stopWaitingFor(Throttle.WAIT_CODES);
         nextCheck = System.nanoTime() + POLL.toNanos();
         return;
       }

@@ -9,10 +9,8 @@ import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.RowKey;
 import dev.alterflow.activities.mysql.throttle.Throttle;
 import dev.alterflow.api.AlterflowException;
-import dev.alterflow.api.WaitCode;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 
 /** A child that is checked in place, and so lags nothing. */
@@ -61,10 +59,9 @@ public final class LiveChild implements OrphanCheck.Child, AutoCloseable {
       supervisor.sleep(THROTTLE_INTERVAL);
       supervisor.time(Supervisor.Timer.THROTTLED, THROTTLE_INTERVAL);
     }
-    supervisor.stopWaitingFor(
-        Set.of(WaitCode.REPLICA_LAG, WaitCode.THREADS_RUNNING, WaitCode.HISTORY_LENGTH));
-    // A change reaches the log before it is visible. Commits keep log order, so this one waits for
-    // all.
+    supervisor.stopWaitingFor(Throttle.WAIT_CODES);
+    // MySQL logs a change before it is visible. Commits keep log order, so once this commit of ours
+    // is done, all that the log has shown is visible.
     fence.recordCheckpoint(null);
   }
 

@@ -38,13 +38,7 @@ public record PlanInputs(String definitions, String circumstances) {
       TargetSession session, List<Statement> statements, String home, String database) {
     List<ObjectName> named =
         statements.stream()
-            .flatMap(
-                statement ->
-                    Stream.of(
-                        statement.changes().stream(),
-                        statement.reads().stream(),
-                        statement.parents().stream().map(ObjectName::of)))
-            .flatMap(names -> names)
+            .flatMap(statement -> statement.named().stream())
             .distinct()
             .map(
                 name ->

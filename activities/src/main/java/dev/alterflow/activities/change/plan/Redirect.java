@@ -6,7 +6,6 @@ import dev.alterflow.activities.mysql.sql.Cursor;
 import dev.alterflow.activities.mysql.sql.Dialect;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import dev.alterflow.activities.mysql.sql.Token;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -87,18 +86,13 @@ final class Redirect {
   }
 
   String text() {
-    if (byStart.isEmpty()) {
-      return text;
-    }
-    List<String> parts = new ArrayList<>();
+    StringBuilder result = new StringBuilder();
     int copied = 0;
     for (Replacement replacement : byStart.values()) {
-      parts.add(text.substring(copied, replacement.start()));
-      parts.add(" " + replacement.name());
+      result.append(text, copied, replacement.start()).append(' ').append(replacement.name());
       copied = replacement.end();
     }
-    parts.add(text.substring(copied));
-    return String.join("", parts);
+    return result.append(text, copied, text.length()).toString();
   }
 
   private void replaceTable(Cursor cursor, TableName table) {

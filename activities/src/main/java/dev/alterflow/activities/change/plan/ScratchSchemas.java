@@ -17,7 +17,6 @@ import dev.alterflow.api.Problem;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** One short-lived schema for each real one, so that a clone has the very name of its table. */
 final class ScratchSchemas implements AutoCloseable {
@@ -91,12 +90,7 @@ final class ScratchSchemas implements AutoCloseable {
   /** Has the parser confirm that a text with redirected names reaches no real object. */
   void requireContained(SessionSettings settings, String schema, String sql) {
     Statement statement = Script.reread(sql, of(schema), settings, server.version());
-    Stream<String> named =
-        Stream.concat(
-            Stream.concat(statement.changes().stream(), statement.reads().stream())
-                .map(ObjectName::schema),
-            statement.parents().stream().map(TableName::schema));
-    if (!named.allMatch(byRealName::containsValue)) {
+    if (!statement.named().stream().map(ObjectName::schema).allMatch(byRealName::containsValue)) {
       throw new AlterflowException(
           ErrorCode.UNSUPPORTED_TABLE,
           "Cannot try the statement on clones of the tables in "

@@ -39,11 +39,7 @@ record CheckedLock(
     for (Optional<String> obstacle = tryOnce(statements);
         obstacle.isPresent();
         obstacle = tryOnce(statements)) {
-      Duration waited = supervisor.waitForLock(obstacle.get());
-      if (waited.compareTo(LockWaits.timeout(supervisor.options())) >= 0) {
-        throw LockWaits.timedOut(supervisor, obstacle.get());
-      }
-      supervisor.sleep(LockWaits.backOff(waited));
+      supervisor.sleep(LockWaits.backOff(LockWaits.keepWaiting(supervisor, obstacle.get())));
     }
   }
 

@@ -67,11 +67,8 @@ public final class Restore implements NativeChange {
     try (OlderSnapshots older =
         new OlderSnapshots(context, fence.session(), original.startedAt())) {
       for (Optional<String> open = older.stillOpen(); open.isPresent(); open = older.stillOpen()) {
-        String obstacle = open.get() + ", and could read rows that were truncated then";
-        if (supervisor.waitForLock(obstacle).compareTo(LockWaits.timeout(supervisor.options()))
-            >= 0) {
-          throw LockWaits.timedOut(supervisor, obstacle);
-        }
+        LockWaits.keepWaiting(
+            supervisor, open.get() + ", and could read rows that were truncated then");
         supervisor.sleep(LOOK_INTERVAL);
       }
     }

@@ -12,7 +12,6 @@ import dev.alterflow.activities.jobs.store.JobTable;
 import dev.alterflow.activities.jobs.store.KeptTable;
 import dev.alterflow.activities.jobs.store.LostTable;
 import dev.alterflow.activities.jobs.store.LostTable.Done;
-import dev.alterflow.activities.jobs.store.MetadataSession;
 import dev.alterflow.activities.jobs.store.MetadataStore;
 import dev.alterflow.activities.jobs.store.OpenJob;
 import dev.alterflow.activities.jobs.store.ServerTable;
@@ -22,9 +21,7 @@ import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.catalog.Catalog;
 import dev.alterflow.activities.mysql.sql.Statement;
-import dev.alterflow.api.JobEvent;
 import dev.alterflow.workflows.JobRef;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -185,8 +182,8 @@ public final class LedgerUpkeep {
     if (before.compare(Fingerprint.take(on, statement)) == Fingerprint.Verdict.APPLIED) {
       return true;
     }
-    // Its objects look as before. On the server that ran it, it changed nothing or was undone
-    // since.
+    // Its objects look as before. On the server that ran it, that means that it changed nothing,
+    // or that a later job has undone it.
     JobOutcome.Change change =
         store.read("get", session -> TargetTable.changeOf(session, id)).orElseThrow();
     return before.serverUuid().equals(server.serverUuid())
@@ -200,7 +197,7 @@ public final class LedgerUpkeep {
           if (hasChange) {
             UnrecordedTable.add(session, target.name(), List.of(jobId));
           } else if (LostTable.add(session, target.name(), jobId)) {
-            note(session, jobId, "warning", LostTable.WARNING.message());
+            EventTable.add(session, jobId, OpenJob.SYSTEM, "warning", LostTable.WARNING.message());
             LOG.warn("Target {} has lost the change of job {}", target.name(), jobId);
           }
         });
@@ -211,13 +208,13 @@ public final class LedgerUpkeep {
         "update",
         session -> {
           if (LostTable.remove(session, jobId)) {
-            note(session, jobId, "found", "The target has the job's change after all");
+            EventTable.add(
+                session,
+                jobId,
+                OpenJob.SYSTEM,
+                "found",
+                "The target has the job's change after all");
           }
         });
-  }
-
-  private static void note(MetadataSession session, long jobId, String type, String message) {
-    EventTable.add(
-        session, jobId, List.of(new JobEvent(Instant.now(), OpenJob.SYSTEM, type, message)));
   }
 }

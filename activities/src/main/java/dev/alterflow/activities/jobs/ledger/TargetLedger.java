@@ -187,9 +187,7 @@ public final class TargetLedger {
       return session.query(sql, arguments);
     } catch (MySqlException e) {
       // On another server, the account may well have no right to the schema.
-      if (e.errno() == MySqlException.NO_SUCH_TABLE
-          || e.errno() == MySqlException.UNKNOWN_DATABASE
-          || e.isAccessDenied()) {
+      if (e.isMissingTable() || e.isAccessDenied()) {
         return List.of();
       }
       throw e;

@@ -183,8 +183,7 @@ final class Coordinator {
    * part. One that waits for a window keeps its place, or all would take effect as that opens.
    */
   private static int room(MetadataSession session, OpenRollout rollout, Set<String> held) {
-    // Targets' defaults may differ, so some members can wait for a cut-over and others for a
-    // window.
+    // Targets' defaults may differ: some members can wait for a cut-over, others for a window.
     Map<String, Integer> prepared =
         rollout.manualCutOver() ? ReadyMembers.heldForOperator(session, rollout.id()) : Map.of();
     int active =

@@ -1,10 +1,8 @@
 package dev.alterflow.activities.jobs.rollout;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
-import com.google.common.hash.Hashing;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.schedule.Controls;
 import dev.alterflow.activities.jobs.schedule.Notifier;
@@ -17,6 +15,7 @@ import dev.alterflow.activities.jobs.store.OpenRollout;
 import dev.alterflow.activities.jobs.store.ReadyMembers;
 import dev.alterflow.activities.jobs.store.RolloutTable;
 import dev.alterflow.activities.jobs.store.RolloutTable.NewRollout;
+import dev.alterflow.activities.jobs.submit.Digests;
 import dev.alterflow.activities.jobs.submit.MemberSubmissions;
 import dev.alterflow.activities.jobs.submit.Submissions;
 import dev.alterflow.activities.mysql.TargetSet;
@@ -24,7 +23,6 @@ import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.CutOverMode;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobOptions;
-import dev.alterflow.api.Json;
 import dev.alterflow.api.MemberState;
 import dev.alterflow.api.Rollout;
 import dev.alterflow.api.RolloutAction;
@@ -99,10 +97,10 @@ public final class Rollouts implements AutoCloseable {
     String key =
         idempotencyKey == null
             ? null
-            : digest(targetsOfKey(request, on), request.databases(), idempotencyKey);
+            : Digests.of(targetsOfKey(request, on), request.databases(), idempotencyKey);
     // Git may check one file out with either line end.
     String body =
-        digest(
+        Digests.of(
             request.sql().replace("\r\n", "\n"),
             requireNonNullElse(request.options(), JobOptions.NONE));
     Optional<OpenRollout> earlier = store.read("get", session -> earlier(session, key, body));
@@ -118,7 +116,7 @@ public final class Rollouts implements AutoCloseable {
             HexFormat.of().toHexDigits(RANDOM.nextInt()),
             key,
             body,
-            digest(requireNonNullElse(idempotencyKey, UUID.randomUUID().toString())),
+            Digests.of(requireNonNullElse(idempotencyKey, UUID.randomUUID().toString())),
             isManual(requireNonNullElse(request.options(), JobOptions.NONE), on),
             actor);
     // It is read in the transaction: a failure after the commit would pass for a refusal.
@@ -301,9 +299,5 @@ public final class Rollouts implements AutoCloseable {
               + ". Use a new key");
     }
     return earlier;
-  }
-
-  private static String digest(@Nullable Object... parts) {
-    return Hashing.sha256().hashString(Json.write(parts), UTF_8).toString();
   }
 }

@@ -5,6 +5,7 @@ import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_JOB;
 
 import dev.alterflow.activities.jobs.store.generated.tables.records.DdlEventRecord;
 import dev.alterflow.api.JobEvent;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -17,8 +18,13 @@ public final class EventTable {
 
   private EventTable() {}
 
-  public static void add(MetadataSession session, long jobId, List<JobEvent> events) {
-    Rows.insert(session, DDL_EVENT, rows(jobId, events));
+  /** Adds an event that happens now. */
+  public static void add(
+      MetadataSession session, long jobId, String actor, String type, String message) {
+    Rows.insert(
+        session,
+        DDL_EVENT,
+        rows(jobId, List.of(new JobEvent(Instant.now(), actor, type, message))));
   }
 
   static void addUnsaved(MetadataSession session, List<OpenJob> jobs) {

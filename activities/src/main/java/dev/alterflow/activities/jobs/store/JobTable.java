@@ -18,10 +18,8 @@ import dev.alterflow.workflows.Step;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -83,12 +81,7 @@ public final class JobTable {
   /** Stores what was changed in the job, if anything, and its new events. */
   public static void save(MetadataSession session, OpenJob job) {
     DdlJobRecord row = job.row();
-    Map<Field<?>, Object> changes = new LinkedHashMap<>();
-    for (Field<?> field : row.fields()) {
-      if (!Objects.equals(row.get(field), row.original(field))) {
-        changes.put(field, row.get(field));
-      }
-    }
+    Map<Field<?>, Object> changes = Rows.changes(row);
     if (changes.containsKey(DDL_JOB.STATE) && job.settledStateChanged()) {
       InboxTable.jobChanged(session, job.request());
     }
@@ -99,7 +92,7 @@ public final class JobTable {
     if (changes.containsKey(DDL_JOB.STATE)) {
       WebhookEvents.jobEntered(session, job);
     }
-    EventTable.add(session, job.id(), job.unsavedEvents());
+    EventTable.addUnsaved(session, List.of(job));
     job.unsavedEvents().clear();
   }
 

@@ -68,8 +68,7 @@ final class Migrations {
 
   private static void migrate(Login login, String schema) {
     Properties properties = login.driverProperties();
-    // Migrating a long history takes as long as it takes, and Flyway tracks the session's state
-    // itself.
+    // A long history may take hours to migrate, and Flyway tracks the session's state itself.
     properties.setProperty("socketTimeout", "0");
     properties.setProperty("useLocalSessionState", "false");
     Connections source = new Connections(login, properties, MetadataSession::setUp);

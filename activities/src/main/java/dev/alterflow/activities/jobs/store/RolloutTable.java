@@ -13,10 +13,8 @@ import dev.alterflow.api.RolloutGroup;
 import dev.alterflow.api.RolloutRequest;
 import dev.alterflow.api.RolloutState;
 import dev.alterflow.workflows.RolloutRef;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -131,13 +129,8 @@ public final class RolloutTable {
 
   /** Stores what was changed, if anything, and announces a new state. */
   public static void save(MetadataSession session, OpenRollout rollout) {
-    Map<Field<?>, Object> changes = new LinkedHashMap<>();
     DdlRolloutRecord row = rollout.row();
-    for (Field<?> field : FIELDS) {
-      if (!Objects.equals(row.get(field), row.original(field))) {
-        changes.put(field, row.get(field));
-      }
-    }
+    Map<Field<?>, Object> changes = Rows.changes(row);
     if (!changes.isEmpty()) {
       session
           .sql()

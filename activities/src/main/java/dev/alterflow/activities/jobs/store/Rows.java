@@ -1,11 +1,15 @@
 package dev.alterflow.activities.jobs.store;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jooq.Field;
 import org.jooq.InsertSetMoreStep;
 import org.jooq.Record;
 import org.jooq.Table;
 
-/** Inserts many rows in few statements. */
+/** Helps to write rows in few and short statements. */
 final class Rows {
   private static final int MOST_ROWS = 500;
 
@@ -26,6 +30,17 @@ final class Rows {
       }
       insert.execute();
     }
+  }
+
+  /** Returns the fields whose values differ from those that were read or last saved. */
+  static Map<Field<?>, Object> changes(Record row) {
+    Map<Field<?>, Object> changes = new LinkedHashMap<>();
+    for (Field<?> field : row.fields()) {
+      if (!Objects.equals(row.get(field), row.original(field))) {
+        changes.put(field, row.get(field));
+      }
+    }
+    return changes;
   }
 
   private static long characters(Record row) {

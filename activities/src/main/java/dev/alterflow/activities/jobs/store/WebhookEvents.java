@@ -80,8 +80,7 @@ public final class WebhookEvents {
             request.objects().stream().limit(MAX_OBJECTS).toList(),
             error == null ? null : error.code(),
             waiting == null ? null : waiting.code());
-    // Metadata that is restored from a dump ends its jobs again. That is a repeat, with the same
-    // id.
+    // Restored metadata ends its jobs again. The same id lets a receiver drop the repeat.
     UUID id =
         state.isFinal()
             ? UUID.nameUUIDFromBytes((request.mark() + state.wireName()).getBytes(UTF_8))

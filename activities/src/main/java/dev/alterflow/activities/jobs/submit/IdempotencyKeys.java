@@ -1,12 +1,10 @@
 package dev.alterflow.activities.jobs.submit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
-import com.google.common.hash.Hashing;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.ledger.TargetLedger;
 import dev.alterflow.activities.jobs.store.DatabaseTable;
@@ -28,12 +26,10 @@ import dev.alterflow.activities.mysql.sql.StatementType;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobOptions;
-import dev.alterflow.api.Json;
 import dev.alterflow.api.NamedObject;
 import dev.alterflow.api.Submission;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,7 +68,7 @@ final class IdempotencyKeys {
   /** The digest of a key, and the request that it came with. */
   record Key(String digest, Submission submission) {
     static Key of(String key, Submission submission) {
-      String digest = sha256(Arrays.asList(submission.target(), submission.database(), key));
+      String digest = Digests.of(submission.target(), submission.database(), key);
       String prefix = key.startsWith(ONE_OFF_KEY) ? DatabaseTable.ONE_OFF_DIGEST : "";
       return new Key(prefix + digest.substring(prefix.length()), submission);
     }
@@ -90,15 +86,11 @@ final class IdempotencyKeys {
     }
 
     private String bodyDigest(String sql) {
-      return sha256(List.of(sql, requireNonNullElse(submission.options(), JobOptions.NONE)));
+      return Digests.of(sql, requireNonNullElse(submission.options(), JobOptions.NONE));
     }
 
     private String withLineFeeds() {
       return submission.sql().replace("\r\n", "\n");
-    }
-
-    private static String sha256(List<?> parts) {
-      return Hashing.sha256().hashString(Json.write(parts), UTF_8).toString();
     }
   }
 

@@ -1,9 +1,7 @@
 package dev.alterflow.activities.jobs.submit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.hash.Hashing;
 import dev.alterflow.activities.jobs.ledger.Recognised;
 import dev.alterflow.activities.jobs.ledger.TargetGuard;
 import dev.alterflow.activities.jobs.ledger.TargetLedger;
@@ -21,7 +19,6 @@ import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import dev.alterflow.api.JobOptions;
-import dev.alterflow.api.Json;
 import dev.alterflow.api.Retry;
 import dev.alterflow.api.RolloutRequest;
 import dev.alterflow.api.Submission;
@@ -67,9 +64,9 @@ public final class MemberSubmissions {
     Target target = script.target();
     Optional<Recognised> server = guard.checkForSubmission(target);
     // Without the target's name: two targets that were away at the start may lead to one server.
-    String key = digest(rollout.seed(), member.database());
+    String key = Digests.of(rollout.seed(), member.database());
     // The token is derived, so that the ledger's entries can be told from those of any other job.
-    String token = digest(rollout.ref().token(), key).substring(0, 8);
+    String token = Digests.of(rollout.ref().token(), key).substring(0, 8);
     if (wasDone(script, key, token)) {
       return false;
     }
@@ -183,9 +180,5 @@ public final class MemberSubmissions {
             throw new NotReserved();
           }
         });
-  }
-
-  private static String digest(String... parts) {
-    return Hashing.sha256().hashString(Json.write(parts), UTF_8).toString();
   }
 }

@@ -18,7 +18,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes jobs that are about to be stored. */
@@ -63,14 +62,7 @@ final class NewJobs {
                     name.kind() == ObjectName.Kind.TABLE || name.kind() == ObjectName.Kind.SCHEMA)
             .map(NewJobs::named)
             .toList();
-    List<NamedObject> objects =
-        Stream.of(
-                statement.changes().stream(),
-                statement.reads().stream(),
-                statement.parents().stream().map(ObjectName::of))
-            .flatMap(names -> names.map(NewJobs::named))
-            .distinct()
-            .toList();
+    List<NamedObject> objects = statement.named().stream().map(NewJobs::named).distinct().toList();
     JobRequest request =
         new JobRequest(
             ref,

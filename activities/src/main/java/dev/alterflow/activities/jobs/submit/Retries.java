@@ -20,11 +20,9 @@ import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
-import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Retry;
 import dev.alterflow.api.Submission;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -98,12 +96,7 @@ final class Retries {
                       jobs,
                       intake.claims(session, target, facts, statements),
                       requireNonNullElse(submitted.inOrder(), true));
-              EventTable.add(
-                  session,
-                  id,
-                  List.of(
-                      new JobEvent(
-                          Instant.now(), actor, "retry", "From job " + added.get(0) + " on")));
+              EventTable.add(session, id, actor, "retry", "From job " + added.get(0) + " on");
               return added;
             });
     if (server.isPresent()) {

@@ -27,12 +27,10 @@ import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.Target;
 import dev.alterflow.activities.mysql.TargetSet;
 import dev.alterflow.activities.mysql.sql.Statement;
-import dev.alterflow.api.JobEvent;
 import dev.alterflow.api.JobOptions;
 import dev.alterflow.api.Plan;
 import dev.alterflow.api.Retry;
 import dev.alterflow.api.Submission;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -199,10 +197,7 @@ public final class Submissions {
                       false)
                   .get(0);
           KeptTable.setUser(session, id, revertId);
-          EventTable.add(
-              session,
-              id,
-              List.of(new JobEvent(Instant.now(), actor, JobRequest.REVERT, "By job " + revertId)));
+          EventTable.add(session, id, actor, JobRequest.REVERT, "By job " + revertId);
           return revertId;
         });
   }

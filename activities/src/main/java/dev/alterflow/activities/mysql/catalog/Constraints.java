@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.sql.ObjectName;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
@@ -211,6 +211,6 @@ public final class Constraints {
   }
 
   private static String placeholders(int count) {
-    return "(" + String.join(", ", Collections.nCopies(count, "?")) + ")";
+    return "(" + Quote.placeholders(count) + ")";
   }
 }

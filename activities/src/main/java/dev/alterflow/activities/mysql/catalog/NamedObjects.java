@@ -1,6 +1,7 @@
 package dev.alterflow.activities.mysql.catalog;
 
 import com.google.common.base.Strings;
+import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.Row;
 import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -12,7 +13,6 @@ import dev.alterflow.activities.mysql.sql.Script;
 import dev.alterflow.activities.mysql.sql.Statement;
 import dev.alterflow.activities.mysql.sql.Token;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -131,14 +131,10 @@ public final class NamedObjects {
                 kind == ObjectName.Kind.TABLE ? "table" : "routine",
                 view,
                 condition,
-                marks(schemas),
-                marks(wanted));
+                Quote.placeholders(schemas.size()),
+                Quote.placeholders(wanted.size()));
     return session.query(query, Stream.concat(schemas.stream(), wanted.stream()).toArray()).stream()
         .map(row -> new ObjectName(kind, row.text(0), row.text(1)))
         .toList();
-  }
-
-  private static String marks(Set<String> values) {
-    return String.join(", ", Collections.nCopies(values.size(), "?"));
   }
 }

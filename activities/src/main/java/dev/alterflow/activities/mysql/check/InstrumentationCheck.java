@@ -33,8 +33,7 @@ final class InstrumentationCheck {
               "setup_consumers",
               "enabled",
               "name IN ('global_instrumentation', 'thread_instrumentation', 'events_transactions_current')"),
-          // setup_actors decides which new connections are recorded, and threads holds the open
-          // ones.
+          // setup_actors applies to new connections, and threads to those that are open.
           new Switch(
               "SELECT COUNT(*) = 0 FROM performance_schema.setup_actors WHERE host = '%' AND user = '%'",
               "INSERT INTO performance_schema.setup_actors VALUES ('%', '%', '%', 'YES', 'YES')"),

@@ -35,8 +35,7 @@ final class UnloggedWritesCheck {
     }
     if (!variables.text("group_replication_group_name").isEmpty()
         && !variables.isOn("group_replication_single_primary_mode")) {
-      // Their writes are logged, but only once they arrive, and LOCK TABLES does not hold them
-      // back.
+      // Other members' writes are logged only once they arrive, and LOCK TABLES cannot stop them.
       return Finding.failed(
           NAME,
           "Group Replication is in multi-primary mode, so a swap would miss what other members are writing",

@@ -1,8 +1,6 @@
 package dev.alterflow.activities.mysql.sql;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.alterflow.api.AlterflowException;
 import dev.alterflow.api.ErrorCode;
 import java.util.Locale;
@@ -44,11 +42,7 @@ final class NameRules {
   }
 
   static void requireNoTrailingSpace(Statement statement) {
-    for (ObjectName object :
-        Iterables.concat(
-            statement.changes(),
-            statement.reads(),
-            Lists.transform(statement.parents(), ObjectName::of))) {
+    for (ObjectName object : statement.named()) {
       Optional<String> fault =
           trailingSpace(object.schema()).or(() -> trailingSpace(object.name()));
       if (fault.isPresent()) {

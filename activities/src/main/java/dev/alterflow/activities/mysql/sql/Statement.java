@@ -4,6 +4,7 @@ import dev.alterflow.activities.mysql.SessionSettings;
 import dev.alterflow.activities.mysql.TableName;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,4 +59,11 @@ public record Statement(
 
   /** A table that gets another name. */
   public record Rename(TableName from, TableName to) {}
+
+  /** Returns what it changes, what it reads, and the parents that its foreign keys refer to. */
+  public List<ObjectName> named() {
+    return Stream.of(changes.stream(), reads.stream(), parents.stream().map(ObjectName::of))
+        .flatMap(names -> names)
+        .toList();
+  }
 }

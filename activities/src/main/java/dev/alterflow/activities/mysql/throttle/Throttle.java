@@ -9,10 +9,14 @@ import dev.alterflow.activities.mysql.catalog.ServerActivity;
 import dev.alterflow.api.WaitCode;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Says when a copy must wait for a target or its replicas. It keeps a connection to each. */
 public final class Throttle implements AutoCloseable {
+  /** The codes that a {@link Hold} can have. */
+  public static final Set<WaitCode> WAIT_CODES =
+      Set.of(WaitCode.REPLICA_LAG, WaitCode.THREADS_RUNNING, WaitCode.HISTORY_LENGTH);
 
   /** A reason to wait. */
   public record Hold(WaitCode code, String message) {}

@@ -12,11 +12,8 @@ import com.google.common.collect.Streams;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.ParentChange;
 import dev.alterflow.activities.mysql.catalog.Column;
-import dev.alterflow.activities.mysql.key.ColumnList;
 import dev.alterflow.activities.mysql.key.Key;
-import dev.alterflow.activities.mysql.key.KeyRange;
 import dev.alterflow.activities.mysql.key.Literals;
-import dev.alterflow.activities.mysql.key.RowKey;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -47,7 +44,10 @@ final class CascadeTrace {
   private final Ancestry ancestry;
   private final Map<Integer, Mirror> mirrors;
   private final TargetSession session;
-  private final Mirrors.Shadow shadow;
+  private final Shadow shadow;
+
+  /** Whether the shadow tells which of the table's rows refer to a parent, and not its mirror. */
+  private final boolean shadowStandsIn;
 
   /** Reads the table and its shadow. */
   private final TargetSession reader;
@@ -68,19 +68,22 @@ final class CascadeTrace {
       Map<Integer, Mirror> mirrors,
       TargetSession session,
       @Nullable TargetSession previewReader,
-      Mirrors.Shadow shadow,
+      Shadow shadow,
       Set<Key> seen) {
     this.seen = seen;
     this.ancestry = ancestry;
     this.mirrors = mirrors;
     this.session = session;
     this.shadow = shadow;
+    shadowStandsIn = shadow.canStandIn(ancestry);
     preview = previewReader != null;
     reader = requireNonNullElse(previewReader, session);
   }
 
   Mirrors.Traced run(Collection<Key> changed, Collection<ParentChange> changes) {
-    Iterables.partition(changed, BATCH).forEach(keys -> refresh(Ancestry.TABLE, keys));
+    if (isFilled(Ancestry.TABLE)) {
+      Iterables.partition(changed, BATCH).forEach(keys -> refresh(Ancestry.TABLE, keys));
+    }
     changes.stream()
         .collect(groupingBy(ParentChange::table))
         .forEach((table, its) -> Lists.partition(its, BATCH).forEach(batch -> apply(table, batch)));
@@ -132,7 +135,9 @@ final class CascadeTrace {
       }
     }
     mirror.remove(session, outdated);
-    mirror.add(session, missing, false);
+    if (isFilled(table)) {
+      mirror.add(session, missing, false);
+    }
     if (table == Ancestry.TABLE) {
       found.addAll(keys);
       // In a collation that ignores case, these may be spelled differently.
@@ -208,37 +213,31 @@ final class CascadeTrace {
     seen.stream()
         .filter(key -> parts.containsAll(pick(List.of(key), mirror.keyColumns(), shared)))
         .forEach(found::add);
-    RowKey key = shadow.key();
-    List<Column> inShadow =
-        shared.stream().map(each -> key.columns().get(mirror.keyColumns().indexOf(each))).toList();
-    String wanted = new ColumnList(shadow.definition(), inShadow).matches(parts);
+    List<Integer> places = shared.stream().map(mirror.keyColumns()::indexOf).toList();
     List<Key> page = List.of();
     do {
-      Key after = Iterables.getLast(page, null);
-      page =
-          reader
-              .query(
-                  "SELECT %s FROM %s WHERE %s AND %s ORDER BY %s LIMIT %d"
-                      .formatted(
-                          key.selectList(),
-                          key.table().quoted(),
-                          wanted,
-                          key.within(new KeyRange(after, null)),
-                          key.orderBy(),
-                          MAX_ROWS))
-              .stream()
-              .map(row -> key.read(row, 0))
-              .toList();
+      page = shadow.keysWith(reader, places, parts, Iterables.getLast(page, null), MAX_ROWS);
       mirror.add(session, page, true);
     } while (page.size() == MAX_ROWS && !preview);
     cutShort |= page.size() == MAX_ROWS;
   }
 
   private void mark(Lookup lookup, List<Key> values) {
-    long limit = preview ? MAX_ROWS : Long.MAX_VALUE;
     Link link = lookup.link();
-    cutShort |=
-        mirror(link.child()).markStale(session, link, lookup.columns(), values, limit) == limit;
+    Mirror mirror = mirror(link.child());
+    if (isFilled(link.child())) {
+      long limit = preview ? MAX_ROWS : Long.MAX_VALUE;
+      cutShort |= mirror.markStale(session, link, lookup.columns(), values, limit) == limit;
+    } else if (preview) {
+      found.addAll(shadow.keys(reader, shadow.referring(link, lookup.columns(), values), MAX_ROWS));
+      cutShort |= found.size() >= MAX_ROWS;
+    } else {
+      mirror.addKeys(session, shadow.key(), shadow.referring(link, lookup.columns(), values));
+    }
+  }
+
+  private boolean isFilled(int table) {
+    return table != Ancestry.TABLE || !shadowStandsIn;
   }
 
   private Mirror mirror(int table) {

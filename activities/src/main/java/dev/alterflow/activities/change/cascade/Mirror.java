@@ -26,6 +26,7 @@ import java.util.List;
  *
  * <p>It may hold several versions of one row. A version that is marked stale must be compared with
  * the table again. The marks are stored, so that a cascade of any size can be followed in steps.
+ * Where the {@link Shadow} stands in for it, it holds stale versions only.
  */
 final class Mirror {
   private static final String ID = Target.WORKING_PREFIX + "id";
@@ -114,7 +115,7 @@ final class Mirror {
     if (again) {
       wanted +=
           columns.stream()
-              .map(column -> name().column(column.name()) + " <=> " + valueOf(column))
+              .map(column -> name().column(column.name()) + " <=> " + valueOf(table.name(), column))
               .collect(
                   joining(
                       " AND ",
@@ -138,6 +139,21 @@ final class Mirror {
   /** Adds the table's rows that have these values in these columns, as stale versions. */
   void addCurrent(TargetSession session, List<Column> by, Collection<Key> values) {
     copy(session, table.name().quoted(), new ColumnList(table, by).matches(values), true);
+  }
+
+  /**
+   * Adds the keys of some rows of the shadow, as stale versions.
+   *
+   * @param rows what follows FROM
+   */
+  void addKeys(TargetSession session, RowKey shadowKey, String rows) {
+    session.execute(
+        "%s SELECT %s, %s FROM %s"
+            .formatted(
+                insertInto(keyColumns()),
+                mark(true),
+                valuesOf(shadowKey.table(), shadowKey.columns()),
+                rows));
   }
 
   List<Version> versions(TargetSession session, Collection<Key> keys) {
@@ -206,7 +222,7 @@ final class Mirror {
   }
 
   private void copy(TargetSession session, String from, String wanted, boolean stale) {
-    String values = columns.stream().map(this::valueOf).collect(joining(", "));
+    String values = valuesOf(table.name(), columns);
     session.execute(
         "%s SELECT %s, %s FROM %s WHERE %s"
             .formatted(insertInto(columns), mark(stale), values, from, wanted));
@@ -216,8 +232,12 @@ final class Mirror {
     return "INSERT INTO " + name().quoted() + " (" + STALE + ", " + names(given) + ")";
   }
 
-  private String valueOf(Column column) {
-    String value = table.name().column(column.name());
+  private static String valuesOf(TableName holder, List<Column> some) {
+    return some.stream().map(column -> valueOf(holder, column)).collect(joining(", "));
+  }
+
+  private static String valueOf(TableName holder, Column column) {
+    String value = holder.column(column.name());
     return hasLabels(column) ? "CAST(" + value + " AS UNSIGNED)" : value;
   }
 

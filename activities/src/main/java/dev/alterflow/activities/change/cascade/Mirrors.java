@@ -4,7 +4,6 @@ import dev.alterflow.activities.change.shadow.WorkingTables;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
 import dev.alterflow.activities.mysql.binlog.ParentChange;
-import dev.alterflow.activities.mysql.catalog.TableDefinition;
 import dev.alterflow.activities.mysql.key.Key;
 import dev.alterflow.activities.mysql.key.KeyRange;
 import dev.alterflow.activities.mysql.key.RowKey;
@@ -26,17 +25,25 @@ public final class Mirrors {
    */
   public record Traced(Set<Key> keys, boolean complete) {}
 
-  /** The table's shadow, and the counterpart there of the table's key. */
-  public record Shadow(TableDefinition definition, RowKey key) {}
-
   private final Ancestry ancestry;
   private final Map<Integer, Mirror> byTable = new LinkedHashMap<>();
 
-  public Mirrors(Ancestry ancestry, WorkingTables working) {
+  private final Shadow shadow;
+
+  /** All, or all but the table's own if the shadow stands in for that. */
+  private final List<Mirror> toFill;
+
+  public Mirrors(Ancestry ancestry, WorkingTables working, Shadow shadow) {
     this.ancestry = ancestry;
+    this.shadow = shadow;
     ancestry
         .mirrored()
         .forEach(table -> byTable.put(table, new Mirror(ancestry, table, working.mirror(table))));
+    toFill =
+        ancestry.mirrored().stream()
+            .filter(table -> table != Ancestry.TABLE || !shadow.canStandIn(ancestry))
+            .map(byTable::get)
+            .toList();
   }
 
   /** Makes a session fit for the mirrors, which must take any value that a table holds. */
@@ -52,18 +59,23 @@ public final class Mirrors {
     byTable.values().forEach(mirror -> mirror.create(session));
   }
 
-  /** The key of the table that the n-th mirror is filled from. */
+  /** How many of them need a row for each row of their table. */
+  public int toFill() {
+    return toFill.size();
+  }
+
+  /** The key of the table that the n-th of those is filled from. */
   public RowKey key(int n) {
-    return List.copyOf(byTable.values()).get(n).key();
+    return toFill.get(n).key();
   }
 
   /**
-   * Adds a range of its table's rows to the n-th mirror.
+   * Adds a range of its table's rows to the n-th mirror that is to be filled.
    *
    * @param again whether the mirror has been filled before
    */
   public void fill(TargetSession session, int n, KeyRange range, boolean again) {
-    List.copyOf(byTable.values()).get(n).fill(session, range, again);
+    toFill.get(n).fill(session, range, again);
   }
 
   /**
@@ -73,10 +85,7 @@ public final class Mirrors {
    * @param changed the table's rows that are about to be synced anyway
    */
   public Traced advance(
-      TargetSession session,
-      Shadow shadow,
-      Collection<Key> changed,
-      Collection<ParentChange> changes) {
+      TargetSession session, Collection<Key> changed, Collection<ParentChange> changes) {
     return new CascadeTrace(ancestry, byTable, session, null, shadow, Set.of())
         .run(changed, changes);
   }
@@ -93,7 +102,6 @@ public final class Mirrors {
   public Traced preview(
       TargetSession session,
       TargetSession reader,
-      Shadow shadow,
       Collection<ParentChange> changes,
       Set<Key> seen) {
     return new CascadeTrace(ancestry, byTable, session, reader, shadow, seen)

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.alterflow.activities.change.Supervisor;
 import dev.alterflow.activities.change.cascade.Ancestry;
 import dev.alterflow.activities.change.cascade.Mirrors;
+import dev.alterflow.activities.change.cascade.Shadow;
 import dev.alterflow.activities.change.control.PreparedTransactions;
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.ServerFacts;
@@ -41,7 +42,6 @@ final class Cascades {
   private final Workers workers;
   private final Ancestry ancestry;
   private final Mirrors mirrors;
-  private final Mirrors.Shadow shadow;
 
   /** Taken from the stream, and not in the committed mirrors yet. */
   private final Set<ParentChange> changes = new LinkedHashSet<>();
@@ -66,8 +66,7 @@ final class Cascades {
     if (!ancestry.fingerprint().equals(state().ancestry())) {
       throw ancestryChanged();
     }
-    mirrors = new Mirrors(ancestry, tables.working());
-    shadow = new Mirrors.Shadow(tables.result().at(tables.shadow()), mapping.shadowKey());
+    mirrors = mirrors(ancestry, tables, mapping);
   }
 
   /**
@@ -79,9 +78,10 @@ final class Cascades {
     if (!Ancestry.receivesCascades(tables.source())) {
       return null;
     }
-    Ancestry ancestry = ancestry(session, tables, tables.mapping(session));
+    RowMapping mapping = tables.mapping(session);
+    Ancestry ancestry = ancestry(session, tables, mapping);
     Supervisor supervisor = tables.context().supervisor();
-    supervisor.between("mirrors", () -> new Mirrors(ancestry, tables.working()).create(session));
+    supervisor.between("mirrors", () -> mirrors(ancestry, tables, mapping).create(session));
     PreparedTransactions.await(session, supervisor);
     return new MirrorState(now, ancestry.fingerprint(), 0, null, false);
   }
@@ -91,7 +91,7 @@ final class Cascades {
   }
 
   boolean areFull() {
-    return state().filled() == mirrors.names().size();
+    return state().filled() >= mirrors.toFill();
   }
 
   /** Whether the mirrors still lack rows, so that a cascade through a middle table goes unseen. */
@@ -154,7 +154,7 @@ final class Cascades {
     if (changed.isEmpty() && settled()) {
       return Set.of();
     }
-    uncommitted = onWorker(session -> mirrors.advance(session, shadow, changed, changes));
+    uncommitted = onWorker(session -> mirrors.advance(session, changed, changes));
     return uncommitted.keys();
   }
 
@@ -195,7 +195,7 @@ final class Cascades {
             session -> {
               session.execute("SAVEPOINT preview");
               TargetSession reader = requireNonNullElse(lockHolder, session);
-              Mirrors.Traced result = mirrors.preview(session, reader, shadow, all, seen);
+              Mirrors.Traced result = mirrors.preview(session, reader, all, seen);
               session.execute(inTrace ? "ROLLBACK TO preview" : "ROLLBACK");
               return result;
             });
@@ -233,6 +233,11 @@ final class Cascades {
         "Cannot finish the copy of "
             + copy.tables().source().name()
             + ": a table whose changes cascade into it was changed outside Alterflow. Submit the change again");
+  }
+
+  private static Mirrors mirrors(Ancestry ancestry, CopyTables tables, RowMapping mapping) {
+    return new Mirrors(
+        ancestry, tables.working(), new Shadow(tables.result().at(tables.shadow()), mapping));
   }
 
   private static Ancestry ancestry(TargetSession session, CopyTables tables, RowMapping mapping) {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -175,6 +176,18 @@ public final class RowMapping {
                 pair.from().generated()
                     || !Conversions.keepsValues(pair, forward.mode())
                     || !Conversions.keepsValues(pair.reversed(), strict));
+  }
+
+  /** Whether a column of the source is in the shadow with its name, type, collation and values. */
+  public boolean leavesAlone(Column column) {
+    return projection.carried().keySet().stream()
+        .anyMatch(
+            pair ->
+                pair.from().name().equals(column.name())
+                    && pair.to().name().equals(column.name())
+                    && pair.sameType()
+                    && Objects.equals(pair.from().collation(), pair.to().collation())
+                    && Conversions.keepsValues(pair, projection.mode()));
   }
 
   /** The table in which a revert keeps the values of dropped columns, if there are any. */

@@ -1,12 +1,10 @@
 package dev.alterflow.activities.change.shadow;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.alterflow.activities.change.rows.RowMapping;
 import dev.alterflow.activities.mysql.MySqlException;
-import dev.alterflow.activities.mysql.Quote;
 import dev.alterflow.activities.mysql.StatementBatch;
 import dev.alterflow.activities.mysql.TableName;
 import dev.alterflow.activities.mysql.TargetSession;
@@ -138,17 +136,12 @@ public final class ShadowTable {
     Alteration alteration = requireNonNull(statement.alteration());
     RowMapping mapping =
         RowMapping.forward(session, before, after, alteration, statement.session(), Instant.now());
-    List<CreateText.Item> late = LateIndexes.choose(after, mapping.shadowKey().index(), alteration);
+    LateIndexes late = LateIndexes.choose(before, after, mapping.shadowKey().index(), alteration);
     if (late.isEmpty()) {
       return Optional.of(List.of());
     }
-    String alter = "ALTER TABLE " + tables.shadow().quoted() + " ALGORITHM=INPLACE, ";
-    String drop =
-        late.stream()
-            .map(index -> "DROP KEY " + Quote.identifier(index.name()))
-            .collect(joining(", ", alter, ""));
-    String build =
-        late.stream().map(index -> "ADD " + index.text()).collect(joining(", ", alter, ""));
+    String drop = late.drop(tables.shadow());
+    String build = late.build(tables.shadow());
     String schema = tables.shadow().schema();
     try {
       // A rehearsal costs little while the table is empty, and a surprise later costs the copy.

@@ -70,6 +70,53 @@ class CascadesTest {
     assertFinishesWith(copy, 90);
   }
 
+  /** The second column is the number of rows in the table's own mirror. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "MODIFY id BIGINT | 0",
+        "DROP KEY van, ADD KEY (grams), ADD KEY by_van (van, grams) | 0",
+        "RENAME COLUMN van TO truck | 100",
+        "RENAME COLUMN van TO grams, RENAME COLUMN grams TO van, ADD KEY other (van) | 100"
+      })
+  void shadowStandsInForTheMirrorOnlyIfItHasTheLinkAndItsIndex(String change, String mirrored) {
+    Copier copy = copier("ALTER TABLE parcel " + change).makeReady();
+    assertThat(value("SELECT COUNT(*) FROM " + copy.tables.working().mirror(0).quoted()))
+        .isEqualTo(mirrored);
+
+    run("UPDATE van SET id = 22, depot = 1 WHERE id = 2", "DELETE FROM " + depot + " WHERE id = 1");
+
+    assertFinishesWith(copy, 80);
+  }
+
+  @Test
+  void linksIndexServesTheBackfillAndEndsInItsPlace() {
+    run(
+        "DROP TABLE parcel",
+        "CREATE TABLE parcel (id INT PRIMARY KEY, van INT, grams INT, KEY light (grams), KEY load_ (van, grams), KEY heavy (grams DESC), FOREIGN KEY (van) REFERENCES van (id) ON DELETE CASCADE)",
+        "INSERT INTO parcel SELECT n, 1 + n % 10, n FROM util.seq WHERE n <= 100");
+    String wanted =
+        root.one("SHOW CREATE TABLE parcel").text(1).replace("`grams` int", "`grams` bigint");
+    Copier copy = copier(WIDEN);
+    copy.steps.prepare();
+    copy.steps.backfill();
+    assertThat(root.query("SHOW KEYS FROM " + copy.shadow()))
+        .extracting(row -> row.text(2))
+        .containsOnly("PRIMARY", "load_");
+    run("DELETE FROM " + depot + " WHERE id = 1");
+
+    assertFinishesWith(copy, 90);
+
+    assertThat(root.one("SHOW CREATE TABLE parcel").text(1)).isEqualTo(wanted);
+    assertThat(root.one("CHECK TABLE parcel").text(3)).isEqualTo("OK");
+    run("DELETE FROM " + depot + " WHERE id = 2");
+    for (String index : List.of("light", "load_", "heavy")) {
+      assertThat(value("SELECT COUNT(*) FROM parcel FORCE INDEX (" + index + ") WHERE grams > 0"))
+          .isEqualTo("80");
+    }
+  }
+
   @Test
   void swapWaitsForAGrandparentsOpenCascade() {
     Copier copy = copier(WIDEN).makeReady();

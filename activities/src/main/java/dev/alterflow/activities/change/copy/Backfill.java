@@ -70,7 +70,7 @@ final class Backfill {
     while (copy.checkpoint().phase() == Phase.BACKFILL) {
       // Changes come first: if they pile up, the log could be purged under the copy.
       int changedKeys = applier.round();
-      chunks.noteWrites(changedKeys > 0);
+      chunks.allowLong(changedKeys == 0);
       if (changedKeys >= Applier.MAX_KEYS) {
         continue;
       }

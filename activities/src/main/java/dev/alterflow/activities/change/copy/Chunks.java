@@ -19,12 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class Chunks implements AutoCloseable {
   /**
    * The binary log takes one transaction at a time, so the application's commits wait while a
-   * chunk's rows are written to it. Chunks are this short while the table is being written, or
-   * other copies wait for their turn.
+   * chunk's rows are written to it. And a chunk that is compared has to fit in the join's buffer.
    */
   private static final Duration SHORT_DURATION = Duration.ofMillis(60);
 
-  /** Otherwise they are longer, which saves a tenth of the time. */
+  /** Saves a tenth of a backfill's time, while nobody writes the table and no other copy waits. */
   private static final Duration LONG_DURATION = Duration.ofMillis(250);
 
   /**
@@ -44,7 +43,7 @@ final class Chunks implements AutoCloseable {
   private final int firstRows;
 
   private volatile int rows;
-  private volatile boolean tableIsWritten;
+  private volatile boolean mayBeLong;
 
   /** Lowered after a chunk that was too large to succeed. Changed only between rounds. */
   private volatile int maxRows = Integer.MAX_VALUE;
@@ -72,8 +71,8 @@ final class Chunks implements AutoCloseable {
     rows = firstRows;
   }
 
-  void noteWrites(boolean any) {
-    tableIsWritten = any;
+  void allowLong(boolean allowed) {
+    mayBeLong = allowed;
   }
 
   int maxRows() {
@@ -155,7 +154,7 @@ final class Chunks implements AutoCloseable {
     T result = chunk.get();
     double rowsPerNano = (double) size / Math.max(1, System.nanoTime() - started);
     double least = Math.min(firstRows, rowsPerNano * MAX_DURATION.toNanos());
-    Duration wanted = tableIsWritten || !share.isAlone() ? SHORT_DURATION : LONG_DURATION;
+    Duration wanted = mayBeLong && share.isAlone() ? LONG_DURATION : SHORT_DURATION;
     double ideal = Math.max(least, rowsPerNano * wanted.toNanos());
     rows = Ints.constrainToRange((int) Math.min(2.0 * size, ideal), 1, MAX_ROWS);
     return result;

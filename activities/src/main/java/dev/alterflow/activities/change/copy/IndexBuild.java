@@ -30,6 +30,9 @@ final class IndexBuild {
   private static final Duration MAX_WAIT = Duration.ofMinutes(1);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
+  /** A build's threads on a server that has no room for all of a copy's connections. */
+  private static final int FEW_THREADS = 2;
+
   private final Copy copy;
   private final Applier applier;
   private final Chunks chunks;
@@ -44,6 +47,9 @@ final class IndexBuild {
 
   void run() {
     supervisor.stopWaitingAfter(Duration.ofSeconds(2));
+    if (chunks.connections() < Capacity.MAX_PER_COPY) {
+      IndexBuilds.limitScanThreads(copy.fence().session(), FEW_THREADS);
+    }
     Key verified;
     try (EarlyVerification verification = new EarlyVerification(copy, applier, chunks)) {
       addIndexesInTurn();

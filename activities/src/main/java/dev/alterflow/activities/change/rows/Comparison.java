@@ -36,12 +36,25 @@ public final class Comparison {
   /** Compares in UTC, where no two instants read the same, and in a mode that takes any value. */
   private static final String PLAIN = "sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+00:00'";
 
+  /** Outer hash joins came with 8.0.20, and are tested from this version on. */
+  private static final int HAS_HASH_JOIN = 80033;
+
+  /** MySQL takes only as much of the buffer as the chunk needs. */
+  private static final String HASH_JOIN_HINTS =
+      "/*+ SET_VAR(join_buffer_size = 64M) SET_VAR(optimizer_switch = 'block_nested_loop=on') */ ";
+
   private final TargetSession session;
   private final RowKey oldKey;
   private final RowKey newKey;
   private final Projection projection;
   private final String sameRow;
   private final boolean reordersKeys;
+
+  /**
+   * Joins a range by hashing, in about half the time of a look-up for each row. Null if the key or
+   * the server does not allow that.
+   */
+  private final @Nullable String hashCondition;
 
   /**
    * A temporary table with the new types of the columns whose values a conversion can change. MySQL
@@ -60,6 +73,7 @@ public final class Comparison {
     TableName scratch =
         new TableName(mapping.shadowKey().table().schema(), Target.WORKING_PREFIX + "converted");
     int version = ServerFacts.read(session).version();
+    this.hashCondition = version >= HAS_HASH_JOIN ? oldKey.hashedTo(newKey).orElse(null) : null;
     List<Column> changing = new ArrayList<>();
     List<String> conditions = new ArrayList<>(List.of("TRUE"));
     for (ColumnPair pair : projection.carried().keySet()) {
@@ -111,7 +125,11 @@ public final class Comparison {
       return pageByPage(rows, limit);
     }
     session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-    List<Row> unequal = unequal(rows, limit);
+    String join =
+        hashCondition == null
+            ? join(oldKey, newKey)
+            : " LEFT JOIN %s ON %s AND %s".formatted(newKey.from(), hashCondition, rows.in(newKey));
+    List<Row> unequal = unequal(rows, join, limit);
     Set<Key> found = keys(unequal);
     long absent = unequal.stream().filter(row -> row.number(0) == 1).count();
     // Counting is much cheaper than a second join, and one snapshot makes it as sure.
@@ -138,7 +156,7 @@ public final class Comparison {
     Selection rows = Selection.of(keys);
     Set<Key> found = new LinkedHashSet<>();
     if (convert(rows)) {
-      found.addAll(keys(unequal(rows, Integer.MAX_VALUE)));
+      found.addAll(keys(unequal(rows, join(oldKey, newKey), Integer.MAX_VALUE)));
       found.addAll(surplus(rows, keys.size()));
     } else if (keys.size() == 1) {
       found.addAll(keys);
@@ -150,22 +168,22 @@ public final class Comparison {
   }
 
   /** Returns the old rows without an equal new one: whether there is none at all, and the key. */
-  private List<Row> unequal(Selection rows, long limit) {
+  private List<Row> unequal(Selection rows, String join, long limit) {
     // DISTINCT slows the scan by a quarter, and matters only once repeated keys use up the limit.
-    List<Row> found = unequal("ALL", rows, limit);
-    return found.size() < limit ? found : unequal("DISTINCT", rows, limit);
+    List<Row> found = unequal("ALL", rows, join, limit);
+    return found.size() < limit ? found : unequal("DISTINCT", rows, join, limit);
   }
 
-  private List<Row> unequal(String quantifier, Selection rows, long limit) {
+  private List<Row> unequal(String quantifier, Selection rows, String join, long limit) {
     String absent = isAbsent(newKey);
     return session.query(
         "SELECT %s %s, %s FROM %s%s%s WHERE %s AND (%s OR NOT (%s)) LIMIT %d"
             .formatted(
-                quantifier,
+                HASH_JOIN_HINTS + quantifier,
                 absent,
                 oldKey.selectList(),
                 oldKey.from(),
-                join(oldKey, newKey),
+                join,
                 converted == null ? "" : join(oldKey, converted.key()),
                 rows.in(oldKey),
                 absent,

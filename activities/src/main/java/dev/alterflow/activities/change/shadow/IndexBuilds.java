@@ -13,6 +13,15 @@ public final class IndexBuilds {
 
   private IndexBuilds() {}
 
+  /** More threads than the server has room for only make more runs to merge. */
+  public static void limitScanThreads(TargetSession session, int threads) {
+    session.change(
+        "SET @limited = 1 /*!80027 , innodb_parallel_read_threads ="
+            + " CAST(LEAST(@@innodb_parallel_read_threads, "
+            + threads
+            + ") AS UNSIGNED) */");
+  }
+
   public static void widenSortBuffer(TargetSession session, long rows) {
     // GREATEST of an unsigned and a signed number is a decimal, which the variable refuses.
     session.change(

@@ -212,6 +212,28 @@ record KeyColumn(
     return other.name() + " = " + value;
   }
 
+  /**
+   * Returns a condition like {@link #equalTo} that the other's index cannot serve. There is none
+   * where equal values could be spelled differently in the two columns.
+   */
+  Optional<String> unindexedEqualTo(KeyColumn other) {
+    if (isInteger() && other.isInteger()) {
+      return Optional.of(other.name() + " + 0 = " + name());
+    }
+    boolean alike =
+        (type == KeyType.TEXT || type == KeyType.BYTES || type == KeyType.DATE)
+            && column.columnType().equals(other.column.columnType())
+            && collation(column).equals(collation(other.column))
+            && prefix + other.prefix == 0;
+    return alike
+        ? Optional.of(other.select(other.name()) + " = " + select(name()))
+        : Optional.empty();
+  }
+
+  private boolean isInteger() {
+    return type == KeyType.NUMBER && !column.dataType().equals("decimal");
+  }
+
   String describe(String literal) {
     String shown = Literals.readable(literal);
     if ((type == KeyType.ENUM || type == KeyType.SET) && !literal.equals(Literals.NULL)) {

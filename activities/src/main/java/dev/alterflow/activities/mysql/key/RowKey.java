@@ -200,6 +200,16 @@ public final class RowKey {
     return all(each(i -> parts.get(i).equalTo(other.parts.get(i))));
   }
 
+  /** Returns a join condition for which MySQL hashes the other's rows, if the key allows one. */
+  public Optional<String> hashedTo(RowKey other) {
+    List<String> terms =
+        IntStream.range(0, parts.size())
+            .mapToObj(i -> parts.get(i).unindexedEqualTo(other.parts.get(i)))
+            .flatMap(Optional::stream)
+            .toList();
+    return terms.size() == parts.size() ? Optional.of(all(terms)) : Optional.empty();
+  }
+
   /**
    * Returns the key of the row that is so many rows into a range, or nothing if there are fewer.
    */

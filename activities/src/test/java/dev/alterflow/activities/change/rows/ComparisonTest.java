@@ -4,6 +4,7 @@ import static dev.alterflow.activities.change.rows.Trial.key;
 import static dev.alterflow.activities.change.rows.Trial.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.alterflow.activities.mysql.ServerFacts;
 import dev.alterflow.activities.mysql.key.KeyRange;
 import java.util.List;
 import java.util.Set;
@@ -12,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ComparisonTest {
@@ -97,6 +99,49 @@ class ComparisonTest {
         assertThat(some.keys()).hasSize(most);
         assertThat(some.complete()).isFalse();
       }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "INT(6) ZEROFILL | n | MODIFY id BIGINT",
+        "BIGINT UNSIGNED | 18446744073709551615 - n | MODIFY v BIGINT",
+        "VARCHAR(9) | CONCAT('é', n) | MODIFY v BIGINT",
+        "BINARY(16) | UNHEX(MD5(n)) | MODIFY v BIGINT",
+        "DATETIME(3) | '2024-01-01' + INTERVAL n SECOND | MODIFY v BIGINT"
+      })
+  void hashesARangeInsteadOfLookingEachRowUp(String type, String key, String change) {
+    try (Trial trial =
+        new Trial(
+            "(id " + type + " PRIMARY KEY, v INT)",
+            "INSERT INTO t SELECT " + key + ", n FROM util.seq WHERE n <= 500")) {
+      trial.mode("STRICT_ALL_TABLES").alter(change).copy();
+      trial.run("UPDATE t SET v = 0 WHERE v = 1", "DELETE FROM _af_1_new WHERE v = 2");
+      String lookUps = "SHOW SESSION STATUS LIKE 'Handler_read_key'";
+      long before = trial.session.one(lookUps).number(1);
+
+      assertThat(trial.differences()).hasSize(2);
+
+      boolean hashes = ServerFacts.read(trial.session).version() >= 80033;
+      assertThat(trial.session.one(lookUps).number(1) - before < 500).isEqualTo(hashes);
+    }
+  }
+
+  @Test
+  void seesEveryDifferenceInARangeThatOverflowsTheJoinBuffer() {
+    try (Trial trial =
+        new Trial(
+            "(id INT PRIMARY KEY, scan MEDIUMBLOB)",
+            "INSERT INTO t SELECT n, REPEAT('a', 1000000) FROM util.seq WHERE n <= 70")) {
+      trial.mode("STRICT_ALL_TABLES").alter("MODIFY id BIGINT").copy();
+      trial.run(
+          "UPDATE t SET scan = CONCAT(REPEAT('a', 999999), 'b') WHERE id IN (1, 70)",
+          "DELETE FROM _af_1_new WHERE id IN (2, 69)");
+
+      assertThat(trial.differences()).isEqualTo(keys(1, 2, 69, 70));
     }
   }
 

@@ -217,6 +217,11 @@ record KeyColumn(
    * where equal values could be spelled differently in the two columns.
    */
   Optional<String> unindexedEqualTo(KeyColumn other) {
+    // A range of a nullable column has an IS NULL in it, for which an outer join uses no index.
+    // Each chunk would then read the whole rest of the other table.
+    if (other.column.nullable()) {
+      return Optional.empty();
+    }
     if (isInteger() && other.isInteger()) {
       return Optional.of(other.name() + " + 0 = " + name());
     }

@@ -110,7 +110,7 @@ class ComparisonTest {
         "INT(6) ZEROFILL | n | MODIFY id BIGINT",
         "BIGINT UNSIGNED | 18446744073709551615 - n | MODIFY v BIGINT",
         "VARCHAR(9) | CONCAT('é', n) | MODIFY v BIGINT",
-        "BINARY(16) | UNHEX(MD5(n)) | MODIFY v BIGINT",
+        "BINARY(16) | UNHEX(LEFT(SHA2(n, 256), 32)) | MODIFY v BIGINT",
         "DATETIME(3) | '2024-01-01' + INTERVAL n SECOND | MODIFY v BIGINT"
       })
   void hashesARangeInsteadOfLookingEachRowUp(String type, String key, String change) {
@@ -127,6 +127,26 @@ class ComparisonTest {
 
       boolean hashes = ServerFacts.read(trial.session).version() >= 80033;
       assertThat(trial.session.one(lookUps).number(1) - before < 500).isEqualTo(hashes);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"NOT NULL", "NULL"})
+  void readsNoRowsBeyondItsRange(String nullability) {
+    try (Trial trial =
+        new Trial(
+            "(id INT NOT NULL UNIQUE, v INT)",
+            "INSERT INTO t SELECT n, n FROM util.seq WHERE n <= 1000")) {
+      trial.alter("MODIFY id BIGINT " + nullability).copy();
+      trial.run("DELETE FROM _af_1_new WHERE id IN (15, 500)");
+      Comparison comparison = new Comparison(trial.mapping(), trial.session);
+      String reads = "SHOW SESSION STATUS LIKE 'Handler_read_next'";
+      long before = trial.session.one(reads).number(1);
+
+      assertThat(comparison.differences(new KeyRange(key(10), key(20)), 100).keys())
+          .isEqualTo(keys(15));
+
+      assertThat(trial.session.one(reads).number(1) - before).isLessThan(100);
     }
   }
 

@@ -39,22 +39,7 @@ record FamilyMeasures(Rig rig) {
           ImmutableMap.of(
               "none", () -> plain.byAlterflow(COPY),
               "a cascading parent and two children", () -> linked.byAlterflow(COPY)));
-      Rig.report(
-          "Bare SQL fills such a mirror in %.1f s, and one with no index in %.1f s",
-          fillMirror(plain, ", KEY (stale), KEY (id), KEY (owner)"), fillMirror(plain, ""));
     }
-  }
-
-  /** The least that following cascades can cost: one narrow row for each row of the table. */
-  private static double fillMirror(Orders table, String indexes) {
-    table.sql(
-        "CREATE TABLE mirror (n BIGINT AUTO_INCREMENT PRIMARY KEY, stale BOOL, id INT, owner INT"
-            + indexes
-            + ")");
-    double seconds =
-        Rig.seconds(() -> table.insertInStripes("INSERT INTO mirror (id, owner) SELECT id, owner"));
-    table.sql("DROP TABLE mirror");
-    return seconds;
   }
 
   private Orders withOwner() {

@@ -4,12 +4,8 @@ import dev.alterflow.activities.testing.Programs;
 import dev.alterflow.activities.testing.ServerProcess;
 import dev.alterflow.api.Job;
 import dev.alterflow.api.JobOptions;
-import dev.alterflow.server.testing.Background;
-import dev.alterflow.server.testing.Stack;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** sysbench's table, in a database of its own: 200 bytes a row, and three secondary indexes. */
 final class Orders implements AutoCloseable {
@@ -29,9 +25,7 @@ final class Orders implements AutoCloseable {
   }
 
   private static final int ROWS_AT_ONCE = 100_000;
-  private static final String INDEXES = "ADD KEY (k), ADD KEY (c(20)), ADD KEY (pad(12), k)";
-  private static final int BARE_THREADS = 2;
-  private static final int BARE_CHUNK = 50_000;
+  static final String INDEXES = "ADD KEY (k), ADD KEY (c(20)), ADD KEY (pad(12), k)";
 
   private final Rig rig;
   private final String database;
@@ -91,48 +85,8 @@ final class Orders implements AutoCloseable {
     return Rig.seconds(() -> sql("ALTER TABLE sbtest1 FORCE, ALGORITHM = INPLACE"));
   }
 
-  /** The limit of any online copy: only its inserts and builds. Nothing is followed or verified. */
   double byBareSql(boolean indexesKept) {
-    sql(
-        "CREATE TABLE bare LIKE sbtest1",
-        "ALTER TABLE bare MODIFY k " + (wide ? "INT" : "BIGINT") + " NOT NULL");
-    if (!indexesKept) {
-      sql("ALTER TABLE bare DROP KEY k, DROP KEY c, DROP KEY pad");
-    }
-    double seconds =
-        Rig.seconds(
-            () -> {
-              insertInStripes("INSERT INTO bare SELECT *");
-              if (!indexesKept) {
-                sql("SET innodb_ddl_buffer_size = " + 48 * rows, "ALTER TABLE bare " + INDEXES);
-              }
-            });
-    sql("DROP TABLE bare");
-    return seconds;
-  }
-
-  /** Runs the start of an INSERT ... SELECT on all rows, in chunks and on several connections. */
-  void insertInStripes(String insert) {
-    IntStream.range(0, BARE_THREADS)
-        .mapToObj(thread -> Background.run("bare", () -> insertStripe(insert, thread)))
-        .toList()
-        .forEach(thread -> Background.join(thread, Stack.TIMEOUT));
-  }
-
-  private void insertStripe(String insert, int thread) {
-    int stripe = rows / BARE_THREADS;
-    Stream<String> chunks =
-        IntStream.iterate(
-                thread * stripe,
-                after -> after < (thread + 1) * stripe,
-                after -> after + BARE_CHUNK)
-            .mapToObj(
-                after ->
-                    "%s FROM sbtest1 FORCE INDEX (PRIMARY) WHERE id > %d AND id <= %d"
-                        .formatted(insert, after, after + BARE_CHUNK));
-    sql(
-        Stream.concat(Stream.of("SET transaction_isolation = 'READ-COMMITTED'"), chunks)
-            .toArray(String[]::new));
+    return new BareCopy(this).run(wide ? "INT" : "BIGINT", indexesKept);
   }
 
   double byPercona() {

@@ -12,6 +12,8 @@ record VerificationMeasures(Rig rig) {
   private static final int ROWS = 1_000_000;
   private static final int CHUNK = 20_000;
 
+  private static final String RANGE = " WHERE id > %1$d AND id <= %2$d";
+
   void checksums() {
     race(
         "Three integers",
@@ -49,6 +51,8 @@ record VerificationMeasures(Rig rig) {
         each(plain, "old.%1$s <=> new.%1$s AND ")
             + each(texts, "old.%1$s COLLATE utf8mb4_0900_bin <=> new.%1$s AND ")
             + "new.id IS NOT NULL";
+    String differing = " WHERE old.id > %1$d AND old.id <= %2$d AND NOT (" + same + ")";
+    String count = "SELECT COUNT(*) FROM ";
     // Without the lengths and the marks for NULL, different rows could give the same text.
     String row =
         "CONCAT_WS(',', id"
@@ -60,15 +64,24 @@ record VerificationMeasures(Rig rig) {
         title,
         3,
         ImmutableMap.of(
-            "the join, with both counts",
+            "the hash join, with both counts",
             () ->
                 inChunks(
                     database,
-                    "SELECT id FROM old LEFT JOIN new USING (id) WHERE NOT (" + same + ") AND",
-                    "SELECT COUNT(*) FROM old WHERE",
-                    "SELECT COUNT(*) FROM new WHERE"),
+                    "SELECT /*+ SET_VAR(join_buffer_size = 64M) */ old.id FROM old LEFT JOIN new"
+                        + " ON new.id + 0 = old.id AND new.id > %1$d AND new.id <= %2$d"
+                        + differing,
+                    count + "old" + RANGE,
+                    count + "new" + RANGE),
+            "a look-up of each row, with both counts",
+            () ->
+                inChunks(
+                    database,
+                    "SELECT old.id FROM old LEFT JOIN new ON new.id = old.id" + differing,
+                    count + "old" + RANGE,
+                    count + "new" + RANGE),
             "SHA-256 of each row",
-            () -> inChunks(database, checksum + "old WHERE", checksum + "new WHERE")));
+            () -> inChunks(database, checksum + "old" + RANGE, checksum + "new" + RANGE)));
     rig.sql(database, "DROP DATABASE " + database);
   }
 
@@ -77,9 +90,7 @@ record VerificationMeasures(Rig rig) {
         IntStream.iterate(0, after -> after < ROWS, after -> after + CHUNK)
             .boxed()
             .flatMap(
-                after ->
-                    Stream.of(queries)
-                        .map(query -> query + " id > " + after + " AND id <= " + (after + CHUNK)))
+                after -> Stream.of(queries).map(query -> query.formatted(after, after + CHUNK)))
             .toArray(String[]::new);
     return Rig.seconds(() -> rig.sql(database, statements));
   }

@@ -48,7 +48,7 @@ final class IndexBuild {
   void run() {
     supervisor.stopWaitingAfter(Duration.ofSeconds(2));
     if (chunks.connections() < Capacity.MAX_PER_COPY) {
-      IndexBuilds.limitScanThreads(copy.fence().session(), FEW_THREADS);
+      IndexBuilds.limitThreads(copy.fence().session(), FEW_THREADS);
     }
     Key verified;
     try (EarlyVerification verification = new EarlyVerification(copy, applier, chunks)) {

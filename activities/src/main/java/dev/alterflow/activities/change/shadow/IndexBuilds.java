@@ -1,6 +1,7 @@
 package dev.alterflow.activities.change.shadow;
 
 import dev.alterflow.activities.mysql.TargetSession;
+import java.util.List;
 
 /** Tunes a session of its own for building indexes. */
 public final class IndexBuilds {
@@ -14,12 +15,12 @@ public final class IndexBuilds {
   private IndexBuilds() {}
 
   /** More threads than the server has room for only make more runs to merge. */
-  public static void limitScanThreads(TargetSession session, int threads) {
-    session.change(
-        "SET @limited = 1 /*!80027 , innodb_parallel_read_threads ="
-            + " CAST(LEAST(@@innodb_parallel_read_threads, "
-            + threads
-            + ") AS UNSIGNED) */");
+  public static void limitThreads(TargetSession session, int threads) {
+    for (String setting : List.of("innodb_parallel_read_threads", "innodb_ddl_threads")) {
+      session.change(
+          "SET @limited = 1 /*!80027 , %1$s = CAST(LEAST(@@%1$s, %2$d) AS UNSIGNED) */"
+              .formatted(setting, threads));
+    }
   }
 
   public static void widenSortBuffer(TargetSession session, long rows) {

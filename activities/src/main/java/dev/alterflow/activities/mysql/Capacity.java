@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 /**
  * How much a target can copy at once, shared among this node's copies on it. Eight copies with four
  * connections each would be no faster than the server's cores, and would starve every other query.
- * So their chunks take turns, and an index build counts as one connection.
+ * So their chunks take turns, an index build counts as one connection, and a new job goes first.
  */
 public final class Capacity {
   public static final int MAX_PER_COPY = 4;
@@ -26,12 +26,16 @@ public final class Capacity {
   /** Chunks that are stuck behind a lock must not stop all other copies. */
   private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
+  /** Time enough for a small job on a server whose cores were full. */
+  static final Duration PAUSE = Duration.ofMillis(150);
+
   private final Permits permits = new Permits();
 
   // Guarded by this.
   private final ConnectionLimit limit = new ConnectionLimit();
   private final Set<Share> shares = new HashSet<>();
   private int builds;
+  private long pausedUntil = System.nanoTime() - PAUSE.toNanos();
   private long periodStart = System.nanoTime();
 
   public Capacity() {
@@ -46,11 +50,22 @@ public final class Capacity {
   }
 
   /**
-   * Counts an index build in, and says whether it did. Unless the build {@code insists}, it must
-   * leave a connection for chunks.
+   * Starts no chunk for a moment, so that a job which has just come finds the cores and the binary
+   * log free. However many come, the copies keep half of the time.
+   */
+  public synchronized void giveWay() {
+    long now = System.nanoTime();
+    if (now - pausedUntil >= PAUSE.toNanos()) {
+      pausedUntil = now + PAUSE.toNanos();
+    }
+  }
+
+  /**
+   * Counts an index build in, and says whether it did. Unless the build {@code insists}, the others
+   * must leave it a connection, and one for chunks. Each of them has two threads at least.
    */
   public synchronized boolean startBuild(boolean insists) {
-    if (!insists && builds + 1 >= limit.value()) {
+    if (!insists && 2 * builds + 2 > limit.value()) {
       return false;
     }
     builds++;
@@ -61,6 +76,10 @@ public final class Capacity {
   public synchronized void endBuild() {
     builds--;
     resize();
+  }
+
+  private synchronized Duration restOfPause() {
+    return Duration.ofNanos(Math.max(0, pausedUntil - System.nanoTime()));
   }
 
   private void resize() {
@@ -116,6 +135,7 @@ public final class Capacity {
     public <T> T inTurn(Supplier<T> chunk) {
       boolean acquired = Uninterruptibles.tryAcquireUninterruptibly(permits, MAX_WAIT);
       try {
+        Uninterruptibles.sleepUninterruptibly(restOfPause());
         return chunk.get();
       } finally {
         if (acquired) {

@@ -2,6 +2,7 @@ package dev.alterflow.activities.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
@@ -32,13 +33,24 @@ class CapacityTest {
         assertThat(first.isAlone()).isFalse();
       }
       assertThat(capacity.startBuild(false)).isTrue();
-      assertThat(capacity.startBuild(false)).isTrue();
       assertThat(capacity.startBuild(false)).isFalse();
       assertThat(capacity.startBuild(true)).isTrue();
       assertThat(first.connections()).isEqualTo(1);
       capacity.endBuild();
-      capacity.endBuild();
       assertThat(first.connections()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void chunkStartsOnlyAfterThePauseForANewJob() {
+    Capacity capacity = new Capacity();
+    try (Capacity.Share share = capacity.join()) {
+      long submitted = System.nanoTime();
+      capacity.giveWay();
+
+      long started = share.inTurn(System::nanoTime);
+
+      assertThat(Duration.ofNanos(started - submitted)).isGreaterThanOrEqualTo(Capacity.PAUSE);
     }
   }
 

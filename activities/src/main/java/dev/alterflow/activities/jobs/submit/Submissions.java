@@ -84,6 +84,7 @@ public final class Submissions {
       return new Accepted(List.of(), false);
     }
     Target target = script.target();
+    target.capacity().giveWay();
     Optional<Recognised> server = guard.checkForSubmission(target);
     if (key != null && server.isPresent()) {
       keys.requireNotForgotten(target.name(), key);
@@ -127,6 +128,7 @@ public final class Submissions {
   public long submitOrJoin(Submission submission, SessionSettings settings, String actor) {
     ScriptRequest script = ScriptRequest.ofClient(targets, submission, settings, store.schema());
     Target target = script.target();
+    target.capacity().giveWay();
     Optional<Recognised> server = guard.checkForSubmission(target);
     Statement statement = requireNonNull(Iterables.getOnlyElement(script.statements()));
     NewJob job = NewJobs.of(script, statement, UUID.randomUUID().toString(), actor);

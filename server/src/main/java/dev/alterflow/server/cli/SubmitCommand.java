@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
     customSynopsis = "alterflow submit [OPTIONS] (SQL | -f FILE | -)",
     description = {
-      "Run DDL statements, and watch them until they end or one is ready.",
+      "Run statements, and watch them until they end or one is ready.",
       "Ctrl-C stops the watching, not the jobs."
     },
     footer = {

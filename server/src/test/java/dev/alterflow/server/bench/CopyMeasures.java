@@ -34,6 +34,7 @@ record CopyMeasures(Rig rig) {
       JobOptions.builder().strategy(Strategy.COPY).replicaSafe(true).build();
   private static final int RUNS = 3;
   private static final String PERCONA = "pt-online-schema-change";
+  private static final String BARE = "bare SQL, indexes last";
   private static final String LOCKED = "alterflow_table_lock_duration_seconds";
 
   /** A node that is deployed has compiled its code long ago. */
@@ -51,7 +52,7 @@ record CopyMeasures(Rig rig) {
               table::byRebuildInPlace,
               "Alterflow",
               () -> table.byAlterflow(COPY),
-              "bare SQL, indexes last",
+              BARE,
               () -> table.byBareSql(false),
               "Alterflow, replicaSafe",
               () -> table.byAlterflow(REPLICA_SAFE),
@@ -72,7 +73,9 @@ record CopyMeasures(Rig rig) {
               "Alterflow",
               () -> byAlterflowUnderWrites(ours, 200),
               PERCONA,
-              () -> underWrites(PERCONA, theirs, 200, theirs::byPercona)));
+              () -> underWrites(PERCONA, theirs, 200, theirs::byPercona),
+              BARE,
+              () -> underWrites(BARE, ours, 200, () -> ours.byBareSql(false))));
     }
   }
 

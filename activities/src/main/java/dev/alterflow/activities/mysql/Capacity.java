@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * So their chunks take turns, an index build counts as one connection, and a new job goes first.
  */
 public final class Capacity {
-  public static final int MAX_PER_COPY = 4;
+  private static final int MAX_PER_COPY = 4;
   private static final int MAX_PER_TARGET = 16;
 
   /** A limit is tried for this long, which is two rounds of a copy. */

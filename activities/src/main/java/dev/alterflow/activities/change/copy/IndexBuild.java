@@ -30,7 +30,7 @@ final class IndexBuild {
   private static final Duration MAX_WAIT = Duration.ofMinutes(1);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
-  /** A build's threads on a server that has no room for all of a copy's connections. */
+  /** A copy that has room for no more connections than this builds with as many threads. */
   private static final int FEW_THREADS = 2;
 
   private final Copy copy;
@@ -47,7 +47,7 @@ final class IndexBuild {
 
   void run() {
     supervisor.stopWaitingAfter(Duration.ofSeconds(2));
-    if (chunks.connections() < Capacity.MAX_PER_COPY) {
+    if (chunks.connections() <= FEW_THREADS) {
       IndexBuilds.limitThreads(copy.fence().session(), FEW_THREADS);
     }
     Key verified;

@@ -36,6 +36,7 @@ import org.jooq.impl.DSL;
 
 /** Reads jobs as the API shows them, unfinished and finished alike. */
 public final class JobViews {
+  static final String BY_REVERT = "statement_by_revert";
   static final Field<Long> REVERTED_BY = revertedBy().as("reverted_by");
 
   static final Field<Long> RETRIED_BY = retriedBy().as("retried_by");
@@ -167,14 +168,17 @@ public final class JobViews {
                     row.value4()));
   }
 
-  /** The id of the revert that has undone the job, if one has succeeded. */
+  /**
+   * The id of the revert that has undone the job, if one has succeeded. As nearly all jobs have
+   * NULL there, MySQL takes the index for useless, and would walk the whole history for each job.
+   */
   static Field<Long> revertedBy() {
     var revert = DDL_STATEMENT.as("revert_statement");
     var outcome = DDL_HISTORY.as("revert_history");
     return DSL.field(
         DSL.select(DSL.max(revert.JOB_ID))
-            .from(revert)
-            .join(outcome)
+            .from(revert.forceIndex(BY_REVERT))
+            .straightJoin(outcome)
             .on(outcome.JOB_ID.eq(revert.JOB_ID))
             .where(
                 revert.REVERT_OF.eq(DDL_STATEMENT.JOB_ID),
@@ -185,7 +189,7 @@ public final class JobViews {
     var retry = DDL_STATEMENT.as("retry_statement");
     return DSL.field(
         DSL.select(DSL.min(retry.JOB_ID))
-            .from(retry)
+            .from(retry.forceIndex("statement_by_retry"))
             .where(retry.RETRY_OF.eq(DDL_STATEMENT.JOB_ID)));
   }
 

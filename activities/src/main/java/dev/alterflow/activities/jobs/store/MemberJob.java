@@ -34,18 +34,19 @@ public record MemberJob(
   /** Returns the submission's jobs and their reverts, in the order of their ids. */
   public static List<MemberJob> of(MetadataSession session, String submissionId) {
     List<MemberJob> jobs =
-        new ArrayList<>(read(session, DDL_STATEMENT.SUBMISSION_ID.eq(submissionId)));
+        new ArrayList<>(
+            read(session, "statement_by_submission", DDL_STATEMENT.SUBMISSION_ID.eq(submissionId)));
     List<Long> done =
         jobs.stream().filter(job -> job.state() == JobState.DONE).map(MemberJob::id).toList();
     if (!done.isEmpty()) {
-      jobs.addAll(read(session, DDL_STATEMENT.REVERT_OF.in(done)));
+      jobs.addAll(read(session, JobViews.BY_REVERT, DDL_STATEMENT.REVERT_OF.in(done)));
     }
     jobs.sort(Comparator.comparingLong(MemberJob::id));
     return jobs;
   }
 
   /** One statement reads all tables, so a job that is moving to history shows exactly once. */
-  private static List<MemberJob> read(MetadataSession session, Condition which) {
+  private static List<MemberJob> read(MetadataSession session, String index, Condition which) {
     return session
         .sql()
         .select(
@@ -57,7 +58,7 @@ public record MemberJob(
             DDL_STATEMENT.RETRY_OF,
             DDL_STATEMENT.REVERT_OF,
             DSL.coalesce(DDL_JOB.ERROR_JSON, DDL_HISTORY.ERROR_JSON))
-        .from(DDL_STATEMENT)
+        .from(DDL_STATEMENT.forceIndex(index))
         .leftJoin(DDL_JOB)
         .on(DDL_JOB.JOB_ID.eq(DDL_STATEMENT.JOB_ID))
         .leftJoin(DDL_HISTORY)

@@ -1,5 +1,6 @@
 package dev.alterflow.activities.jobs.store;
 
+import static dev.alterflow.activities.jobs.store.generated.Tables.DDL_STATEMENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
+import org.jooq.DSLContext;
 import org.junit.jupiter.api.Test;
 
 class MetadataStoreTest {
@@ -138,6 +140,38 @@ class MetadataStoreTest {
           });
       assertThat(store.read("get", TargetTable::versions)).containsOnlyKeys("main");
     }
+  }
+
+  @Test
+  void jobsRevertAndRetryAreFoundWithoutReadingTheHistory() {
+    try (MetadataStore store =
+        MetadataStore.open(login(server.newDatabase()), Timings.NONE, List.of())) {
+      long rowsRead =
+          store.read(
+              "get",
+              session -> {
+                DSLContext sql = session.sql();
+                sql.execute(
+                    "INSERT IGNORE INTO ddl_statement (job_id) SELECT n FROM util.seq WHERE n <= 5000");
+                sql.execute(
+                    "INSERT IGNORE INTO ddl_history (job_id, state) SELECT job_id, 'done' FROM ddl_statement");
+                sql.fetch("ANALYZE TABLE ddl_statement, ddl_history");
+                long before = rowsRead(sql);
+                sql.select(JobViews.REVERTED_BY, JobViews.RETRIED_BY)
+                    .from(DDL_STATEMENT)
+                    .where(DDL_STATEMENT.JOB_ID.in(7L, 8L))
+                    .fetch();
+                return rowsRead(sql) - before;
+              });
+
+      assertThat(rowsRead).isLessThan(1000);
+    }
+  }
+
+  private static long rowsRead(DSLContext sql) {
+    return sql.fetch("SHOW SESSION STATUS LIKE 'Handler_read_%'").stream()
+        .mapToLong(row -> row.get(1, Long.class))
+        .sum();
   }
 
   @Test
